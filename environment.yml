@@ -1,0 +1,15 @@
+name: paradox
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.10 # conda-forge builds fairseq for no other version
+  - fairseq=0.12.3
+  - pytorch>=2.6 # the solver takes a CUDA build where it finds a driver
+  - jupyter-book>=1,<2
+  - jupyterlab
+  - papermill
+  - seaborn
+  - pandas
+  - nltk
+  - pip

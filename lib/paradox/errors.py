@@ -1,0 +1,9 @@
+"""The two ways in which a command fails, each with a message that is meant for the user."""
+
+
+class InputError(ValueError):
+    """A file, option or parameter is wrong. Commands exit with status 2."""
+
+
+class ToolError(RuntimeError):
+    """A translation system, a download or another program failed. Commands exit with status 1."""

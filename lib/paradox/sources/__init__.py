@@ -1,0 +1,1 @@
+"""Download, mirror, verify and cache public data."""

@@ -1,0 +1,1 @@
+"""Read lines and tables; normalise and tokenise sentences."""

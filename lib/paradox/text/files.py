@@ -1,0 +1,141 @@
+"""Lines, tables and JSON on disk. A file is replaced whole or not at all."""
+
+import codecs
+import csv
+import io
+import json
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from paradox.errors import InputError
+
+# A spreadsheet runs a cell that starts with = + - or @. A leading apostrophe keeps it text, and
+# text that starts with an apostrophe gets one too, so that reading can undo the guard exactly.
+_NEEDS_GUARD = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def decode(data: bytes, name: object) -> str:
+    """UTF-8, or UTF-16 with a byte-order mark. `name` is for the error message."""
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        text = data.decode("utf-16" if utf16 else "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name}, line {line}: byte 0x{data[error.start]:02x} is not valid {error.encoding.upper()}. "
+            "Save the file as plain UTF-8 text."
+        ) from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name}, line {line}: found a NUL byte. Save the file as plain UTF-8 text.")
+    return text
+
+
+def split_lines(data: bytes, name: object) -> list[str]:
+    """Only LF ends a line (U+2028 and a lone CR do not), and empty lines keep their place."""
+    lines = decode(data, name).split("\n")
+    if lines[-1] == "":
+        lines.pop()
+    return [line.removesuffix("\r") for line in lines]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give the path of a readable file.") from None
+
+
+def read_lines(path: Path) -> list[str]:
+    return split_lines(read_bytes(path), path)
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot use {path} as a folder: {error.strerror}. Choose another path.") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    make_folder(path.parent)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        partial.write_bytes(text.encode())
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another folder.") from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_text(path, "".join(f"{line}\n" for line in lines))
+
+
+def parse_table(data: bytes, name: object, columns: Sequence[str] = ()) -> pd.DataFrame:
+    """A TSV with at least `columns`. Every cell is a string: "NA" and "007" stay as they are."""
+    reader = csv.reader(io.StringIO(decode(data, name), newline=""), delimiter="\t")
+    try:
+        rows = [(reader.line_num, row) for row in reader if any(row)]
+    except csv.Error as error:
+        raise InputError(f"{name}, line {reader.line_num}: {error}. Check its quotation marks.") from None
+    header = rows[0][1] if rows else []
+    if missing := [column for column in columns if column not in header]:
+        raise InputError(
+            f"{name}, line 1: no column {', '.join(missing)}. "
+            f"Expected a tab-separated header with: {', '.join(columns)}."
+        )
+    for line, row in rows:
+        if len(row) != len(header):
+            raise InputError(
+                f"{name}, line {line}: {len(row)} cells, but the header has {len(header)}. "
+                "Separate cells with one tab."
+            )
+    cells = [[_unguard(cell) for cell in row] for _, row in rows[1:]]
+    return pd.DataFrame(cells, columns=header, dtype=object)
+
+
+def read_table(path: Path, columns: Sequence[str] = ()) -> pd.DataFrame:
+    return parse_table(read_bytes(path), path, columns)
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    guarded = table.copy()
+    for column in table:
+        if not pd.api.types.is_numeric_dtype(table[column]):
+            guarded[column] = table[column].map(_guard)
+    write_text(path, guarded.to_csv(sep="\t", index=False, lineterminator="\n", float_format="%.6g"))
+
+
+def _guard(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_NEEDS_GUARD) else cell
+
+
+def _unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_NEEDS_GUARD) else cell
+
+
+def read_json(path: Path, newest_format: int) -> dict[str, Any]:
+    """A JSON object whose `format` this release can read."""
+    try:
+        content = json.loads(decode(read_bytes(path), path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not JSON ({error.msg}). Restore the file.") from None
+    if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+        raise InputError(f'{path}: expected a JSON object with a whole number under "format".')
+    if content["format"] > newest_format:
+        raise InputError(
+            f"{path} has format {content['format']}, and this release reads up to {newest_format}. "
+            "Upgrade paradox-mt."
+        )
+    return content
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")

@@ -1,0 +1,97 @@
+"""One sentence in its three forms: plain, tokenised, and reduced to a fingerprint."""
+
+import functools
+import hashlib
+import re
+import unicodedata
+from typing import Any
+
+_INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x00-\x08\x0e-\x1b\x7f]")
+_MOSES_ESCAPES = {
+    "&amp;": "&", "&#124;": "|", "&lt;": "<", "&gt;": ">", "&apos;": "'", "&quot;": '"',
+    "&#91;": "[", "&#93;": "]", " @-@ ": "-",
+}  # fmt: skip
+_MOSES_ESCAPE = re.compile("|".join(_MOSES_ESCAPES))
+_TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_REATTACH = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in [
+        # Dutch also starts words with 's, as in "'s avonds".
+        (r"(?<=[\w.]) (n't|'(?:s|re|ve|ll|d|m))\b(?![ -](?:avond|ochtend|morgen|middag|nacht|wereld)s)", r"\1"),
+        (r"(?<=\w) (['’]) (s|re|ve|ll|d)\b", r"\1\2"),
+        (r"\b(I|m|z|zo|d) (['’]) ([mnr])\b", r"\1\2\3"),
+        (r"\b((?:ca|wo|ai|do|did|does|is|are|was|were|has|have|had|\w+ould)n) (['’]) t\b", r"\1\2t"),
+        (r" (['’]) ([nmtr]|\d0)\b", r" \1\2"),
+        (r"\b(gon|wan) na\b", r"\1na"),
+        (r"\b(got) ta\b", r"\1ta"),
+        (r"\b(gim|lem) me\b", r"\1me"),
+        (r"(?<=\S) ([,.;:!?]+)(?=[\s\"')\]}”’]|$)", r"\1"),
+        (r" ([)\]}”]|['’](?!\w))", r"\1"),
+        (r"(?<=\d) %", "%"),
+        (r"([(\[{“‘„]) ", r"\1"),
+        (r"([$#]) (?=\d)", r"\1"),
+    ]
+]
+
+
+def normalise(sentence: str) -> str:
+    """Composed accents, single spaces, no invisible characters."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", sentence)).split())
+
+
+def detokenise(sentence: str) -> str:
+    """Plain text from the mix of Treebank tokens, spaced punctuation and plain text in the authors' files.
+
+    Library detokenisers expect one known tokenisation, and damage lines that are already plain.
+    """
+    sentence = normalise(sentence)
+    for token, bracket in _TREEBANK_BRACKETS.items():
+        sentence = sentence.replace(token, bracket)
+    sentence = re.sub("``|''", '"', sentence)
+    sentence = re.sub(r"(?<!\S)` ?", "'", sentence)
+    # The files use `` to close quotations as well as to open them, so quotes are paired by position.
+    sentence = re.sub(r'" ?([^"]*?) ?"', r'"\1"', sentence)
+    if sentence.count('"') == 1:
+        sentence = re.sub(r'^" | "(?=[ .!?]*$)', '"', sentence)
+    for pattern, replacement in _REATTACH:
+        sentence = pattern.sub(replacement, sentence)
+    return sentence
+
+
+def unescape(sentence: str) -> str:
+    """Undo Moses' escapes."""
+    return _MOSES_ESCAPE.sub(lambda match: _MOSES_ESCAPES[match.group()], sentence)
+
+
+@functools.cache
+def _moses(language: str) -> Any:
+    from sacremoses import MosesTokenizer  # takes a third of a second to import
+
+    return MosesTokenizer(language)
+
+
+def tokenise(sentence: str, language: str) -> str:
+    """Moses tokens, unescaped and separated by spaces, whether or not the input was tokenised already."""
+    tokens = normalise(unescape(sentence))
+    # Moses can split its own output further ("a,,b"), so only its fixed point is the same for both.
+    for _ in range(5):
+        previous, tokens = tokens, _moses(language).tokenize(tokens, escape=False, return_str=True)
+        if tokens == previous:
+            break
+    return tokens
+
+
+def words(sentence: str) -> list[str]:
+    """Lower-cased runs of letters and digits."""
+    return re.findall(r"[^\W_]+", sentence.lower())
+
+
+def fingerprint(sentence: str) -> str:
+    """Equal for sentences that differ only in case, spacing or punctuation."""
+    return "".join(words(sentence))
+
+
+def draw(*key: object) -> float:
+    """A number in [0, 1) that looks random, and depends on nothing but the key, on any machine."""
+    digest = hashlib.blake2b("\t".join(map(str, key)).encode(), digest_size=6).digest()
+    return int.from_bytes(digest, "big") / 2**48

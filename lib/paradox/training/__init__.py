@@ -1,0 +1,1 @@
+"""Corpus, recipes, fairseq runs and export."""

@@ -1,0 +1,87 @@
+"""Recognise the sentence pairs that a translation model should not learn from."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from paradox.text.sentences import words
+
+MAX_WORDS = 60
+MIN_ALIGNMENT = 0.3
+
+_ADULT = re.compile(
+    r"\b(porn\w*|xxx\w*|sex(y|cam|chat|dat|film|shop|toy)\w*|(free|gratis|live|anal|oral|phone) se(x|ks)\b"
+    r"|escorts|escort ?(girl|service|agenc|dame|bureau)\w*|erotic\w*|eroti(ek|sch)\w*|milfs?|blowjobs?"
+    r"|handjobs?|cumshots?|gangbangs?|dildo\w*|vibrators?|puss(y|ies)|cocks?|tits|boobs|anal|anale|horny"
+    r"|slut(s|ty)?|whores?|hentai|bdsm|fetish\w*|shemales?|orgasm\w*|masturb\w*|viagra|cialis|nudes?"
+    r"|neuk\w*|geile?|kutje\w*|tieten|sletje\w*|hoer(en|tje)?|webcamse\w*|fuck\w*)\b",
+    re.IGNORECASE,
+)
+_MARKUP = re.compile(r"https?:|www\.|[|<>{}\\_~^=*#@©®™•♪�]|&\w+;|Ã.|â€")
+_FOREIGN_LETTER = re.compile(r"[^\x00-\u017f\u2010-\u2027€]")
+
+
+def is_adult(english: str, dutch: str) -> bool:
+    return bool(_ADULT.search(english) or _ADULT.search(dutch))
+
+
+def is_junk(english: str, dutch: str) -> bool:
+    """Menus, tables, markup, shouting, damaged scans, untranslated text, and the empty or endless."""
+    source, target = words(english), words(dutch)
+    if not (0 < len(source) <= MAX_WORDS and 0 < len(target) <= MAX_WORDS):
+        return True
+    for sentence in (english, dutch):
+        if _MARKUP.search(sentence) or _FOREIGN_LETTER.search(sentence):
+            return True
+        if len(sentence) > 12 and sum(map(str.islower, sentence)) < 0.55 * len(sentence):
+            return True
+    capitalised = sum(word[0].isupper() for word in english.split())
+    copied = sum(word in source for word in target)
+    return (len(source) >= 8 and capitalised > 0.45 * len(source)) or (
+        len(target) >= 4 and copied > 0.6 * len(target)
+    )
+
+
+def lengths_differ(english: str, dutch: str) -> bool:
+    """One side says much more than the other. The constant spares short sentences."""
+    return not 0.7 <= (len(dutch) + 15) / (len(english) + 15) <= 1.6
+
+
+def ngrams(sentence: str, n: int = 5) -> set[int]:
+    """Word n-grams, as hashes that are comparable within one process."""
+    tokens = words(sentence)
+    return {hash(tuple(tokens[i : i + n])) for i in range(len(tokens) - n + 1)}
+
+
+def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    """For each pair, the share of its words that have a translation on the other side (the lower of the two).
+
+    The dictionary comes from the pairs themselves: words translate each other when they occur together
+    at least three times with a Dice coefficient of 0.1, or are spelt alike. The commonest words occur
+    together by chance, so words count by their inverse document frequency.
+    """
+    vocabulary: dict[str, int] = {}
+    sides = [
+        [{vocabulary.setdefault(word[:6], len(vocabulary)) for word in words(pair[side])} for pair in pairs]
+        for side in (0, 1)
+    ]
+    source, target = (_incidence(side, len(vocabulary)) for side in sides)
+    together = (source.T @ target).tocoo()
+    dice = 2 * together.data / (source.sum(0)[together.row] + target.sum(0)[together.col])
+    together.data = ((together.data >= 3) & (dice >= 0.1)).astype(np.float32)
+    dictionary = together.tocsr() + sparse.csr_array(sparse.identity(len(vocabulary), dtype=np.float32))
+    dictionary.eliminate_zeros()
+    return np.minimum(_covered(source, target @ dictionary.T), _covered(target, source @ dictionary))
+
+
+def _incidence(rows: list[set[int]], width: int) -> sparse.csr_array:
+    columns = np.fromiter((column for row in rows for column in row), dtype=np.int32)
+    starts = np.cumsum([0, *map(len, rows)])
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(rows), width))
+
+
+def _covered(present: sparse.csr_array, translated: sparse.csr_array) -> np.ndarray:
+    weights = np.log((present.shape[0] + 1) / (present.sum(0) + 0.5))
+    return (present.multiply(translated > 0) @ weights) / np.maximum(present @ weights, 1e-9)

@@ -1,0 +1,28 @@
+"""From fairseq checkpoints to a CTranslate2 folder."""
+
+import shutil
+import tempfile
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import torch
+from ctranslate2.converters import FairseqConverter
+
+
+def checkpoints_loadable() -> AbstractContextManager[None]:
+    """Lets PyTorch read the settings in a fairseq checkpoint, and still refuse pickled code."""
+    return torch.serialization.safe_globals([Namespace])
+
+
+def export(checkpoints: Sequence[Path], data: Path, out: Path) -> None:
+    """Average the checkpoints' weights, and store them as float16 beside the subword model."""
+    with checkpoints_loadable(), tempfile.TemporaryDirectory() as scratch:
+        states = [torch.load(path, map_location="cpu", weights_only=True) for path in checkpoints]
+        weights = [state["model"] for state in states]
+        mean = {name: torch.stack([each[name] for each in weights]).mean(0) for name in weights[0]}
+        averaged = Path(scratch) / "averaged.pt"
+        torch.save({"args": None, "cfg": states[-1]["cfg"], "model": mean}, averaged)
+        FairseqConverter(str(averaged), str(data)).convert(str(out), quantization="float16", force=True)
+    shutil.copy(data / "subwords.model", out)

@@ -1,0 +1,34 @@
+"""Learn a joint subword vocabulary, and write a corpus in the form that fairseq reads."""
+
+import io
+from pathlib import Path
+
+import sentencepiece
+
+from paradox.text.files import write_lines, write_table
+from paradox.training.corpus import Corpus
+
+
+def write_data(corpus: Corpus, subwords: int, folder: Path) -> None:
+    """`train.tsv`, `valid.tsv`, `steps.tsv`, `subwords.model`, and fairseq's dictionaries and raw text."""
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([*corpus.train["english"], *corpus.train["dutch"]]),
+        model_writer=model,
+        vocab_size=subwords,
+        hard_vocab_limit=False,
+        character_coverage=0.9999,
+        num_threads=2,  # the vocabulary depends on it
+        minloglevel=2,
+    )
+    splitter = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    ids = [i for i in range(len(splitter)) if not (splitter.is_control(i) or splitter.is_unknown(i))]
+    write_table(folder / "steps.tsv", corpus.steps)
+    (folder / "subwords.model").write_bytes(model.getvalue())
+    for code in ("en", "nl"):
+        write_lines(folder / f"dict.{code}.txt", (f"{splitter.id_to_piece(i)} 1" for i in ids))
+    for split, pairs in (("train", corpus.train), ("valid", corpus.valid)):
+        write_table(folder / f"{split}.tsv", pairs)
+        for code, column in (("en", "english"), ("nl", "dutch")):
+            pieces = splitter.encode(list(pairs[column]), out_type=str)
+            write_lines(folder / f"{split}.en-nl.{code}", map(" ".join, pieces))
