@@ -42,7 +42,7 @@ def require_fairseq() -> None:
 
 
 @contextmanager
-def _sole_use(folder: Path) -> Iterator[None]:
+def sole_use(folder: Path) -> Iterator[None]:
     make_folder(folder.parent)
     try:
         with FileLock(folder.with_name(f".{folder.name}.lock"), timeout=0):
@@ -53,7 +53,7 @@ def _sole_use(folder: Path) -> Iterator[None]:
 
 def prepare(make_corpus: Callable[[], Corpus], recipe: Recipe, data: Path) -> None:
     """Write the data folder, unless it is there. It appears only when it is complete."""
-    with _sole_use(data):
+    with sole_use(data):
         if (data / "subwords.model").exists():
             return
         if data.exists():
@@ -67,7 +67,7 @@ def train(data: Path, recipe: Recipe, seed: int, folder: Path, progress: bool = 
     """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change."""
     require_fairseq()
     run = RunFolder(folder)
-    with _sole_use(folder):
+    with sole_use(folder):
         settings = _claim(run, data, recipe, seed)
         _follow(run, data, recipe, seed, progress)
         last = run.curve().iloc[-1]

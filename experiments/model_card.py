@@ -1,0 +1,93 @@
+"""The card of a shipped model, written from its training record and the recorded results."""
+
+import dataclasses
+import textwrap
+
+import pandas as pd
+
+from paradox import systems
+from paradox.sources.download import catalogue
+from paradox.study import results
+from paradox.text.files import read_json
+from paradox.training import run
+from paradox.training.corpus import IDIOM_CAP
+from paradox.training.recipes import Recipe
+
+ORIGINS = {
+    "mt_idioms": ("mt-idioms", "OPUS sentences chosen for holding some idiom"),
+    "tatoeba": ("tatoeba", "Tatoeba's everyday sentences"),
+    "synonyms": ("paper-suite", "The paper's natural synonym sentences"),
+    "idioms": ("paper-suite", "The paper's natural idiom sentences"),
+}
+
+
+def text(name: str) -> str:
+    training = read_json(systems.MODELS / name / "training.json", run.FORMAT)
+    recipe = Recipe(**{field.name: training[field.name] for field in dataclasses.fields(Recipe)})
+    quality, signed = results.recorded("quality"), results.signature("quality")
+    quality.columns = ["Test set", "Sentences", "BLEU", "chrF"]
+    data = pd.DataFrame(
+        [
+            (description, row.pairs, catalogue()[source].licence, catalogue()[source].credit)
+            for row in results.recorded("corpus-origins").itertuples()
+            for source, description in [ORIGINS[row.origin]]
+        ],
+        columns=["Text", "Pairs", "Licence", "Credit"],
+    )
+    averaged, system = training["averaged_steps"], signed["systems"][0]
+    arguments = textwrap.fill(" ".join(recipe.fairseq_arguments()), 76, break_on_hyphens=False)
+    return f"""# Model card: {name}
+
+A small English-to-Dutch Transformer that this project trained with fairseq and exported to CTranslate2.
+It is an object of study. It often mistranslates, so do not use it to translate for anyone.
+`experiments/record.py` writes this page.
+
+## Quality
+
+{_markdown(quality)}
+
+Beam {system["beam"]}, {system["precision"]}, {system["engine"]}. The recipe and the weights were chosen on the
+validation pairs alone, which are held out from the corpus below and have human references.
+
+```text
+BLEU  {signed["bleu"]}
+chrF  {signed["chrf"]}
+```
+
+## Data
+
+{_markdown(data)}
+
+The Dutch side of the first row is the output of Helsinki-NLP/opus-mt-en-nl, as its authors released it, so the
+model is in part a student of that system. Sentences with one of the test idioms always have their human
+translation, and number at most {IDIOM_CAP} an idiom.
+
+The project's MIT licence covers its own part in the weights. Most of the text has no stated licence, and OPUS
+collects it from sources with many different terms: check these before any use beyond research and teaching.
+
+## Recipe
+
+`paradox train --recipe {recipe.name} --seed {training["seed"]}` trains on {training["pairs"]:,} pairs, with a joint
+SentencePiece vocabulary of {recipe.subwords:,}. This run took {training["updates"]:,} updates and
+{training["seconds"] / 3600:.1f} hours on two shared CPU cores. Its weights are the mean of the {len(averaged)}
+checkpoints from update {averaged[0]:,} to {averaged[-1]:,}, stored as float16.
+
+```text
+{arguments}
+```
+
+## Limits
+
+- The corpus is small and lopsided: it is rich in idioms and in the paper's synonyms, and poor in news and science.
+- Filters removed spam and junk by rule. Some remains, and the model can produce offensive or biased text.
+- It trained on most of the paper's natural synonym sentences, so Paradox tests it on the held-out ones only.
+- It has seen only short inputs, and tends to drop or repeat parts of long ones.
+"""
+
+
+def _markdown(table: pd.DataFrame) -> str:
+    def cell(value: object) -> str:
+        return f"{value:.1f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
+
+    rows = [table.columns, ["---"] * table.shape[1], *table.itertuples(index=False)]
+    return "\n".join(f"| {' | '.join(map(cell, row))} |" for row in rows)

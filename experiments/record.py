@@ -1,0 +1,121 @@
+"""Ship a finished desk run, and record every result that the book shows without computing it.
+
+    python experiments/record.py runs/desk [--only PART]...
+
+The folder is the `--out` of `paradox train --recipe desk`. The public data is downloaded or mirrored.
+"""
+
+import argparse
+import dataclasses
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import corpus_statistics
+import model_card
+import pandas as pd
+from sacrebleu.metrics import BLEU, CHRF
+
+from paradox import suites, systems
+from paradox.scoring.rates import CELL
+from paradox.sources import parallel
+from paradox.study import evaluation, results
+from paradox.study.controls import keyword_controls
+from paradox.text.files import read_json, read_table
+from paradox.training import run
+from paradox.training.folder import RunFolder
+from paradox.training.toy import TOY, toy_corpus
+
+MODEL, RUN, SEED = "desk-full", "full-seed1", 1
+SIZES = {"systematicity": 50, "substitutivity": 10, "idioms": 10}  # the chapters' defaults
+CHECKPOINT_SIZE = 5
+CHECKPOINTS = (250, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000)  # and the last
+
+
+def ship(out: Path) -> None:
+    shutil.copytree(out / RUN / "model", systems.MODELS / MODEL, dirs_exist_ok=True)
+    results.record("curve", RunFolder(out / RUN).curve(), _training(out))
+
+
+def corpus(out: Path) -> None:
+    signature = {"data_sha256": read_json(out / RUN / "training.json", run.FORMAT)["data_sha256"]}
+    train = read_table(out / "data/train.tsv")
+    results.record("corpus-steps", read_table(out / "data/steps.tsv"), signature)
+    results.record("corpus-origins", corpus_statistics.origins(train), signature)
+    results.record("corpus-frequencies", corpus_statistics.frequencies(train), signature)
+    results.record("corpus-overlap", corpus_statistics.overlap(train), signature)
+
+
+def quality(out: Path) -> None:
+    system = systems.load(MODEL)
+    valid = read_table(out / "data/valid.tsv")
+    test_sets = {
+        "validation": list(zip(valid["english"], valid["dutch"], strict=True)),
+        "FLORES-101 devtest": parallel.test_set("flores"),
+        "NTREX-128": parallel.test_set("ntrex"),
+    }
+    metrics = {"bleu": BLEU(), "chrf": CHRF()}
+    rows = []
+    for name, pairs in test_sets.items():
+        english, dutch = zip(*pairs, strict=True)
+        output = system.translate(english)
+        scores = {key: metric.corpus_score(output, [dutch]).score for key, metric in metrics.items()}
+        rows.append({"test_set": name, "sentences": len(pairs), **scores})
+    signatures = {key: str(metric.get_signature()) for key, metric in metrics.items()}
+    results.record("quality", pd.DataFrame(rows), {"systems": [{"name": MODEL, **system.settings}], **signatures})
+
+
+def tests(_: Path) -> None:
+    for suite in ("generated", "paper"):
+        for test, size in SIZES.items():
+            done = evaluation.evaluate(MODEL, suite, size=size, seed=SEED, tests=[test])
+            results.record(f"{test}-{suite}", done.counts, done.signature)
+
+
+def checkpoints(out: Path) -> None:
+    from paradox.training.export import export
+
+    folder = RunFolder(out / RUN)
+    suite = suites.load("generated", size=CHECKPOINT_SIZE, seed=SEED, tests=["idioms"])
+    counts, known = [], []
+    for step in [step for step in folder.saved_steps()[:-1] if step in CHECKPOINTS] + folder.saved_steps()[-1:]:
+        with tempfile.TemporaryDirectory() as scratch:
+            export([folder.checkpoint(step)], out / "data", Path(scratch) / "model")
+            system = dataclasses.replace(systems.load(f"ct2:{scratch}/model"), name=MODEL)
+            cells = evaluation.run(system, suite).counts.assign(template="", step=step)
+            counts.append(cells.groupby(["step", *CELL], sort=False, as_index=False).sum())
+            known.append(keyword_controls(system, suite.language)[["word", "known"]].assign(step=step))
+    signature = suite.signature() | {"rules": "paper", "training": _training(out)}
+    results.record("checkpoints-idioms", pd.concat(counts), signature)
+    results.record("checkpoints-controls", pd.concat(known).astype({"known": int}), signature)
+
+
+def toy(_: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        data = Path(scratch) / "data"
+        run.prepare(lambda: toy_corpus(SEED), TOY, data)
+        folder = run.train(data, TOY, SEED, Path(scratch) / "run", progress=False)
+        results.record("toy-curve", folder.curve(), read_json(folder.model / "training.json", run.FORMAT))
+
+
+def card(_: Path) -> None:
+    (systems.MODELS / MODEL / "README.md").write_text(model_card.text(MODEL), encoding="utf-8")
+
+
+def _training(out: Path) -> dict[str, object]:
+    return read_json(out / RUN / "model/training.json", run.FORMAT)
+
+
+PARTS: dict[str, Callable[[Path], None]] = {
+    part.__name__: part for part in (ship, corpus, quality, tests, checkpoints, toy, card)
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--only", action="append", choices=PARTS)
+    options = parser.parse_args()
+    for name in options.only or PARTS:
+        print(f"Recording {name}", flush=True)
+        PARTS[name](options.out)

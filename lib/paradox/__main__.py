@@ -1,0 +1,5 @@
+import sys
+
+from paradox.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Drive papermill and Jupyter Book, and serve the chapters."""

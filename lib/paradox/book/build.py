@@ -1,0 +1,86 @@
+"""Execute the chapters with papermill, and render them with Jupyter Book."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from paradox.errors import InputError, ToolError
+from paradox.text.files import make_folder
+
+PROJECT = Path(__file__).resolve().parents[3]
+
+
+def build(
+    out: Path, profile: str = "quick", systems: Sequence[str] = (), runs: Path | None = None, project: Path = PROJECT
+) -> Path:
+    """Returns the first page. `out/html` is replaced only by a book that built without a warning."""
+    if not all(map(importlib.util.find_spec, ("papermill", "jupyter_book", "seaborn"))):
+        raise InputError("The book needs more packages. Run `make book`, or `pip install -e '.[book]'`.")
+    if not (project / "_toc.yml").is_file():
+        raise InputError("The book's sources are not installed. Run `make book` in a clone of the project.")
+    if profile == "paper" and runs is None:
+        raise InputError("The paper profile tests the systems of a runs table. Give one with --runs.")
+    html = out / "html"
+    if html.exists() and not (html / ".buildinfo").exists():
+        raise InputError(f"{html} exists and is not a built book. Move it, or choose another --out.")
+    _check_inputs(profile, systems, runs)
+    make_folder(out)
+    given = {"profile": profile, "systems": list(systems), "runs": str(runs or "")}
+    for notebook in sorted((project / "notebooks").glob("*.ipynb")):
+        execute(notebook, project / "book/chapters" / notebook.name, given)
+    # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch)
+        shutil.copytree(project / "book", source / "book")
+        for name in ("_config.yml", "_toc.yml"):
+            shutil.copy(project / name, source)
+        _render(source)
+        shutil.rmtree(html, ignore_errors=True)
+        shutil.move(source / "_build/html", html)
+    return (html / "index.html").resolve()
+
+
+def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
+    """Run a chapter with those of the `given` parameters that it takes and that are not empty."""
+    import papermill
+
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # this environment's python3 kernel, not the user's
+    make_folder(executed.parent)
+    taken = papermill.inspect_notebook(str(notebook))
+    parameters = {name: value for name, value in given.items() if name in taken and value}
+    print(f"{notebook.stem} ... ", end="", file=sys.stderr, flush=True)
+    start = time.monotonic()
+    try:
+        papermill.execute_notebook(str(notebook), str(executed), parameters, progress_bar=False)
+    except papermill.PapermillExecutionError as error:
+        print("failed", file=sys.stderr)
+        kind = InputError if error.ename == InputError.__name__ else ToolError
+        raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
+    print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
+
+
+def _check_inputs(profile: str, systems: Sequence[str], runs: Path | None) -> None:
+    """Fail now, and not minutes later in the first chapter that translates."""
+    from paradox.sources import authors
+    from paradox.study.runs import choose
+
+    if systems or runs:
+        choose(systems, runs, "nl")
+    if profile != "quick":
+        authors.release()
+
+
+def _render(source: Path) -> None:
+    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", str(source)]
+    command += ["--warningiserror", "--keep-going", "--nitpick", "--quiet"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode or not (source / "_build/html/index.html").is_file():
+        report = (done.stderr.split("Traceback")[0].strip() or done.stderr).replace(f"{source}/", "")
+        raise ToolError(f"Jupyter Book failed, and warnings count as failures:\n{report}")

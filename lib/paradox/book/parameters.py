@@ -1,0 +1,61 @@
+"""Stop a notebook whose parameters are wrong. Papermill itself only warns, and runs with the defaults."""
+
+import ast
+import difflib
+from collections.abc import Callable
+from typing import Any
+
+from IPython import get_ipython
+
+from paradox.errors import InputError
+from paradox.scoring.rules import RULES
+
+PROFILES = ("quick", "full", "paper")
+
+
+def _is_whole(value: object, least: int) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool) and least <= value < 2**31
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_systems(value: object) -> bool:
+    if isinstance(value, str):
+        return _is_text(value) and not value.lstrip().startswith("[")
+    return isinstance(value, list) and bool(value) and all(_is_text(each) or callable(each) for each in value)
+
+
+_EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "profile": (lambda value: value in PROFILES, "quick, full or paper"),
+    "seed": (lambda value: _is_whole(value, 0), "a whole number from 0"),
+    "systems": (_is_systems, "a system's name, or a list of them given with -y 'systems: [a, b]'"),
+    "runs": (lambda value: value is None or isinstance(value, str), "the path of a runs table, or empty"),
+    "suite": (_is_text, "generated, paper or the path of a folder"),
+    "language": (_is_text, "nl or the path of a language file"),
+    "size": (lambda value: value == "all" or _is_whole(value, 1), "a whole number from 1, or all"),
+    "rules": (lambda value: value in RULES, " or ".join(RULES)),
+}
+
+
+def check(**parameters: object) -> None:
+    """Call it with all of a notebook's parameters, in the cell after theirs."""
+    for name in _injected_names():
+        if name not in parameters:
+            hint = "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, parameters, 1))
+            raise InputError(f"Unknown parameter {name!r}.{hint} This chapter takes: {', '.join(parameters)}.")
+    for name, value in parameters.items():
+        valid, expected = _EXPECTED[name]
+        if not valid(value):
+            raise InputError(f"The parameter {name} must be {expected}; found {value!r}.")
+
+
+def _injected_names() -> list[str]:
+    """From the cell that papermill injected, since the kernel's variables also hold a reader's own."""
+    shell = get_ipython()
+    history = shell.user_ns.get("In", []) if shell else []
+    cells = [cell for cell in history[-2:] if cell.startswith("# Parameters\n")]
+    statements = [node for cell in cells for node in ast.parse(cell).body if isinstance(node, ast.Assign)]
+    names = [ast.unparse(statement.targets[0]) for statement in statements]
+    return [name for name in names if not name.startswith("PAPERMILL_")]  # from --inject-paths

@@ -1,0 +1,1 @@
+"""Data frame in, seaborn figure or HTML table out."""

@@ -1,0 +1,92 @@
+"""Captioned tables and glossed translations, as HTML in which all text is escaped."""
+
+import re
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+from html import escape
+
+import pandas as pd
+
+from paradox.figures.labels import label
+
+_MARKED = "background:rgba(222,143,5,.3);border-radius:3px;"
+_PUNCTUATION = ".,;:!?\"'“”‘’()"
+
+
+class Html(str):
+    """Text that a notebook shows as HTML."""
+
+    def _repr_html_(self) -> str:
+        # Keeps MathJax in JupyterLab from reading two dollar signs as a formula.
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{self}</div>'
+
+    def __repr__(self) -> str:
+        return " ".join(re.sub("<[^>]+>", " ", self).split())
+
+
+def table(frame: pd.DataFrame, caption: str) -> Html:
+    def cell(tag: str, value: object, numeric: bool) -> str:
+        return f'<{tag} style="text-align:{"right" if numeric else "left"}">{escape(_text(value))}</{tag}>'
+
+    frame = frame.assign(**{name: frame[name].map(label) for name in ("condition", "data") if name in frame})
+    numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
+    head = "".join(cell("th", *pair) for pair in zip(frame.columns, numeric, strict=True))
+    body = "".join(
+        "<tr>" + "".join(cell("td", *pair) for pair in zip(row, numeric, strict=True)) + "</tr>"
+        for row in frame.itertuples(index=False)
+    )
+    return Html(
+        '<table class="dataframe" style="width:100%;table-layout:auto">'
+        f'<caption style="caption-side:top;text-align:left;color:inherit">{escape(caption)}</caption>'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    )
+
+
+def side_by_side(rates: pd.DataFrame, caption: str) -> Html:
+    """A row for each `condition` and `data`, and a column for each `series`, with any `low high`."""
+    text = [
+        _text(row.value) + (f"\u00a0({row.low:.2f}–{row.high:.2f})" if pd.notna(row.low) else "")
+        for row in rates.itertuples()
+    ]
+    wide = rates.assign(text=text).pivot_table("text", ["condition", "data"], "series", "first", sort=False)
+    return table(wide[list(rates["series"].unique())].reset_index(), caption)
+
+
+def glossed(pairs: Sequence[tuple[str, str]], glosses: Mapping[str, str], caption: str) -> Html:
+    """Each source above its translation, glossed word by word. In a pair, differing words are marked."""
+    sources, targets = ([pair[side].split() for pair in pairs] for side in (0, 1))
+    blocks = []
+    for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
+        other = 1 - index if len(pairs) == 2 else index
+        english = " ".join(
+            f'<span style="{style}">{escape(word)}</span>' for word, style in _marks(source, sources[other])
+        )
+        columns = "".join(
+            f'<span style="display:inline-block;margin:0 .3em .2em 0;padding:0 .15em;{style}">'
+            f'<i>{escape(word)}</i><br><small>{escape(gloss(word, glosses) or "?")}</small></span>'
+            for word, style in _marks(target, targets[other])
+        )
+        rule = "border-left:3px solid #0173b2;padding-left:.8em;margin:.7em 0"
+        blocks.append(f'<div style="{rule}"><div><b>{english}</b></div><div>{columns}</div></div>')
+    return Html(f'{"".join(blocks)}<p style="font-size:.9em">{escape(caption)}</p>')
+
+
+def gloss(word: str, glosses: Mapping[str, str]) -> str | None:
+    bare = word.strip(_PUNCTUATION).lower()
+    return glosses.get(bare) if bare else word
+
+
+def _marks(words: list[str], other: list[str]) -> list[tuple[str, str]]:
+    blocks = SequenceMatcher(None, words, other, autojunk=False).get_matching_blocks()
+    shared = {index for start, _, size in blocks for index in range(start, start + size)}
+    return [(word, "" if index in shared else _MARKED) for index, word in enumerate(words)]
+
+
+def _text(value: object) -> str:
+    if pd.isna(value):
+        return "–"
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
+    if pd.api.types.is_float(value):
+        return f"{value:.2f}"
+    return f"{value:,}" if pd.api.types.is_integer(value) else str(value)

@@ -1,0 +1,1 @@
+"""Join suites, systems and scoring; hold the recorded and the published results."""

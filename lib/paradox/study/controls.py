@@ -1,0 +1,19 @@
+"""Does a system know an idiom's keyword at all? If not, its translations can never count as literal."""
+
+import pandas as pd
+
+from paradox.languages import Language
+from paradox.scoring.rules import literal_keyword
+from paradox.suites import generated
+from paradox.systems.system import System
+
+
+def keyword_controls(system: System, language: Language) -> pd.DataFrame:
+    """A row an idiom: `word`, a `source` that means the keyword literally, its `translation`, and `known`."""
+    idioms = generated.idioms()[generated.idioms()["idiom"].isin(language.idioms)]
+    table = pd.DataFrame({"word": idioms["idiom"], "source": idioms["control"]})
+    table["translation"] = system.translate(list(table["source"]))
+    table["known"] = [
+        literal_keyword(row.translation, language.idioms[row.word]) is not None for row in table.itertuples()
+    ]
+    return table

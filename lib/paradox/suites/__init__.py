@@ -1,0 +1,64 @@
+"""Make test items: generated, the paper's, or from a folder."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from pathlib import Path
+
+import pandas as pd
+
+from paradox import languages
+from paradox.errors import InputError
+from paradox.sources import authors
+from paradox.suites import generated, paper
+from paradox.suites.suite import TESTS, Suite, item_table, read
+from paradox.text.sentences import draw
+
+
+def load(
+    suite: str | Path = "generated",
+    language: str | Path = "nl",
+    size: int | str = 10,
+    seed: int = 1,
+    tests: Sequence[str] = TESTS,
+) -> Suite:
+    """At most `size` items a cell. A cell is a template, a word, or a template and a word."""
+    if size != "all" and not (_is_whole(size) and int(size) > 0):
+        raise InputError(f"size must be a whole number above 0, or 'all'; found {size!r}.")
+    if not _is_whole(seed):
+        raise InputError(f"seed must be a whole number; found {seed!r}.")
+    if not tests or set(tests) - set(TESTS):
+        raise InputError(f"tests must be a list of some of {', '.join(TESTS)}; found {tests!r}.")
+    limit = None if size == "all" else int(size)
+    target, folder = languages.load(language), Path(suite)
+    if suite == "generated":
+        items = item_table(item for test in tests for item in generated.items(test, limit, seed))
+    elif suite != "paper" and not folder.is_dir():
+        raise InputError(f"Unknown suite {str(suite)!r}. Give generated, paper, or a folder that exists.")
+    elif suite != "paper" and (folder / "suite.json").exists():
+        stored = read(folder)
+        target = stored.language if language == stored.language.code else target
+        items = _subsample(stored.items[stored.items["test"].isin(tests)], limit, seed)
+    else:
+        files = authors.release() if suite == "paper" else paper.read_folder(folder)
+        target = paper.with_word_lists(target, files) if language == "nl" else target
+        items = item_table(item for test in tests for item in paper.items(files, test, limit, seed))
+    if items.empty:
+        raise InputError(
+            f"{suite} has no items for {', '.join(tests)}. Give a folder that `paradox export` wrote, "
+            "or one with the authors' systematicity/, substitutivity/ or overgeneralisation/ in it."
+        )
+    return Suite(str(suite), limit or "all", int(seed), target, items)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _subsample(items: pd.DataFrame, limit: int | None, seed: int) -> pd.DataFrame:
+    """The draw ignores the condition, so that the items of one pair or triple stay together."""
+    if limit is not None:
+        places = items[["test", "data", "template", "word", "line"]].itertuples(index=False)
+        drawn = items.assign(order=[draw(seed, *place) for place in places])
+        drawn = drawn.sort_values(["held_out", "order"], ascending=False)
+        items = items.loc[drawn.groupby(["condition", "data", "template", "word"]).head(limit).index.sort_values()]
+    return items.reset_index(drop=True)

@@ -1,0 +1,103 @@
+"""The suite that needs no download: seeded sentences from the templates."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from random import Random
+from typing import TypeVar
+
+import pandas as pd
+from nltk import Tree
+
+from paradox.suites import grammar
+from paradox.suites.suite import Item, conjunction_items, replacement_items, synonym_items
+from paradox.text.files import read_table
+
+LARGEST_CELL = 500  # as in the authors' files
+T = TypeVar("T")
+
+# Everyday nouns whose Dutch holds no idiom's keyword.
+NOUNS = """apple ball bed bird book bread bridge cat chair cheese church city coffee dog door egg fish flower
+garden horse house key kitchen letter milk moon rain river school shoe sun table tree window wine""".split()  # noqa: SIM905
+
+
+@functools.cache
+def synonyms() -> pd.DataFrame:
+    """The paper's pairs in the paper's order: `british american`, and a `singular` and `plural` clause."""
+    return read_table(Path(__file__).with_name("synonyms.tsv"))
+
+
+@functools.cache
+def idioms() -> pd.DataFrame:
+    """The paper's idioms in its order: `idiom`, a `quotation` with it, and a literal `control` sentence."""
+    return read_table(Path(__file__).with_name("idioms.tsv"))
+
+
+def systematicity(size: int, seed: int) -> Iterator[Item]:
+    for template in grammar.TEMPLATES:
+        for line, tree, random in _trees(template, size, f"{seed} np vp"):
+            positions = grammar.nouns(tree)
+            np, vp = (grammar.replace_noun(tree, positions[i], random) for i in (0, -1))
+            texts = map(grammar.sentence, (tree, np, vp))
+            yield from replacement_items(("synthetic", str(template), "", line), *texts)
+        # As in the authors' files, a cell's template is that of the second conjunct.
+        for line, s2, random in _trees(template, size, f"{seed} conjunction"):
+            first, other = random.sample(grammar.TEMPLATES, 2)
+            s1, s3 = grammar.sample(first, random), grammar.sample(other, random)
+            s1_prime = grammar.replace_noun(s1, grammar.nouns(s1)[-1], random)
+            triple = (grammar.sentence(tree, s2) for tree in (s1, s1_prime, s3))
+            yield from conjunction_items(("synthetic", str(template), "", line), *triple)
+
+
+def substitutivity(size: int, seed: int) -> Iterator[Item]:
+    for template in grammar.TEMPLATES:
+        for pair in synonyms().itertuples():
+            for line, tree, _ in _trees(template, size, f"{seed} {pair.british}"):
+                frame = grammar.sentence(grammar.attach(tree, pair.singular, pair.plural))
+                place = ("synthetic", str(template), pair.british, line)
+                yield from synonym_items(place, frame.format(pair.british), frame.format(pair.american))
+
+
+def idioms_in_templates(size: int, seed: int) -> Iterator[Item]:
+    for template in grammar.TEMPLATES:
+        for row in idioms().itertuples():
+            clause = f'that said "{row.quotation}"'
+            for line, tree, _ in _trees(template, size, f"{seed} {row.idiom}"):
+                text = grammar.sentence(grammar.attach(tree, clause, clause))
+                yield Item("idioms", "literal", "synthetic", str(template), row.idiom, line, text)
+
+
+def unsupportive(phrases: Iterable[str], size: int, seed: int) -> Iterator[Item]:
+    """Each idiom between five random nouns and five more."""
+    for idiom in phrases:
+        random = Random(f"{seed} unsupportive {idiom}")
+        lists = _distinct(functools.partial(random.sample, NOUNS, 10), size)
+        for line, nouns in enumerate(lists, 1):
+            text = " ".join([*nouns[:5], idiom, *nouns[5:]])
+            yield Item("idioms", "literal", "unsupportive", "", idiom, line, text)
+
+
+def items(test: str, size: int | None, seed: int) -> Iterator[Item]:
+    size = size or LARGEST_CELL
+    if test == "systematicity":
+        yield from systematicity(size, seed)
+    elif test == "substitutivity":
+        yield from substitutivity(size, seed)
+    else:
+        yield from idioms_in_templates(size, seed)
+        yield from unsupportive(idioms()["idiom"], size, seed)
+
+
+def _trees(template: int, size: int, cell: str) -> Iterator[tuple[int, Tree, Random]]:
+    """Each cell has its own random stream, so a smaller suite is the start of a larger one."""
+    random = Random(f"{cell} {template}")
+    for line, tree in enumerate(_distinct(lambda: grammar.sample(template, random), size), 1):
+        yield line, tree, random
+
+
+def _distinct(make: Callable[[], T], size: int) -> Iterator[T]:
+    seen: set[str] = set()
+    while len(seen) < min(size, LARGEST_CELL):
+        if (key := repr(value := make())) not in seen:
+            seen.add(key)
+            yield value

@@ -1,0 +1,77 @@
+"""Random sentences from the ten synthetic templates, and the small edits that the tests make to them."""
+
+import functools
+from pathlib import Path
+from random import Random
+
+from nltk import CFG, Nonterminal, Tree
+
+TEMPLATES = range(1, 11)
+Position = tuple[int, ...]
+
+
+@functools.cache
+def grammar() -> CFG:
+    return CFG.fromstring(Path(__file__).with_name("templates.cfg").read_text(encoding="utf-8"))
+
+
+@functools.cache
+def vocabulary() -> dict[str, list[str]]:
+    """The words of each word class."""
+    classes: dict[str, list[str]] = {}
+    for rule in grammar().productions():
+        if len(rule) == 1 and rule.is_lexical():
+            classes.setdefault(str(rule.lhs()), []).append(rule.rhs()[0])
+    return classes
+
+
+def sample(template: int, random: Random) -> Tree:
+    """A derivation in which no noun occurs twice."""
+    while True:
+        tree = _expand(Nonterminal(f"S{template}"), random)
+        lemmas = [_lemma(tree[position][0]) for position in nouns(tree)]
+        if len(set(lemmas)) == len(lemmas):
+            return tree
+
+
+def nouns(tree: Tree) -> list[Position]:
+    """Where the nouns for people are. The first is in the subject, and the last in the verb phrase."""
+    parents = (leaf[:-1] for leaf in tree.treepositions("leaves"))
+    return [position for position in parents if tree[position].label() in ("People_sg", "People_pl", "Elite")]
+
+
+def replace_noun(tree: Tree, position: Position, random: Random) -> Tree:
+    """A copy with another noun of the same class and number, one that the sentence does not have yet."""
+    taken = {_lemma(word) for word in tree.leaves()}
+    changed = tree.copy(deep=True)
+    changed[position][0] = random.choice(
+        [word for word in vocabulary()[tree[position].label()] if _lemma(word) not in taken]
+    )
+    return changed
+
+
+def attach(tree: Tree, singular: str, plural: str) -> Tree:
+    """A copy with a relative clause on the object or, as in the paper, failing that on the subject."""
+    positions = nouns(tree)
+    changed = tree.copy(deep=True)
+    noun = changed[positions[-1] if tree[positions[-1]].label() == "Elite" else positions[0]]
+    noun.append(plural if noun.label() == "People_pl" else singular)
+    return changed
+
+
+def sentence(*trees: Tree) -> str:
+    """Plain text, with several trees conjoined as the paper does."""
+    text = ", and ".join(" ".join(tree.leaves()) for tree in trees)
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _expand(symbol: Nonterminal | str, random: Random) -> Tree | str:
+    if isinstance(symbol, str):
+        return symbol
+    rule = random.choice(grammar().productions(lhs=symbol))
+    return Tree(str(symbol), [_expand(child, random) for child in rule.rhs()])
+
+
+def _lemma(word: str) -> str:
+    plurals = vocabulary()["People_pl"]
+    return vocabulary()["People_sg"][plurals.index(word)] if word in plurals else word

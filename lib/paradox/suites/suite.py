@@ -1,0 +1,129 @@
+"""The one item format that all suites share, and its folder on disk."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from paradox import languages
+from paradox.errors import InputError
+from paradox.languages import Language
+from paradox.text.files import read_json, read_table, write_json, write_lines, write_table
+
+FORMAT = 1
+CONDITIONS = {
+    "systematicity": ("np", "vp", "s1_prime", "s3"),
+    "substitutivity": ("sentence", "synonym"),
+    "idioms": ("literal",),
+}
+TESTS = tuple(CONDITIONS)
+SOURCES = ["source", "variant", "third"]
+
+
+class Item(NamedTuple):
+    """One verdict's worth of English. A field that does not apply is empty."""
+
+    test: str
+    condition: str
+    data: str
+    template: str
+    word: str  # the British synonym, or the idiom
+    line: int  # in the authors' files, or in the order of generation; from 1
+    source: str
+    variant: str = ""  # the sentence whose translation is compared with that of `source`
+    third: str = ""  # the rest of a conjoined triple, which only decides whether the item counts
+    reference: str = ""  # of a natural idiom sentence
+    held_out: bool = True  # False where a desk model may have trained on it
+
+
+Place = tuple[str, str, str, int]  # data, template, word, line
+
+
+def replacement_items(place: Place, original: str, np: str, vp: str = "") -> list[Item]:
+    variants = {"np": np, "vp": vp}
+    return [Item("systematicity", name, *place, original, text) for name, text in variants.items() if text]
+
+
+def conjunction_items(place: Place, original: str, s1_prime: str, s3: str) -> list[Item]:
+    return [
+        Item("systematicity", "s1_prime", *place, original, s1_prime, s3),
+        Item("systematicity", "s3", *place, original, s3, s1_prime),
+    ]
+
+
+def synonym_items(place: Place, british: str, american: str, held_out: bool = True) -> list[Item]:
+    return [
+        Item("substitutivity", condition, *place, british, american, held_out=held_out)
+        for condition in CONDITIONS["substitutivity"]
+    ]
+
+
+def item_table(items: Iterable[Item]) -> pd.DataFrame:
+    return pd.DataFrame(list(items), columns=list(Item._fields))
+
+
+def sentences(items: pd.DataFrame) -> list[str]:
+    """What a system must translate: each distinct sentence once, in the order of the items."""
+    return [sentence for sentence in dict.fromkeys(items[SOURCES].to_numpy().ravel()) if sentence]
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    size: int | str
+    seed: int
+    language: Language
+    items: pd.DataFrame  # a row an Item
+
+    def __post_init__(self) -> None:
+        for test, known in (("substitutivity", self.language.synonyms), ("idioms", self.language.idioms)):
+            if missing := sorted(set(self.items.loc[self.items["test"] == test, "word"]) - set(known)):
+                raise InputError(
+                    f"The language {self.language.code!r} has no translations for {missing[0]!r}, "
+                    f"which the suite {self.name} uses. Add them to the language file."
+                )
+
+    def signature(self) -> dict[str, Any]:
+        rules = [getattr(self.language, key) for key in ("conjunction", "articles", "synonyms", "idioms")]
+        digest = hashlib.sha256(repr(rules).encode())
+        for item in self.items.itertuples(index=False):
+            digest.update(("\t".join(map(str, item)) + "\n").encode())
+        return {
+            "suite": self.name,
+            "suite_hash": digest.hexdigest()[:16],
+            "size": self.size,
+            "seed": self.seed,
+            "language": self.language.code,
+        }
+
+    def write(self, folder: Path) -> None:
+        signature = {"format": FORMAT, **self.signature()}
+        manifest = folder / "suite.json"
+        if manifest.exists() and read_json(manifest, FORMAT).get("suite_hash") != signature["suite_hash"]:
+            raise InputError(
+                f"{folder} holds another suite, without which its translations cannot be scored. "
+                "Choose another --out, or delete that folder."
+            )
+        write_lines(folder / "source.txt", sentences(self.items))
+        write_table(folder / "suite.tsv", self.items)
+        self.language.write(folder / "language.json")
+        write_json(manifest, signature)
+
+
+def read(folder: Path) -> Suite:
+    """A folder that `Suite.write` made."""
+    manifest = folder / "suite.json"
+    if not manifest.is_file():
+        raise InputError(f"{folder} has no suite.json. Give a folder that `paradox export` wrote.")
+    signature = read_json(manifest, FORMAT)
+    items = read_table(folder / "suite.tsv", Item._fields)[list(Item._fields)]
+    items["held_out"] = items["held_out"] == "True"
+    items["line"] = pd.to_numeric(items["line"], errors="coerce")
+    language = languages.load(folder / "language.json")
+    suite = Suite(signature.get("suite", ""), signature.get("size", ""), signature.get("seed", 0), language, items)
+    if suite.signature()["suite_hash"] != signature.get("suite_hash"):
+        raise InputError(f"The suite in {folder} has changed since it was written. Export it again.")
+    return suite

@@ -1,0 +1,22 @@
+"""A program that reads lines on standard input and writes as many."""
+
+import subprocess
+
+from paradox.errors import InputError, ToolError
+from paradox.systems.system import System
+from paradox.text.files import split_lines
+
+
+def load(name: str, command: str) -> System:
+    def translate(sentences: list[str]) -> list[str]:
+        # The shell reads the user's command, so that pipes work. It never sees a sentence.
+        text = "".join(sentence.replace("\n", " ") + "\n" for sentence in sentences)
+        done = subprocess.run(command, shell=True, input=text.encode(), stdout=subprocess.PIPE, check=False)
+        if done.returncode:
+            raise ToolError(f"{name} ended with status {done.returncode}. Try it in a shell on a few lines.")
+        try:
+            return split_lines(done.stdout, f"The output of {name}")
+        except InputError as error:
+            raise ToolError(str(error).replace("Save the file as", "Make it write")) from None
+
+    return System(name, translate, {"kind": "cmd", "command": command})
