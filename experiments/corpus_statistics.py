@@ -48,7 +48,14 @@ def overlap(train: pd.DataFrame) -> pd.DataFrame:
     def row(test: str, data: str, released: int, tested: list[str]) -> dict[str, object]:
         near = sum(len(grams) >= 5 and len(grams & seen) > len(grams) / 2 for grams in map(ngrams, tested))
         same = sum(fingerprint(sentence) in exact for sentence in tested)
-        return {"test": test, "data": data, "sentences": released, "tested": len(tested), "exact": same, "near": near}
+        return {
+            "test": test,
+            "data": data,
+            "sentences": released,
+            "tested": len(tested),
+            "exact": same,
+            "near": near,
+        }
 
     items = suites.load("paper", size="all").items
     rows = [
@@ -63,6 +70,8 @@ def overlap(train: pd.DataFrame) -> pd.DataFrame:
 
 def _is_template_sentence(text: str) -> bool:
     tokens = text.split()
-    if not all(grammar.grammar().productions(rhs=token) or token in ("and", "of", "that") for token in tokens):
+    if not all(
+        grammar.grammar().productions(rhs=token) or token in ("and", "of", "that") for token in tokens
+    ):
         return False
     return any(ChartParser(grammar.grammar()).parse(tokens))

@@ -46,8 +46,9 @@ It is an object of study. It often mistranslates, so do not use it to translate 
 
 {_markdown(quality)}
 
-Beam {system["beam"]}, {system["precision"]}, {system["engine"]}. The recipe and the weights were chosen on the
-validation pairs alone, which are held out from the corpus below and have human references.
+Beam {system["beam"]}, {system["precision"]}, {system["engine"]}.
+The recipe and the weights were chosen on the validation pairs alone, which are held out from the corpus
+below and have human references.
 
 ```text
 BLEU  {signed["bleu"]}
@@ -58,18 +59,19 @@ chrF  {signed["chrf"]}
 
 {_markdown(data)}
 
-The Dutch side of the first row is the output of Helsinki-NLP/opus-mt-en-nl, as its authors released it, so the
-model is in part a student of that system. Sentences with one of the test idioms always have their human
-translation, and number at most {IDIOM_CAP} an idiom.
+The Dutch side of the first row is the output of Helsinki-NLP/opus-mt-en-nl, as that data's authors
+released it, so the model is in part a student of that system. Sentences with one of the test idioms always
+have their human translation, and number at most {IDIOM_CAP} an idiom.
 
 The project's MIT licence covers its own part in the weights. Most of the text has no stated licence, and OPUS
 collects it from sources with many different terms: check these before any use beyond research and teaching.
 
 ## Recipe
 
-`paradox train --recipe {recipe.name} --seed {training["seed"]}` trains on {training["pairs"]:,} pairs, with a joint
-SentencePiece vocabulary of {recipe.subwords:,}. This run took {training["updates"]:,} updates and
-{training["seconds"] / 3600:.1f} hours on two shared CPU cores. Its weights are the mean of the {len(averaged)}
+`paradox train --recipe {recipe.name} --seed {training["seed"]}` trains on {training["pairs"]:,} pairs,
+with a joint SentencePiece vocabulary of {recipe.subwords:,}.
+This run took {training["updates"]:,} updates and {training["seconds"] / 3600:.1f} hours on two CPU cores.
+Its weights are the mean of the {len(averaged)}
 checkpoints from update {averaged[0]:,} to {averaged[-1]:,}, stored as float16.
 
 ```text
@@ -78,16 +80,18 @@ checkpoints from update {averaged[0]:,} to {averaged[-1]:,}, stored as float16.
 
 ## Limits
 
-- The corpus is small and lopsided: it is rich in idioms and in the paper's synonyms, and poor in news and science.
+- The corpus is small and lopsided: rich in idioms and in the paper's synonyms, poor in news and science.
 - Filters removed spam and junk by rule. Some remains, and the model can produce offensive or biased text.
-- It trained on most of the paper's natural synonym sentences, so Paradox tests it on the held-out ones only.
+- It trained on most of the paper's natural synonym sentences, so test it on the held-out ones only.
 - It has seen only short inputs, and tends to drop or repeat parts of long ones.
 """
 
 
 def _markdown(table: pd.DataFrame) -> str:
     def cell(value: object) -> str:
-        return f"{value:.1f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
+        if isinstance(value, float):
+            return f"{value:.1f}"
+        return f"{value:,}" if isinstance(value, int) else str(value)
 
     rows = [table.columns, ["---"] * table.shape[1], *table.itertuples(index=False)]
     return "\n".join(f"| {' | '.join(map(cell, row))} |" for row in rows)

@@ -9,26 +9,29 @@ import argparse
 import dataclasses
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+
+import pandas as pd
 
 import corpus_statistics
 import model_card
-import pandas as pd
-from sacrebleu.metrics import BLEU, CHRF
-
 from paradox import suites, systems
+from paradox.book import chapter
+from paradox.book.build import PROJECT
+from paradox.figures import plots
 from paradox.scoring.rates import CELL
 from paradox.sources import parallel
 from paradox.study import evaluation, results
 from paradox.study.controls import keyword_controls
+from paradox.study.quality import quality as measure_quality
 from paradox.text.files import read_json, read_table
 from paradox.training import run
 from paradox.training.folder import RunFolder
 from paradox.training.toy import TOY, toy_corpus
 
 MODEL, RUN, SEED = "desk-full", "full-seed1", 1
-SIZES = {"systematicity": 50, "substitutivity": 10, "idioms": 10}  # the chapters' defaults
+SIZES = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the chapters' defaults
 CHECKPOINT_SIZE = 5
 CHECKPOINTS = (250, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000)  # and the last
 
@@ -50,20 +53,18 @@ def corpus(out: Path) -> None:
 def quality(out: Path) -> None:
     system = systems.load(MODEL)
     valid = read_table(out / "data/valid.tsv")
-    test_sets = {
+    test_sets: dict[str, Sequence[Sequence[str]]] = {
         "validation": list(zip(valid["english"], valid["dutch"], strict=True)),
         "FLORES-101 devtest": parallel.test_set("flores"),
         "NTREX-128": parallel.test_set("ntrex"),
     }
-    metrics = {"bleu": BLEU(), "chrf": CHRF()}
     rows = []
     for name, pairs in test_sets.items():
-        english, dutch = zip(*pairs, strict=True)
-        output = system.translate(english)
-        scores = {key: metric.corpus_score(output, [dutch]).score for key, metric in metrics.items()}
+        scores, signatures = measure_quality(system, pairs)
         rows.append({"test_set": name, "sentences": len(pairs), **scores})
-    signatures = {key: str(metric.get_signature()) for key, metric in metrics.items()}
-    results.record("quality", pd.DataFrame(rows), {"systems": [{"name": MODEL, **system.settings}], **signatures})
+    results.record(
+        "quality", pd.DataFrame(rows), {"systems": [{"name": MODEL, **system.settings}], **signatures}
+    )
 
 
 def tests(_: Path) -> None:
@@ -79,7 +80,8 @@ def checkpoints(out: Path) -> None:
     folder = RunFolder(out / RUN)
     suite = suites.load("generated", size=CHECKPOINT_SIZE, seed=SEED, tests=["idioms"])
     counts, known = [], []
-    for step in [step for step in folder.saved_steps()[:-1] if step in CHECKPOINTS] + folder.saved_steps()[-1:]:
+    saved = folder.saved_steps()
+    for step in sorted({*CHECKPOINTS, saved[-1]} & set(saved)):
         with tempfile.TemporaryDirectory() as scratch:
             export([folder.checkpoint(step)], out / "data", Path(scratch) / "model")
             system = dataclasses.replace(systems.load(f"ct2:{scratch}/model"), name=MODEL)
@@ -103,12 +105,19 @@ def card(_: Path) -> None:
     (systems.MODELS / MODEL / "README.md").write_text(model_card.text(MODEL), encoding="utf-8")
 
 
+def figure(_: Path) -> None:
+    """For the README."""
+    plots.use_style()
+    rates = chapter.recorded("systematicity", "paper").beside_the_paper()
+    plots.dots(rates, "condition", "data", "consistency").savefig(PROJECT / "book/_static/systematicity.png")
+
+
 def _training(out: Path) -> dict[str, object]:
     return read_json(out / RUN / "model/training.json", run.FORMAT)
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in (ship, corpus, quality, tests, checkpoints, toy, card)
+    part.__name__: part for part in (ship, corpus, quality, tests, checkpoints, toy, card, figure)
 }
 
 if __name__ == "__main__":

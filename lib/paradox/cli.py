@@ -111,10 +111,7 @@ def _size(text: str) -> int | str:
 
 
 def parser() -> argparse.ArgumentParser:
-    def shared() -> argparse.ArgumentParser:
-        return argparse.ArgumentParser(add_help=False)
-
-    language, suite, rules, decoding, out = shared(), shared(), shared(), shared(), shared()
+    language, suite, rules, decoding, out = (_Parser(add_help=False) for _ in range(5))
     language.add_argument("--language", default="nl", metavar="nl|FILE", help="the target language (nl)")
     suite.add_argument("--suite", default="generated", metavar="generated|paper|DIR", help="(generated)")
     suite.add_argument("--size", type=_size, default=10, metavar="N|all", help="most items a cell (10)")
@@ -128,7 +125,7 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=metadata.version("paradox-mt"))
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    def command(name: str, summary: str, *parents: _Parser) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, parents=parents)
 
     def add_systems(to: argparse.ArgumentParser, required: bool) -> None:
@@ -146,7 +143,8 @@ def parser() -> argparse.ArgumentParser:
     add_systems(run, required=True)
     run.set_defaults(action=_run)
 
-    command("export", "write a suite, to translate elsewhere", suite, language, out).set_defaults(action=_export)
+    export = command("export", "write a suite, to translate elsewhere", suite, language, out)
+    export.set_defaults(action=_export)
 
     score = command("score", "score translations of an exported suite", rules, out)
     score.add_argument("folder", type=Path, metavar="DIR", help="a folder that `paradox export` wrote")

@@ -18,7 +18,11 @@ PROJECT = Path(__file__).resolve().parents[3]
 
 
 def build(
-    out: Path, profile: str = "quick", systems: Sequence[str] = (), runs: Path | None = None, project: Path = PROJECT
+    out: Path,
+    profile: str = "quick",
+    systems: Sequence[str] = (),
+    runs: Path | None = None,
+    project: Path = PROJECT,
 ) -> Path:
     """Returns the first page. `out/html` is replaced only by a book that built without a warning."""
     if not all(map(importlib.util.find_spec, ("papermill", "jupyter_book", "seaborn"))):
@@ -49,6 +53,7 @@ def build(
 
 def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
     """Run a chapter with those of the `given` parameters that it takes and that are not empty."""
+    import nbformat
     import papermill
 
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # this environment's python3 kernel, not the user's
@@ -58,11 +63,15 @@ def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
     print(f"{notebook.stem} ... ", end="", file=sys.stderr, flush=True)
     start = time.monotonic()
     try:
-        papermill.execute_notebook(str(notebook), str(executed), parameters, progress_bar=False)
+        done = papermill.execute_notebook(str(notebook), str(executed), parameters, progress_bar=False)
     except papermill.PapermillExecutionError as error:
         print("failed", file=sys.stderr)
         kind = InputError if error.ename == InputError.__name__ else ToolError
         raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
+    for cell in done.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.metadata["tags"].append("hide-cell")
+    nbformat.write(done, executed)
     print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
 
 

@@ -43,8 +43,12 @@ def check(**parameters: object) -> None:
     """Call it with all of a notebook's parameters, in the cell after theirs."""
     for name in _injected_names():
         if name not in parameters:
-            hint = "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, parameters, 1))
-            raise InputError(f"Unknown parameter {name!r}.{hint} This chapter takes: {', '.join(parameters)}.")
+            hint = "".join(
+                f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, parameters, 1)
+            )
+            raise InputError(
+                f"Unknown parameter {name!r}.{hint} This chapter takes: {', '.join(parameters)}."
+            )
     for name, value in parameters.items():
         valid, expected = _EXPECTED[name]
         if not valid(value):

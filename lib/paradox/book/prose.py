@@ -24,7 +24,9 @@ def rate(row: pd.Series) -> str:
     """A row of a summary, with its interval."""
     if pd.isna(row["value"]):
         return "not measured"
-    return f"{row['value']:.2f}" + (f" ({row['low']:.2f} to {row['high']:.2f})" if pd.notna(row["low"]) else "")
+    return f"{row['value']:.2f}" + (
+        f" ({row['low']:.2f} to {row['high']:.2f})" if pd.notna(row["low"]) else ""
+    )
 
 
 def versus(first: pd.Series, second: pd.Series) -> str:
@@ -35,5 +37,5 @@ def versus(first: pd.Series, second: pd.Series) -> str:
         return f"{rate(first)} against {rate(second)}: level"
     direction = "lower" if first["value"] < second["value"] else "higher"
     apart = first["high"] < second["low"] or second["high"] < first["low"]
-    finding = f"clearly {direction}" if apart else f"{direction}, but the intervals do not rule out a tie"
+    finding = f"clearly {direction}" if apart else f"{direction}, but the intervals overlap"
     return f"{rate(first)} against {rate(second)}: {finding}"

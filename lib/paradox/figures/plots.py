@@ -16,7 +16,12 @@ from paradox.figures.labels import label
 WIDTH = 7.6  # inches: the book's column
 _COLOURS = [sns.color_palette("colorblind").as_hex()[i] for i in (0, 3, 2, 4, 1, 9, 5)]
 _GREYS = ["#b5b5b5", "#7d7d7d", "#2e2e2e"]
-_CONTEXTS = {"synthetic": "#cc78bc", "semi_natural": "#de8f05", "natural": "#029e73", "unsupportive": "#4d4d4d"}
+_CONTEXTS = {
+    "synthetic": "#cc78bc",
+    "semi_natural": "#de8f05",
+    "natural": "#029e73",
+    "unsupportive": "#4d4d4d",
+}
 
 
 def use_style() -> None:
@@ -46,7 +51,9 @@ def dots(table: pd.DataFrame, y: str, panel: str, xlabel: str, ylabel: str = "")
         ax.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".5", ".75", "1"])
         ax.set_yticks(range(len(rows)), map(label, rows))
         ax.grid(False, axis="y")
-    _legend(figure, {name: Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()})
+    _legend(
+        figure, {name: Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()}
+    )
     return figure
 
 

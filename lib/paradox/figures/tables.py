@@ -24,9 +24,10 @@ class Html(str):
         return " ".join(re.sub("<[^>]+>", " ", self).split())
 
 
-def table(frame: pd.DataFrame, caption: str) -> Html:
+def table(frame: pd.DataFrame, caption: str, decimals: int = 2) -> Html:
     def cell(tag: str, value: object, numeric: bool) -> str:
-        return f'<{tag} style="text-align:{"right" if numeric else "left"}">{escape(_text(value))}</{tag}>'
+        side = "right" if numeric else "left"
+        return f'<{tag} style="text-align:{side}">{escape(_text(value, decimals))}</{tag}>'
 
     frame = frame.assign(**{name: frame[name].map(label) for name in ("condition", "data") if name in frame})
     numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
@@ -49,21 +50,24 @@ def side_by_side(rates: pd.DataFrame, caption: str) -> Html:
         for row in rates.itertuples()
     ]
     wide = rates.assign(text=text).pivot_table("text", ["condition", "data"], "series", "first", sort=False)
-    return table(wide[list(rates["series"].unique())].reset_index(), caption)
+    rows = list(dict.fromkeys(zip(rates["condition"], rates["data"], strict=True)))
+    return table(wide.loc[rows, list(rates["series"].unique())].reset_index(), caption)
 
 
-def glossed(pairs: Sequence[tuple[str, str]], glosses: Mapping[str, str], caption: str) -> Html:
+def glossed(
+    pairs: Sequence[tuple[str, str]], glosses: Mapping[str, str], caption: str, mark: bool = True
+) -> Html:
     """Each source above its translation, glossed word by word. In a pair, differing words are marked."""
     sources, targets = ([pair[side].split() for pair in pairs] for side in (0, 1))
     blocks = []
     for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
-        other = 1 - index if len(pairs) == 2 else index
+        other = 1 - index if mark and len(pairs) == 2 else index
         english = " ".join(
             f'<span style="{style}">{escape(word)}</span>' for word, style in _marks(source, sources[other])
         )
         columns = "".join(
             f'<span style="display:inline-block;margin:0 .3em .2em 0;padding:0 .15em;{style}">'
-            f'<i>{escape(word)}</i><br><small>{escape(gloss(word, glosses) or "?")}</small></span>'
+            f"<i>{escape(word)}</i><br><small>{escape(gloss(word, glosses) or '?')}</small></span>"
             for word, style in _marks(target, targets[other])
         )
         rule = "border-left:3px solid #0173b2;padding-left:.8em;margin:.7em 0"
@@ -82,11 +86,11 @@ def _marks(words: list[str], other: list[str]) -> list[tuple[str, str]]:
     return [(word, "" if index in shared else _MARKED) for index, word in enumerate(words)]
 
 
-def _text(value: object) -> str:
+def _text(value: object, decimals: int = 2) -> str:
     if pd.isna(value):
         return "–"
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
     if pd.api.types.is_float(value):
-        return f"{value:.2f}"
+        return f"{value:.{decimals}f}"
     return f"{value:,}" if pd.api.types.is_integer(value) else str(value)

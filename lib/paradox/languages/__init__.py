@@ -3,6 +3,7 @@
 import dataclasses
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from paradox.errors import InputError
 from paradox.text.files import read_json, write_json
@@ -29,12 +30,16 @@ def load(language: str | Path) -> Language:
     built_in = {path.stem: path for path in _FOLDER.glob("*.json")}
     path = built_in.get(str(language), Path(language))
     if not path.is_file():
-        raise InputError(f"Unknown language {str(language)!r}. Give {', '.join(built_in)} or a language file.")
-    content = {"glosses": {}} | read_json(path, FORMAT)
+        raise InputError(
+            f"Unknown language {str(language)!r}. Give {', '.join(built_in)} or a language file."
+        )
+    content: dict[str, Any] = {"glosses": {}} | read_json(path, FORMAT)
     del content["format"]
     names = [each.name for each in dataclasses.fields(Language)]
     if odd := sorted(set(content) ^ set(names)):
-        raise InputError(f"{path}: {odd[0]!r} is missing or unknown. The keys are format, {', '.join(names)}.")
+        raise InputError(
+            f"{path}: {odd[0]!r} is missing or unknown. The keys are format, {', '.join(names)}."
+        )
     for name, (valid, expected) in _SHAPES.items():
         if not valid(content[name]):
             raise InputError(f"{path}: {name!r} must be {expected}.")

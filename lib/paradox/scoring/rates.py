@@ -66,7 +66,9 @@ def _rate(cells: pd.DataFrame) -> dict[str, object]:
     cluster = "template" if test == "systematicity" else "word"
     totals = cells[COUNTS].sum()
     shares = totals / (totals["n"] + totals["excluded"])
-    warnings = [f"{shares[key]:.0%} of items {text}" for key, text in _WARNINGS.items() if shares[key] > WARN_ABOVE]
+    warnings = [
+        f"{shares[key]:.0%} of items {text}" for key, text in _WARNINGS.items() if shares[key] > WARN_ABOVE
+    ]
     if test == "idioms":  # the paper pools an idiom's templates
         cells = cells.groupby("word", as_index=False)[COUNTS].sum()
     cells = cells[cells["n"] > 0]

@@ -67,7 +67,9 @@ def check_names(names: Sequence[str]) -> None:
 def run(system: System, suite: Suite, rules: str = "paper") -> Evaluation:
     items = suite.items[suite.items["held_out"]] if system.desk_trained else suite.items
     if items.empty:
-        raise InputError(f"{system.name} may have trained on every item of {suite.name}. Choose another suite.")
+        raise InputError(
+            f"{system.name} may have trained on every item of {suite.name}. Choose another suite."
+        )
     english = sentences(items)
     translations = dict(zip(english, system.translate(english), strict=True))
     judged = judge(items, translations, suite.language).reset_index(drop=True)

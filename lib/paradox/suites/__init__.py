@@ -60,5 +60,7 @@ def _subsample(items: pd.DataFrame, limit: int | None, seed: int) -> pd.DataFram
         places = items[["test", "data", "template", "word", "line"]].itertuples(index=False)
         drawn = items.assign(order=[draw(seed, *place) for place in places])
         drawn = drawn.sort_values(["held_out", "order"], ascending=False)
-        items = items.loc[drawn.groupby(["condition", "data", "template", "word"]).head(limit).index.sort_values()]
+        items = items.loc[
+            drawn.groupby(["condition", "data", "template", "word"]).head(limit).index.sort_values()
+        ]
     return items.reset_index(drop=True)

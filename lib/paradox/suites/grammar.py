@@ -28,7 +28,7 @@ def vocabulary() -> dict[str, list[str]]:
 def sample(template: int, random: Random) -> Tree:
     """A derivation in which no noun occurs twice."""
     while True:
-        tree = _expand(Nonterminal(f"S{template}"), random)
+        tree: Tree = _expand(Nonterminal(f"S{template}"), random)
         lemmas = [_lemma(tree[position][0]) for position in nouns(tree)]
         if len(set(lemmas)) == len(lemmas):
             return tree

@@ -12,16 +12,21 @@ from paradox.errors import InputError
 from paradox.languages import Language
 from paradox.sources.authors import aligned, held_out
 from paradox.suites import generated
-from paradox.suites.suite import Item, conjunction_items, replacement_items, synonym_items
+from paradox.suites.suite import DATA, Item, conjunction_items, replacement_items, synonym_items
 from paradox.text.files import parse_table, read_bytes
 from paradox.text.sentences import detokenise, normalise, unescape
 
-_FOLDERS = {"systematicity": "systematicity", "substitutivity": "substitutivity", "idioms": "overgeneralisation"}
+_FOLDERS = {
+    "systematicity": "systematicity",
+    "substitutivity": "substitutivity",
+    "idioms": "overgeneralisation",
+}
 _SYNONYMS, _IDIOMS = "substitutivity/synonyms.tsv", "overgeneralisation/idioms.tsv"
 _DATA = r"(?P<data>synthetic|semi_natural|natural)"
 _WORD_FILE = rf"{_DATA}/(?:\w+_(?P<template>\d+)/)?(?P<row>\d+)"
+_KIND = r"(?P<kind>s_np_vp|s_conj)"
 _PATTERNS = {
-    "systematicity": rf"(?P<stem>systematicity/(?P<kind>s_np_vp|s_conj)/{_DATA}/\w+?_(?P<template>\d+))_\w+\.en",
+    "systematicity": rf"(?P<stem>systematicity/{_KIND}/{_DATA}/\w+?_(?P<template>\d+))_\w+\.en",
     "substitutivity": rf"(?P<stem>substitutivity/{_WORD_FILE})-[12]\.en",
     "idioms": rf"(?P<stem>overgeneralisation/{_WORD_FILE})\.en",
 }
@@ -31,7 +36,9 @@ Files = Mapping[str, bytes]
 
 def read_folder(folder: Path) -> dict[str, bytes]:
     paths = (path for top in _FOLDERS.values() for path in (folder / top).rglob("*"))
-    names = {path.relative_to(folder).as_posix(): path for path in paths if path.suffix in (".en", ".nl", ".tsv")}
+    names = {
+        path.relative_to(folder).as_posix(): path for path in paths if path.suffix in (".en", ".nl", ".tsv")
+    }
     return {name: read_bytes(path) for name, path in names.items() if "/pred_" not in name}
 
 
@@ -55,8 +62,7 @@ def items(files: Files, test: str, size: int | None, seed: int) -> Iterator[Item
     cells = {match["stem"]: match.groupdict("") for match in matches if match}
     table_words = _words(files, test)
     used = {}
-    for stem in sorted(cells, key=lambda stem: re.sub(r"\d+", lambda number: number[0].zfill(6), stem)):
-        cell = cells[stem]
+    for stem, cell in sorted(cells.items(), key=lambda pair: _order(pair[1])):
         data, template, word = cell["data"], cell["template"], ""
         if test != "systematicity":
             if int(cell["row"]) >= len(table_words):
@@ -72,9 +78,20 @@ def items(files: Files, test: str, size: int | None, seed: int) -> Iterator[Item
             elif test == "substitutivity":
                 yield from synonym_items(place, texts[0], texts[1], unseen)
             else:
-                yield from (conjunction_items if cell["kind"] == "s_conj" else replacement_items)(place, *texts)
+                yield from (conjunction_items if cell["kind"] == "s_conj" else replacement_items)(
+                    place, *texts
+                )
     if test == "idioms":  # the authors did not release this context
         yield from generated.unsupportive(dict.fromkeys(used.values()), size or generated.LARGEST_CELL, seed)
+
+
+def _order(cell: dict[str, str]) -> tuple[object, ...]:
+    return (
+        cell.get("kind") == "s_conj",
+        DATA.index(cell["data"]),
+        int(cell["template"] or 0),
+        int(cell.get("row", 0)),
+    )
 
 
 def _endings(files: Files, test: str, cell: dict[str, str]) -> list[str]:
@@ -101,7 +118,9 @@ def _sample(
         texts = [detokenise(text) for text in rows[index]]
         for name, text in zip(names, texts, strict=True):
             if not text and name.endswith(".en"):
-                raise InputError(f"{name}, line {index + 1} is empty. Remove that line here and in its siblings.")
+                raise InputError(
+                    f"{name}, line {index + 1} is empty. Remove that line here and in its siblings."
+                )
         yield index + 1, texts, index in unseen
 
 
@@ -112,7 +131,9 @@ def _words(files: Files, test: str) -> list[str]:
         if test == "idioms"
         else (_SYNONYMS, "en1", generated.synonyms()["british"])
     )
-    return list(map(normalise, parse_table(files[name], name, [column])[column] if name in files else default))
+    return list(
+        map(normalise, parse_table(files[name], name, [column])[column] if name in files else default)
+    )
 
 
 def _keywords(cell: str, line: int) -> list[str]:
@@ -120,6 +141,8 @@ def _keywords(cell: str, line: int) -> list[str]:
         keywords = ast.literal_eval(cell.strip())
     except (ValueError, SyntaxError, TypeError):
         keywords = None
-    if not (isinstance(keywords, set | list) and keywords and all(isinstance(k, str) and k for k in keywords)):
+    if not (
+        isinstance(keywords, set | list) and keywords and all(isinstance(k, str) and k for k in keywords)
+    ):
         raise InputError(f"{_IDIOMS}, line {line}: found {cell!r}. Write keywords as {{'hart', 'hartje'}}.")
     return sorted({keyword.lower() for keyword in keywords})

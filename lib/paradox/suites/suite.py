@@ -20,6 +20,7 @@ CONDITIONS = {
     "idioms": ("literal",),
 }
 TESTS = tuple(CONDITIONS)
+DATA = ("synthetic", "semi_natural", "natural", "unsupportive")
 SOURCES = ["source", "variant", "third"]
 
 
@@ -123,7 +124,9 @@ def read(folder: Path) -> Suite:
     items["held_out"] = items["held_out"] == "True"
     items["line"] = pd.to_numeric(items["line"], errors="coerce")
     language = languages.load(folder / "language.json")
-    suite = Suite(signature.get("suite", ""), signature.get("size", ""), signature.get("seed", 0), language, items)
+    suite = Suite(
+        signature.get("suite", ""), signature.get("size", ""), signature.get("seed", 0), language, items
+    )
     if suite.signature()["suite_hash"] != signature.get("suite_hash"):
         raise InputError(f"The suite in {folder} has changed since it was written. Export it again.")
     return suite

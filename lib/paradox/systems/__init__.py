@@ -24,7 +24,9 @@ def load(system: SystemLike, language: str = "nl", beam: int = 5, device: str = 
     kind, _, target = str(system).partition(":")
     if system in shipped():
         if language != "nl":
-            raise InputError(f"{system} translates into nl, not {language}. Choose another system or language.")
+            raise InputError(
+                f"{system} translates into nl, not {language}. Choose another system or language."
+            )
         return ct2.load(system, MODELS / system, beam, device)
     if kind == "ct2" and target:
         return ct2.load(system, Path(target).expanduser(), beam, device)

@@ -51,7 +51,9 @@ def _translate(folder: Path, beam: int, device: str, sentences: list[str]) -> li
         splitter = sentencepiece.SentencePieceProcessor(model_file=str(folder / "subwords.model"))
         inputs = splitter.encode([normalise(sentence) for sentence in sentences], out_type=str)
         if long := sum(len(pieces) > LONGEST_INPUT for pieces in inputs):
-            logger.warning("%d lines have over %d subwords, and are translated in parts.", long, LONGEST_INPUT)
+            logger.warning(
+                "%d lines have over %d subwords, and are translated in parts.", long, LONGEST_INPUT
+            )
         parts = [list(_parts(pieces)) for pieces in inputs]
         outputs = _decode(_engine(folder, device), [part for each in parts for part in each], beam)
     except (RuntimeError, ValueError, OSError) as error:
@@ -66,7 +68,9 @@ def _engine(folder: Path, device: str) -> Any:
         device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = cores if device == "cpu" else 1
-    return ctranslate2.Translator(str(folder), device, compute_type="float32", inter_threads=workers, intra_threads=1)
+    return ctranslate2.Translator(
+        str(folder), device, compute_type="float32", inter_threads=workers, intra_threads=1
+    )
 
 
 def _parts(pieces: list[str]) -> Iterator[tuple[str, ...]]:
@@ -85,7 +89,7 @@ def _decode(engine: Any, inputs: list[tuple[str, ...]], beam: int) -> dict[tuple
     buckets = defaultdict(list)
     for pieces in dict.fromkeys(inputs):
         buckets[-(-len(pieces) // _BUCKET) * _BUCKET].append(pieces)
-    pending = {}
+    pending: dict[tuple[str, ...], Any] = {}
     with tqdm(total=sum(map(len, buckets.values())), unit="sentence", disable=None, leave=False) as bar:
         outputs = {}
         for length, batch in sorted(buckets.items(), reverse=True):

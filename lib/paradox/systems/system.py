@@ -20,7 +20,9 @@ class System:
             return []
         output = self.function(list(sentences))
         if isinstance(output, str) or not isinstance(output, Iterable):
-            raise ToolError(f"{self.name} returned a {type(output).__name__}. It must return a list of strings.")
+            raise ToolError(
+                f"{self.name} returned a {type(output).__name__}. It must return a list of strings."
+            )
         translations = list(output)
         if len(translations) != len(sentences):
             raise ToolError(

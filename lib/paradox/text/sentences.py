@@ -17,7 +17,10 @@ _REATTACH = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
         # Dutch also starts words with 's, as in "'s avonds".
-        (r"(?<=[\w.]) (n't|'(?:s|re|ve|ll|d|m))\b(?![ -](?:avond|ochtend|morgen|middag|nacht|wereld)s)", r"\1"),
+        (
+            r"(?<=[\w.]) (n't|'(?:s|re|ve|ll|d|m))\b(?![ -](?:avond|ochtend|morgen|middag|nacht|wereld)s)",
+            r"\1",
+        ),
         (r"(?<=\w) (['’]) (s|re|ve|ll|d)\b", r"\1\2"),
         (r"\b(I|m|z|zo|d) (['’]) ([mnr])\b", r"\1\2\3"),
         (r"\b((?:ca|wo|ai|do|did|does|is|are|was|were|has|have|had|\w+ould)n) (['’]) t\b", r"\1\2t"),

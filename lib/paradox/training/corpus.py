@@ -67,7 +67,9 @@ def desk_corpus() -> Corpus:
     for name in files:
         if re.fullmatch(r"systematicity/s_conj/natural/.*_s1_s2\.en", name):
             reserved += [line.partition(", and ")[2] for line in split_lines(files[name], name)]
-    return clean(pd.DataFrame(rows, columns=["english", "dutch", "machine", "origin"]), reserved, idioms, synonyms)
+    return clean(
+        pd.DataFrame(rows, columns=["english", "dutch", "machine", "origin"]), reserved, idioms, synonyms
+    )
 
 
 def choose_variant(british: str, american: str) -> str:

@@ -17,7 +17,11 @@ SHARES = {"small": 1 / 16, "medium": 1 / 4, "full": 1}
 
 
 def train_all(
-    out: Path, sizes: Sequence[str], seeds: Sequence[int], max_updates: int | None = None, recipe: Recipe = DESK
+    out: Path,
+    sizes: Sequence[str],
+    seeds: Sequence[int],
+    max_updates: int | None = None,
+    recipe: Recipe = DESK,
 ) -> Path:
     """Returns the path of the runs table, which lists every finished run in `out`."""
     run.require_fairseq()
@@ -53,5 +57,7 @@ def _write_runs_table(out: Path) -> None:
     for size in SHARES:
         for path in sorted(out.glob(f"{size}-seed*/model/training.json")):
             card = read_json(path, run.FORMAT)
-            rows.append((f"ct2:{path.parent.relative_to(out)}", size, card["seed"], card["averaged_steps"][-1]))
+            rows.append(
+                (f"ct2:{path.parent.relative_to(out)}", size, card["seed"], card["averaged_steps"][-1])
+            )
     write_table(out / "runs.tsv", pd.DataFrame(rows, columns=["system", "group", "seed", "step"]))

@@ -48,7 +48,9 @@ def sole_use(folder: Path) -> Iterator[None]:
         with FileLock(folder.with_name(f".{folder.name}.lock"), timeout=0):
             yield
     except Timeout:
-        raise InputError(f"Another training is using {folder}. Wait for it, or choose another --out.") from None
+        raise InputError(
+            f"Another training is using {folder}. Wait for it, or choose another --out."
+        ) from None
 
 
 def prepare(make_corpus: Callable[[], Corpus], recipe: Recipe, data: Path) -> None:

@@ -51,7 +51,9 @@ def toy_corpus(seed: int, train: int = 4000, valid: int = 200) -> Corpus:
         pairs[english] = dutch
     rows = random.sample(list(pairs.items()), len(pairs))
     table = pd.DataFrame(rows, columns=["english", "dutch"]).assign(origin="toy")
-    return Corpus(table.iloc[valid:], table.iloc[:valid], pd.DataFrame({"step": ["generated"], "pairs": len(table)}))
+    return Corpus(
+        table.iloc[valid:], table.iloc[:valid], pd.DataFrame({"step": ["generated"], "pairs": len(table)})
+    )
 
 
 def _expand(symbol: str, random: Random) -> tuple[str, str]:
