@@ -3,8 +3,10 @@
 import codecs
 import csv
 import io
+import itertools
 import json
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from paradox.errors import InputError
 # A spreadsheet runs a cell that starts with = + - or @. A leading apostrophe keeps it text, and
 # text that starts with an apostrophe gets one too, so that reading can undo the guard exactly.
 _NEEDS_GUARD = ("=", "+", "-", "@", "\t", "\r", "'")
+_NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 
 
 def decode(data: bytes, name: object) -> str:
@@ -106,15 +109,18 @@ def read_table(path: Path, columns: Sequence[str] = ()) -> pd.DataFrame:
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    guarded = table.copy()
-    for column in table:
-        if not pd.api.types.is_numeric_dtype(table[column]):
-            guarded[column] = table[column].map(_guard)
-    write_text(path, guarded.to_csv(sep="\t", index=False, lineterminator="\n", float_format="%.6g"))
+    rows = itertools.chain([table.columns], table.itertuples(index=False))
+    write_lines(path, ("\t".join(map(_cell, row)) for row in rows))
 
 
-def _guard(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_NEEDS_GUARD) else cell
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        text = f"'{value}" if value.startswith(_NEEDS_GUARD) else value
+        # Python's csv writer leaves a lone CR unquoted, and its reader then ends the row there.
+        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    if pd.isna(value):
+        return ""
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def _unguard(cell: str) -> str:
