@@ -1,0 +1,37 @@
+PROFILE ?= quick
+VENV := $(CURDIR)/.venv
+BIN := $(VENV)/bin
+CONDA ?= $(or $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) 2>/dev/null))),$(MAMBA_EXE),$(CONDA_EXE))
+# The stamp names the kind of environment, so that installing micromamba later brings fairseq.
+READY := .venv/.ready-$(if $(CONDA),conda,pip)
+
+.PHONY: book test test-slow setup
+
+book: $(READY)
+	@"$(BIN)/paradox" book --profile $(PROFILE)
+
+test: $(READY)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/pytest"
+	"$(BIN)/paradox" book --profile quick
+
+test-slow: $(READY)
+	"$(BIN)/pytest" -m slow
+
+setup: $(READY)
+
+$(READY): environment.yml pyproject.toml
+	rm -rf .venv
+ifeq ($(CONDA),)
+	@echo "No micromamba, mamba or conda found: using pip, which serves everything but training."
+	python3 -m venv .venv
+else
+	@# MKL exists only for x86, so environment.yml cannot ask for it. It admits PyTorch's CUDA builds too.
+	mkdir -p _build
+	{ cat environment.yml; [ "$$(uname -m)" != x86_64 ] || echo '  - libblas=*=*mkl'; } > _build/environment.yml
+	"$(CONDA)" env create --yes --quiet --prefix "$(VENV)" --file _build/environment.yml
+endif
+	"$(BIN)/python" -m pip install --quiet --editable '.[book,test]'
+	touch $@

@@ -1,0 +1,21 @@
+title: Paradox
+author: the Paradox developers
+copyright: "2026"
+only_build_toc_files: true
+bibtex_bibfiles: [book/references.bib]
+
+execute:
+  execute_notebooks: "off" # papermill has run them
+
+html:
+  extra_footer: <p>Text under CC BY 4.0, code under the MIT licence.</p>
+
+parse:
+  myst_enable_extensions: [deflist] # and no dollar mathematics, which would load MathJax from a CDN
+
+sphinx:
+  config:
+    bibtex_reference_style: author_year
+    myst_heading_anchors: 2
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
