@@ -1,0 +1,45 @@
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from paradox import InputError, ToolError
+from paradox.book.build import build
+
+
+def write_project(folder, code, introduction="# Start\n"):
+    for name in ("notebooks", "book"):
+        (folder / name).mkdir(exist_ok=True)
+    (folder / "_config.yml").write_text('only_build_toc_files: true\nexecute: {execute_notebooks: "off"}\n')
+    (folder / "_toc.yml").write_text(
+        "format: jb-book\nroot: book/start\nchapters: [file: book/chapters/one]\n"
+    )
+    (folder / "book/start.md").write_text(introduction)
+    cells = [new_markdown_cell("# One"), new_code_cell("profile = ''", metadata={"tags": ["parameters"]})]
+    kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
+    notebook = new_notebook(cells=[*cells, new_code_cell(code)], metadata={"kernelspec": kernel})
+    nbformat.write(notebook, folder / "notebooks/one.ipynb")
+
+
+def test_a_failed_cell_or_a_warning_stops_the_build_and_leaves_the_last_book(tmp_path):
+    out = tmp_path / "out"
+    write_project(tmp_path, "print(profile.upper())")
+    assert build(out, project=tmp_path) == out / "html/index.html"
+    write_project(tmp_path, "1 / 0")
+    with pytest.raises(ToolError, match=r"one\.ipynb, cell \[3\]: ZeroDivisionError"):
+        build(out, project=tmp_path)
+    write_project(tmp_path, "", "# Start\n\n[A link](nowhere.md)\n")
+    with pytest.raises(ToolError, match="nowhere"):
+        build(out, project=tmp_path)
+    assert "QUICK" in (out / "html/book/chapters/one.html").read_text()
+
+
+def test_a_folder_that_is_no_book_is_not_replaced(tmp_path):
+    (tmp_path / "html").mkdir()
+    with pytest.raises(InputError, match="not a built book"):
+        build(tmp_path)
+
+
+@pytest.mark.parametrize(("profile", "remedy"), [("full", "PARADOX_MIRROR"), ("paper", "--runs")])
+def test_a_profile_that_lacks_its_input_fails_before_any_chapter(tmp_path, profile, remedy):
+    with pytest.raises(InputError, match=remedy):
+        build(tmp_path, profile)

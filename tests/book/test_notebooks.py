@@ -1,0 +1,89 @@
+"""The chapters, in a real kernel. `make test` runs each of them once more, by building the book."""
+
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from paradox import InputError
+from paradox.book import parameters
+from paradox.book.build import PROJECT
+
+NOTEBOOKS = sorted((PROJECT / "notebooks").glob("*.ipynb"))
+
+
+def papermill(folder, chapter, *options):
+    """Returns the finished process, and all that the chapter showed."""
+    command = [sys.executable, "-m", "papermill", PROJECT / f"notebooks/{chapter}.ipynb", "out.ipynb"]
+    done = subprocess.run([*command, *map(str, options)], cwd=folder, capture_output=True, text=True)
+    cells = nbformat.read(folder / "out.ipynb", 4).cells
+    shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    return done, [data.get("text/markdown") or data.get("text/plain", "") for data in shown]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_source_notebook_is_clean_and_checks_every_parameter_first(path):
+    notebook = nbformat.read(path, 4)
+    nbformat.validate(notebook)
+    assert notebook.metadata.kernelspec.name == "python3"
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in code)
+    assert [cell for cell in code if "parameters" in cell.metadata.get("tags", [])] == code[:1]
+    names = re.findall(r"^(\w+) =", code[0].source, re.MULTILINE)
+    assert names[:2] == ["profile", "seed"]
+    assert all(f"{name}={name}" in code[1].source for name in names)
+    assert f"book/chapters/{path.stem}\n" in (PROJECT / "_toc.yml").read_text()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"profile": "fast"},
+        {"seed": "2"},
+        {"seed": True},
+        {"size": 0},
+        {"size": 2.5},
+        {"systems": "[a, b]"},
+        {"systems": []},
+        {"suite": 7},
+        {"rules": "strict"},
+    ],
+)
+def test_an_ill_typed_parameter_is_named(given):
+    with pytest.raises(InputError, match=f"The parameter {next(iter(given))} must be"):
+        parameters.check(**given)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "options", "message"),
+    [
+        ("03_systematicity", ["-p", "sede", 2], "Unknown parameter 'sede'. Did you mean 'seed'?"),
+        ("02_training", ["-p", "seed", "two"], "The parameter seed must be a whole number"),
+    ],
+)
+def test_a_wrong_parameter_stops_the_notebook_before_it_shows_anything(tmp_path, chapter, options, message):
+    done, shown = papermill(tmp_path, chapter, *options)
+    assert done.returncode != 0
+    assert message in done.stderr
+    assert not any(shown)
+
+
+def test_seed_and_size_each_change_the_rates(tmp_path):
+    tables = set()
+    for seed, size in [(1, 2), (2, 2), (2, 3)]:
+        done, shown = papermill(tmp_path, "03_systematicity", "-p", "seed", seed, "-p", "size", size)
+        assert done.returncode == 0, done.stderr
+        table = next(text for text in shown if text.startswith("Computed now: suite"))
+        tables.add(tuple(re.findall(r"\d\.\d\d", table)))
+    assert len(tables) == 3
+
+
+@pytest.mark.parametrize("chapter", ["03_systematicity", "04_substitutivity", "05_idioms"])
+def test_a_chapter_runs_on_other_systems_even_useless_ones(tmp_path, chapter):
+    systems = "systems: ['cmd:sed s/.*//', 'cmd:cat']"
+    done, shown = papermill(tmp_path, chapter, "-y", systems, "-p", "size", 1)
+    assert done.returncode == 0, done.stderr
+    assert "100% of items have an empty translation" in " ".join(shown)
+    assert not re.search(r"\bnan\b", " ".join(shown))

@@ -1,0 +1,33 @@
+import io
+
+import pandas as pd
+
+from paradox.figures import plots, tables
+
+AWKWARD = "<b>$x_{$</b>"
+
+
+def test_text_stays_text_in_tables():
+    for html in (
+        tables.table(pd.DataFrame({AWKWARD: [AWKWARD]}), AWKWARD),
+        tables.glossed([(AWKWARD, "hond"), ("dog", AWKWARD)], {"hond": AWKWARD}, AWKWARD),
+    ):
+        assert "<b>$" not in html
+        assert html.count("&lt;b&gt;$x_{$&lt;/b&gt;") >= 3
+
+
+def test_only_the_differing_words_are_marked():
+    pairs = [("the dog", "de hond."), ("the cat", "de kat.")]
+    html = tables.glossed(pairs, {"de": "the", "hond": "dog"}, "")
+    assert html.count("background") == 4
+    assert repr(html) == "the dog de the hond. dog the cat de the kat. ?"
+    assert "background" not in tables.glossed(pairs, {}, "", mark=False)
+
+
+def test_dots_stand_at_their_rates_whatever_a_system_is_called():
+    plots.use_style()
+    table = pd.DataFrame({"series": AWKWARD, "row": ["np", "s3"], "panel": "p", "value": [0.25, 0.75]})
+    figure = plots.dots(table, "row", "panel", "rate")
+    figure.savefig(io.BytesIO())
+    assert figure.axes[0].collections[0].get_offsets().tolist() == [[0.25, 0], [0.75, 1]]
+    assert [text.get_text() for text in figure.legends[0].texts] == [AWKWARD]

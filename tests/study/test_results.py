@@ -1,0 +1,51 @@
+import pytest
+
+from paradox import suites, systems
+from paradox.book.build import PROJECT
+from paradox.sources import parallel
+from paradox.study import results
+from paradox.study.quality import TOLERANCE, quality
+from paradox.suites import grammar
+from paradox.suites.suite import TESTS
+from paradox.training.corpus import IDIOM_CAP
+from paradox.training.recipes import DESK
+
+
+def test_recorded_results_are_those_of_the_shipped_weights():
+    weights = systems.load("desk-full").settings["weights_sha256"]
+    for name in ["quality", *(f"{test}-{suite}" for test in TESTS for suite in ("generated", "paper"))]:
+        assert results.signature(name)["systems"][0]["weights_sha256"] == weights
+
+
+def test_the_shipped_model_follows_the_recipe_on_the_recorded_corpus():
+    training = results.signature("curve")
+    assert vars(DESK).items() <= training.items()
+    assert training["data_sha256"] == results.signature("corpus-steps")["data_sha256"]
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_the_generated_suite_is_the_one_that_was_recorded(test):
+    signed = results.signature(f"{test}-generated")
+    suite = suites.load(size=signed["size"], seed=signed["seed"], tests=[test])
+    assert suite.signature()["suite_hash"] == signed["suite_hash"]
+
+
+def test_the_corpus_holds_the_template_words_and_not_the_tests():
+    counts = results.recorded("corpus-frequencies").set_index("kind")
+    assert set(counts.loc["template word", "word"]) == set().union(*grammar.vocabulary().values())
+    assert counts.loc["template word", "pairs"].min() >= 30
+    assert counts.loc["idiom", "pairs"].max() <= IDIOM_CAP
+    assert counts.loc["template sentence", "pairs"] == results.recorded("corpus-overlap")["exact"].sum() == 0
+
+
+@pytest.mark.slow
+def test_the_recorded_bleu_can_be_had_again():
+    recorded = results.recorded("quality").set_index("test_set").loc["FLORES-101 devtest", "bleu"]
+    scores, _ = quality(systems.load("desk-full"), parallel.test_set("flores"))
+    assert scores["bleu"] == pytest.approx(recorded, abs=TOLERANCE)
+    assert scores["bleu"] >= 10
+
+
+def test_the_readme_quotes_the_recorded_bleu():
+    recorded = results.recorded("quality").set_index("test_set").loc["FLORES-101 devtest", "bleu"]
+    assert f"BLEU of {recorded:.1f} on FLORES" in (PROJECT / "README.md").read_text()

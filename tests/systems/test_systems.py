@@ -1,0 +1,60 @@
+import pytest
+
+from paradox import InputError, ToolError, suites, systems
+from paradox.suites.suite import sentences
+
+
+@pytest.fixture(scope="module")
+def desk():
+    return systems.load("desk-full")
+
+
+def test_the_shipped_model_translates_and_keeps_empty_lines(desk):
+    english = ["I have a dog.", "", "The woman sees the king."]
+    assert desk.translate(english) == ["Ik heb een hond.", "", "De vrouw ziet de koning."]
+
+
+def test_a_translation_does_not_depend_on_its_batch(desk):
+    english = sentences(suites.load(size=1, tests=["systematicity"]).items)
+    assert desk.translate(english)[::6] == [desk.translate([sentence])[0] for sentence in english[::6]]
+
+
+def test_an_input_too_long_for_the_model_is_translated_in_parts(caplog):
+    assert "hond" in systems.load("desk-full", beam=1).translate(["I have a dog. " * 250])[0]
+    assert "translated in parts" in caplog.text
+
+
+def test_a_command_gets_sentences_as_text(tmp_path):
+    english = [f"$(touch {tmp_path}/made) `x`; café", "", "a\u2028b"]
+    assert systems.load("cmd:cat | cat").translate(english) == english
+    assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize(
+    ("system", "message"),
+    [
+        ("cmd:exit 3", "status 3"),
+        ("cmd:head -n 1", "1 translations for 2 sentences"),
+        (r"cmd:printf 'a\n\351\n'", "line 2: .*UTF-8"),
+        (lambda _: "ab", "returned a str"),
+        (lambda _: ["a", None], "None for sentence 2"),
+    ],
+)
+def test_a_failing_system_is_never_scored(system, message):
+    with pytest.raises(ToolError, match=message):
+        systems.load(system).translate(["One.", "Two."])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["desk-ful"], "Give desk-full"),
+        (["cmd: "], "Unknown system"),
+        (["ct2:nowhere"], r"no model\.bin"),
+        (["desk-full", "de"], "translates into nl"),
+        (["desk-full", "nl", 0], "beam"),
+    ],
+)
+def test_a_wrong_system_is_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        systems.load(*arguments)

@@ -1,0 +1,62 @@
+import codecs
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paradox import InputError
+from paradox.text import files
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (b"", []),
+        (b"een\n\ntwee\n", ["een", "", "twee"]),
+        (b"een\r\ntwee", ["een", "twee"]),
+        (codecs.BOM_UTF8 + "één\n".encode(), ["één"]),
+        ("één\r\ntwee\r\n".encode("utf-16"), ["één", "twee"]),
+        ("a\u2028b\rc\x85d\n".encode(), ["a\u2028b\rc\x85d"]),
+    ],
+)
+def test_only_a_line_feed_ends_a_line(data, lines):
+    assert files.split_lines(data, "file") == lines
+
+
+@pytest.mark.parametrize("data", ["goed\ncafé\n".encode("latin-1"), b"goed\nn\0e\0e\0"])
+def test_another_encoding_is_refused_with_its_line(data):
+    with pytest.raises(InputError, match=r"out\.txt, line 2: .*UTF-8"):
+        files.split_lines(data, "out.txt")
+
+
+cells = st.text(st.sampled_from("=+-@'\"\t\r\n aé0NA"), max_size=6)
+
+
+@given(st.lists(cells, min_size=1, max_size=5))
+def test_a_table_gives_back_any_text(tmp_path_factory, texts):
+    path = tmp_path_factory.getbasetemp() / "table.tsv"
+    files.write_table(path, pd.DataFrame({"row": range(len(texts)), "text": texts}))
+    assert list(files.read_table(path)["text"]) == texts
+
+
+def test_a_spreadsheet_sees_no_formula_and_numbers_stay_numbers(tmp_path):
+    files.write_table(tmp_path / "t.tsv", pd.DataFrame({"text": ["=1+1", "@x"], "number": [-1, 2]}))
+    assert files.read_lines(tmp_path / "t.tsv") == ["text\tnumber", "'=1+1\t-1", "'@x\t2"]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"), [(b"a,b\n1,2\n", "line 1: no column a, b"), (b"a\tb\n1\t2\t3\n", "line 2: 3 cells")]
+)
+def test_a_malformed_table_names_its_line(data, message):
+    with pytest.raises(InputError, match=message):
+        files.parse_table(data, "runs.tsv", ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [('{"format": 2}', "Upgrade"), ("[]", "expected a JSON object"), ("{", "not JSON")]
+)
+def test_json_of_an_unknown_format_is_refused(tmp_path, text, message):
+    (tmp_path / "run.json").write_text(text)
+    with pytest.raises(InputError, match=message):
+        files.read_json(tmp_path / "run.json", 1)

@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sacremoses import MosesTokenizer
+
+from paradox.text.sentences import detokenise, draw, fingerprint, tokenise
+
+
+@pytest.mark.parametrize(
+    ("raw", "plain"),
+    [
+        ("We do n't know , do we ?", "We don't know, do we?"),
+        ("The king 's dog ca n't swim .", "The king's dog can't swim."),
+        ("The boy that said `` go home `` left .", 'The boy that said "go home" left.'),
+        ('The boy that said " go home " left .', 'The boy that said "go home" left.'),
+        ("Pay $ 5 -LRB- or 10 % -RRB- now !", "Pay $5 (or 10%) now!"),
+        ("A \ufeffmark  inside .", "A mark inside."),
+        ("Hij werkt 's avonds.", "Hij werkt 's avonds."),
+        ('She said "no", and paid 3.50 (twice).', 'She said "no", and paid 3.50 (twice).'),
+    ],
+)
+def test_detokenise(raw, plain):
+    assert detokenise(raw) == plain
+    assert detokenise(plain) == plain
+
+
+PIECES = """De hond pyjama's zo'n 's één e-mail Dhr. bijv. 3,5 10% A&B <b> [x] " ' “ ” ’ , . ... ? ( ) en"""
+pieces = st.sampled_from(PIECES.split())
+
+
+@given(st.lists(st.tuples(pieces, st.sampled_from([" ", " ", ""])), max_size=10), st.booleans())
+def test_plain_and_moses_text_get_the_same_tokens(parts, escape):
+    plain = "".join(word + space for word, space in parts)
+    moses = MosesTokenizer("nl").tokenize(plain, escape=escape, return_str=True)
+    assert tokenise(moses, "nl") == tokenise(plain, "nl")
+
+
+def test_tokens_keep_case_and_compose_accents():
+    assert tokenise("Het cafe\u0301, zo'n plek.", "nl") == "Het café , zo ' n plek ."
+
+
+def test_a_fingerprint_ignores_case_spacing_and_punctuation():
+    assert fingerprint("We do n't know .") == fingerprint("we don't know") != fingerprint("We know.")
+
+
+def test_draws_are_spread_evenly():
+    assert sum(draw("key", n) < 0.2 for n in range(5000)) == pytest.approx(1000, abs=90)

@@ -1,0 +1,92 @@
+"""Real fairseq, on the toy language."""
+
+import dataclasses
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from paradox import InputError, systems
+from paradox.study import runs
+from paradox.text.files import read_lines
+from paradox.training import desk, run
+from paradox.training.folder import RunFolder
+from paradox.training.toy import TOY, toy_corpus
+
+pytestmark = pytest.mark.skipif(not run.fairseq_available(), reason="a pip install has no fairseq")
+TRAIN = """import pathlib, sys
+from paradox.training import desk, toy
+desk.train_all(pathlib.Path(sys.argv[1]), ["full"], [1], recipe=toy.TOY)"""
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    """A training that was killed soon after its first checkpoint, and then run again."""
+    out = tmp_path_factory.mktemp("runs")
+    run.prepare(lambda: toy_corpus(1), TOY, out / "data")
+    folder = RunFolder(out / "full-seed1")
+    with subprocess.Popen([sys.executable, "-c", TRAIN, out], start_new_session=True) as process:
+        while process.poll() is None and not folder.saved_steps():
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert 0 < folder.saved_steps()[-1] < TOY.max_updates
+    again = subprocess.run([sys.executable, "-c", TRAIN, out], check=True, capture_output=True, text=True)
+    (out / "progress.txt").write_text(again.stderr)
+    return out
+
+
+def test_a_killed_training_goes_on_from_its_checkpoint_and_shows_progress(out):
+    steps = list(RunFolder(out / "full-seed1").curve()["step"])
+    assert steps == list(range(TOY.interval, TOY.max_updates + 1, TOY.interval))
+    assert "Loaded checkpoint" in (out / "full-seed1/fairseq.log").read_text()
+    progress = (out / "progress.txt").read_text()
+    assert f"update {TOY.interval} of" not in progress
+    assert f"update {TOY.max_updates} of at most {TOY.max_updates}, validation loss" in progress
+
+
+def test_the_runs_table_leads_to_a_model_that_learnt_the_language(out):
+    [(system, columns)] = runs.choose([], out / "runs.tsv", "nl")
+    assert (columns["group"], columns["seed"]) == ("full", "1")
+    valid = toy_corpus(1).valid
+    assert (valid["dutch"] == system.translate(list(valid["english"]))).mean() > 0.8
+    assert not system.desk_trained
+    assert systems.load("desk-full").desk_trained
+
+
+def test_a_folder_is_not_continued_with_another_recipe(out):
+    with pytest.raises(InputError, match="another width"):
+        run.train(out / "data", dataclasses.replace(TOY, width=32), 1, out / "full-seed1")
+
+
+def test_two_trainings_cannot_share_a_folder(out):
+    with run.sole_use(out / "full-seed1"), pytest.raises(InputError, match="Another training"):
+        run.train(out / "data", TOY, 1, out / "full-seed1")
+
+
+def test_a_smaller_size_is_the_start_of_the_corpus_and_stops_at_its_limit(out, tmp_path):
+    (tmp_path / "data").symlink_to(out / "data")
+    table = desk.train_all(tmp_path, ["small"], [2], max_updates=3, recipe=TOY)
+    assert read_lines(table)[1] == "ct2:small-seed2/model\tsmall\t2\t3"
+    full = read_lines(out / "data/train.en-nl.nl")
+    assert read_lines(tmp_path / "data-small/train.en-nl.nl") == full[: len(full) // 16]
+
+
+@pytest.mark.parametrize("gpu", [False, True])
+def test_fairseq_is_held_to_the_cpu_only_without_a_gpu(tmp_path, gpu):
+    from paradox.training.worker import fairseq_arguments
+
+    assert ("--cpu" in fairseq_arguments(RunFolder(tmp_path), tmp_path, TOY, 1, gpu)) is not gpu
+
+
+@pytest.mark.parametrize("shape", [(2, 16, 48), (2, 48, 16)])
+def test_muon_evens_out_singular_values(shape):
+    import torch
+
+    from paradox.training.muon import orthogonalise
+
+    matrices = 50 * torch.randn(shape, generator=torch.Generator().manual_seed(1))
+    values = torch.linalg.svdvals(orthogonalise(matrices))
+    assert 0.6 < values.min() <= values.max() < 1.3
