@@ -24,6 +24,18 @@ def test_an_input_too_long_for_the_model_is_translated_in_parts(caplog):
     assert "translated in parts" in caplog.text
 
 
+def test_a_gpu_that_does_not_work_is_passed_over_unless_it_was_asked_for(desk, monkeypatch, caplog):
+    import ctranslate2
+
+    if ctranslate2.get_cuda_device_count():
+        pytest.skip("this machine has a GPU")
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    assert desk.translate(["I have a dog."]) == ["Ik heb een hond."]
+    assert "Translating on the CPU" in caplog.text
+    with pytest.raises(ToolError, match="device cuda"):
+        systems.load("desk-full", device="cuda").translate(["I have a dog."])
+
+
 def test_a_command_gets_sentences_as_text(tmp_path):
     english = [f"$(touch {tmp_path}/made) `x`; café", "", "a\u2028b"]
     assert systems.load("cmd:cat | cat").translate(english) == english

@@ -40,13 +40,23 @@ def test_a_table_gives_back_any_text(tmp_path_factory, texts):
     assert list(files.read_table(path)["text"]) == texts
 
 
+def test_a_typed_header_and_blank_lines_are_forgiven():
+    table = files.parse_table(b" System \tSTEP\r\n  \r\nNA\t007\r\n", "runs.tsv", ["system", "step"])
+    assert table.to_dict("records") == [{"system": "NA", "step": "007"}]
+
+
 def test_a_spreadsheet_sees_no_formula_and_numbers_stay_numbers(tmp_path):
     files.write_table(tmp_path / "t.tsv", pd.DataFrame({"text": ["=1+1", "@x"], "number": [-1, 2]}))
     assert files.read_lines(tmp_path / "t.tsv") == ["text\tnumber", "'=1+1\t-1", "'@x\t2"]
 
 
 @pytest.mark.parametrize(
-    ("data", "message"), [(b"a,b\n1,2\n", "line 1: no column a, b"), (b"a\tb\n1\t2\t3\n", "line 2: 3 cells")]
+    ("data", "message"),
+    [
+        (b"a,b\n1,2\n", "line 1: no column a, b"),
+        (b"a\tb\n1\t2\t3\n", "line 2: 3 cells"),
+        (b"a\tb\tA\n", "two columns are called a"),
+    ],
 )
 def test_a_malformed_table_names_its_line(data, message):
     with pytest.raises(InputError, match=message):

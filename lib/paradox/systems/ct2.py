@@ -64,8 +64,14 @@ def _translate(folder: Path, beam: int, device: str, sentences: list[str]) -> li
 def _engine(folder: Path, device: str) -> Any:
     import ctranslate2  # imports torch where it finds it, which scoring should not wait for
 
-    if device == "auto":
-        device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+    if device == "auto" and ctranslate2.get_cuda_device_count():
+        try:
+            engine = _engine(folder, "cuda")
+            engine.translate_batch([["."]], max_decoding_length=1)  # CUDA's libraries load on first use
+            return engine
+        except (RuntimeError, ValueError) as error:
+            logger.warning("Translating on the CPU, since CTranslate2 cannot use the GPU: %s", error)
+    device = "cpu" if device == "auto" else device
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = cores if device == "cpu" else 1
     return ctranslate2.Translator(

@@ -85,10 +85,13 @@ def parse_table(data: bytes, name: object, columns: Sequence[str] = ()) -> pd.Da
     """A TSV with at least `columns`. Every cell is a string: "NA" and "007" stay as they are."""
     reader = csv.reader(io.StringIO(decode(data, name), newline=""), delimiter="\t")
     try:
-        rows = [(reader.line_num, row) for row in reader if any(row)]
+        rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
     except csv.Error as error:
         raise InputError(f"{name}, line {reader.line_num}: {error}. Check its quotation marks.") from None
-    header = rows[0][1] if rows else []
+    wanted = {column.lower(): column for column in columns}
+    header = [wanted.get(cell.strip().lower(), cell) for cell in rows[0][1]] if rows else []
+    if twice := [column for column in columns if header.count(column) > 1]:
+        raise InputError(f"{name}, line 1: two columns are called {twice[0]}. Keep one.")
     if missing := [column for column in columns if column not in header]:
         raise InputError(
             f"{name}, line 1: no column {', '.join(missing)}. "
