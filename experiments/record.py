@@ -32,8 +32,8 @@ from paradox.training.toy import TOY, toy_corpus
 
 MODEL, RUN, SEED = "desk-full", "full-seed1", 1
 SIZES = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the chapters' defaults
-CHECKPOINT_SIZE = 5
-CHECKPOINTS = (250, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000)  # and the last
+CHECKPOINT_SIZE = 3
+CHECKPOINTS = (250, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000)  # and the last
 
 
 def ship(out: Path) -> None:

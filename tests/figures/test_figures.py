@@ -20,7 +20,7 @@ def test_only_the_differing_words_are_marked():
     pairs = [("the dog", "de hond."), ("the cat", "de kat.")]
     html = tables.glossed(pairs, {"de": "the", "hond": "dog"}, "")
     assert html.count("background") == 4
-    assert repr(html) == "the dog de the hond. dog the cat de the kat. ?"
+    assert repr(html).startswith("the dog de the hond. dog the cat de the kat. ? A question mark")
     assert "background" not in tables.glossed(pairs, {}, "", mark=False)
 
 

@@ -55,6 +55,7 @@ def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
     """Run a chapter with those of the `given` parameters that it takes and that are not empty."""
     import nbformat
     import papermill
+    from traitlets.config import Config
 
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # this environment's python3 kernel, not the user's
     make_folder(executed.parent)
@@ -63,7 +64,13 @@ def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
     print(f"{notebook.stem} ... ", end="", file=sys.stderr, flush=True)
     start = time.monotonic()
     try:
-        done = papermill.execute_notebook(str(notebook), str(executed), parameters, progress_bar=False)
+        with tempfile.TemporaryDirectory() as sockets:
+            # Private socket files, where there are such, in place of the kernel's unencrypted ports.
+            local = {"transport": "ipc", "ip": f"{sockets}/kernel"} if os.name == "posix" else {}
+            config = Config({"KernelManager": local})
+            done = papermill.execute_notebook(
+                str(notebook), str(executed), parameters, progress_bar=False, config=config
+            )
     except papermill.PapermillExecutionError as error:
         print("failed", file=sys.stderr)
         kind = InputError if error.ename == InputError.__name__ else ToolError
@@ -71,6 +78,7 @@ def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
     for cell in done.cells:
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.metadata["tags"].append("hide-cell")
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show the parameters that this build set"}
     nbformat.write(done, executed)
     print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
 

@@ -13,6 +13,7 @@ from paradox.book import parameters, prose
 from paradox.errors import InputError
 from paradox.figures import tables
 from paradox.scoring import rates
+from paradox.scoring.rules import literal_keyword
 from paradox.study import evaluation, results
 from paradox.study import runs as run_tables
 from paradox.suites.suite import DATA
@@ -165,6 +166,9 @@ class Chapter:
         item = ranked.sort_values(["unglossed", "length"], kind="stable").iloc[0]
         pairs = [(item["source"], item["translation"]), (item["variant"], item["variant_translation"])]
         caption = f"Translated now by {measurement.system}: a short example, not a random one."
+        if condition == "literal" and verdict:
+            keyword = literal_keyword(item["translation"], self.language.idioms[item["word"]])
+            caption += f" The idiom is “{item['word']}”, and the keyword “{keyword}”."
         return tables.glossed([pair for pair in pairs if pair[0]], self.language.glosses, caption)
 
     def _measure(self, test: str, suite: str, size: int | str) -> Measurement:

@@ -29,13 +29,15 @@ def rate(row: pd.Series) -> str:
     )
 
 
-def versus(first: pd.Series, second: pd.Series) -> str:
-    """Both rates, and how the first compares. "Clearly" means that their intervals do not overlap."""
+def versus(first: pd.Series, second: pd.Series, where: str) -> str:
+    """The first rate, and a sentence on how it compares. "Clearly" means that the intervals are apart."""
     if pd.isna(first["value"]) or pd.isna(second["value"]):
-        return f"{rate(first)} against {rate(second)}"
-    if round(first["value"], 2) == round(second["value"], 2):
-        return f"{rate(first)} against {rate(second)}: level"
-    direction = "lower" if first["value"] < second["value"] else "higher"
-    apart = first["high"] < second["low"] or second["high"] < first["low"]
-    finding = f"clearly {direction}" if apart else f"{direction}, but the intervals overlap"
-    return f"{rate(first)} against {rate(second)}: {finding}"
+        return f"{rate(first)}."
+    other = f"the {second['value']:.2f} {where}"
+    if f"{first['value']:.2f}" == f"{second['value']:.2f}":
+        return f"{rate(first)}. That is level with {other}."
+    direction = "below" if first["value"] < second["value"] else "above"
+    if first["high"] < second["low"] or second["high"] < first["low"]:
+        return f"{rate(first)}. That is clearly {direction} {other}."
+    doubt = "an interval is missing" if pd.isna(first["low"] + second["low"]) else "the intervals overlap"
+    return f"{rate(first)}. That is {direction} {other}, but {doubt}."

@@ -72,6 +72,8 @@ def glossed(
         )
         rule = "border-left:3px solid #0173b2;padding-left:.8em;margin:.7em 0"
         blocks.append(f'<div style="{rule}"><div><b>{english}</b></div><div>{columns}</div></div>')
+    if not all(gloss(word, glosses) for target in targets for word in target):
+        caption += " A question mark stands under a word that the glossary lacks, or that does not exist."
     return Html(f'{"".join(blocks)}<p style="font-size:.9em">{escape(caption)}</p>')
 
 
