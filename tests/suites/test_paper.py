@@ -54,7 +54,7 @@ def test_a_faulty_folder_is_refused(authors_folder, name, text, message):
 def test_a_written_suite_reads_back_whole_and_notices_an_edit(authors_folder, tmp_path):
     suite, folder = suites.load(authors_folder), tmp_path / "exported"
     suite.write(folder)
-    assert read(folder).items.equals(suite.items)
+    assert read(folder).items.to_dict("records") == suite.items.to_dict("records")
     assert suites.load(folder, size=1).items["condition"].value_counts()["sentence"] == 1
     with pytest.raises(InputError, match="holds another suite"):
         suites.load(size=1).write(folder)
