@@ -70,8 +70,8 @@ collects it from sources with many different terms: check these before any use b
 
 `paradox train --recipe {recipe.name} --seed {training["seed"]}` trains on {training["pairs"]:,} pairs,
 with a joint SentencePiece vocabulary of {recipe.subwords:,}.
-This run took {training["updates"]:,} updates and {training["seconds"] / 3600:.1f} hours on two CPU cores.
-Its weights are the mean of the {len(averaged)}
+This run took {training["updates"]:,} updates and {training["seconds"] / 3600:.1f} hours on two shared
+CPU cores. Its weights are the mean of the {len(averaged)}
 checkpoints from update {averaged[0]:,} to {averaged[-1]:,}, stored as float16.
 
 ```text
@@ -83,6 +83,7 @@ checkpoints from update {averaged[0]:,} to {averaged[-1]:,}, stored as float16.
 - The corpus is small and lopsided: rich in idioms and in the paper's synonyms, poor in news and science.
 - Filters removed spam and junk by rule. Some remains, and the model can produce offensive or biased text.
 - It trained on most of the paper's natural synonym sentences, so test it on the held-out ones only.
+- Training ended at the cap on updates, with the validation loss still falling.
 - It has seen only short inputs, and tends to drop or repeat parts of long ones.
 """
 

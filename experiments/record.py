@@ -33,7 +33,7 @@ from paradox.training.toy import TOY, toy_corpus
 MODEL, RUN, SEED = "desk-full", "full-seed1", 1
 SIZES = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the chapters' defaults
 CHECKPOINT_SIZE = 3
-CHECKPOINTS = (250, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000)  # and the last
+CHECKPOINTS = (250, 500, 750, 1000, 1500, 2000, 2500, 3000)  # and the last
 
 
 def ship(out: Path) -> None:

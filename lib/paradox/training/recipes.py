@@ -50,5 +50,5 @@ DESK = Recipe(
     warmup=300,
     interval=250,
     patience=8,
-    max_updates=10000,
+    max_updates=3500,
 )
