@@ -150,3 +150,35 @@ def test_muon_evens_out_singular_values(shape):
     matrices = 50 * torch.randn(shape, generator=torch.Generator().manual_seed(1))
     values = torch.linalg.svdvals(orthogonalise(matrices))
     assert 0.6 < values.min() <= values.max() < 1.3
+
+
+def test_joined_batches_have_the_loss_and_gradient_of_their_parts(out):
+    import torch
+    from fairseq import options, tasks
+
+    from paradox.training.batches import joined
+    from paradox.training.worker import fairseq_arguments
+
+    arguments = fairseq_arguments(RunFolder(out / "none"), out / "data", DESK, 1, gpu=False)
+    settings = options.parse_args_and_arch(options.get_training_parser(), arguments)
+    task = tasks.setup_task(settings)
+    task.load_dataset("valid")
+    data, model, criterion = task.dataset("valid"), task.build_model(settings), task.build_criterion(settings)
+    by_length = data.ordered_indices()
+    parts = [data.collater([data[i] for i in rows]) for rows in (by_length[:5], by_length[-3:])]
+    assert parts[0]["target"].size(1) < parts[1]["target"].size(1)
+    apart, together = sum(criterion(model, part)[0] for part in parts), criterion(model, joined(parts))[0]
+    torch.testing.assert_close(apart, together)
+    gradients = (torch.autograd.grad(loss, list(model.parameters())) for loss in (apart, together))
+    torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
+
+
+def test_the_table_of_checkpoints_follows_the_training(out):
+    chosen = runs.choose([], out / "checkpoints.tsv", "nl")
+    steps = [int(columns["step"]) for _, columns in chosen]
+    assert steps[:2] == [TOY.interval, 2 * TOY.interval]
+    assert steps == sorted(steps)
+    assert steps[-1] == TOY.max_updates
+    valid = toy_corpus(1).valid
+    first, last = ((valid["dutch"] == chosen[i][0].translate(list(valid["english"]))).mean() for i in (0, -1))
+    assert first < last

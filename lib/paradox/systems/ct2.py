@@ -16,6 +16,7 @@ from paradox.systems.system import Options, System
 from paradox.text.files import read_bytes, read_json, read_lines
 
 BATCH = 32
+GPU_BATCH = 512  # for a small model, which leaves a GPU idle on less
 SHORTLIST_BATCH = 8  # a batch shares one list, which grows with it
 CARD_FORMAT = 1  # of training.json; a test ties it to the trainer's
 
@@ -57,15 +58,18 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
         if (folder / "source.spm").exists() and not _json(folder / "config.json").get("add_source_eos"):
             suffix = ["</s>"]
 
+    small = (folder / "model.bin").stat().st_size < 2**25
+
     def start() -> Engine:
         translator = _translator(folder, options.device, precision)
+        batch = GPU_BATCH if small and translator.device == "cuda" else BATCH
 
         def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
             pending = [
                 translator.translate_batch(
                     [pieces + suffix for pieces in inputs],
                     target_prefix=[prefix] * len(inputs) if prefix else None,
-                    max_batch_size=SHORTLIST_BATCH if shortlist else BATCH,
+                    max_batch_size=SHORTLIST_BATCH if shortlist else batch,
                     beam_size=beam,
                     num_hypotheses=n,
                     max_input_length=0,
@@ -84,7 +88,6 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
 
     unread = ("model.bin", "README.md", *([] if shortlist else ["vmap.txt"]))
     others = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in unread)
-    small = (folder / "model.bin").stat().st_size < 2**25
     system = model_system(
         name, start, [folder / "model.bin"], others, options, settings, 4096 if small else 512
     )

@@ -33,16 +33,25 @@ def describe(data: Path) -> dict[str, Any]:
     return {"pairs": len(read_table(data / "train.tsv")), "data_sha256": hashlib.sha256(text).hexdigest()}
 
 
+def make_folder_once(folder: Path, write: Callable[[Path], None]) -> None:
+    """Have `write` fill a folder, which appears only when complete."""
+    if not folder.exists():
+        make_folder(partial := folder.with_name(f"{folder.name}.part"))
+        write(partial)
+        partial.rename(folder)
+
+
 def make_once(data: Path, write: Callable[[Path], None], origin: dict[str, str] | None = None) -> None:
-    """Have `write` fill a folder, which appears as `data` only when complete. Others wait for it."""
+    """Have `write` fill a data folder, unless it is there. Others wait for it."""
+
+    def write_all(folder: Path) -> None:
+        write(folder)
+        if origin:
+            write_json(folder / "origin.json", {"format": FORMAT, **origin})
+
     make_folder(data.parent)
     with FileLock(data.with_name(f".{data.name}.lock")):
-        if not data.exists():
-            make_folder(partial := data.with_name(f"{data.name}.part"))
-            write(partial)
-            if origin:
-                write_json(partial / "origin.json", {"format": FORMAT, **origin})
-            partial.rename(data)
+        make_folder_once(data, write_all)
     if not (data / "dict.en.txt").exists():
         raise InputError(f"{data} exists and is not a prepared corpus. Choose another --out.")
     found = read_json(data / "origin.json", FORMAT) if (data / "origin.json").exists() else DESK_ORIGIN

@@ -10,6 +10,8 @@ from paradox.text.files import read_table, write_table
 from paradox.training.recipes import Recipe
 
 AVERAGED_SHARE = 0.2
+# The checkpoints that are exported to follow a training: the first, the second and so on, dense early on.
+_MILESTONES = (*range(1, 9), 10, 12, 15, 20, 25, 30, 40, 50, 60, *range(80, 1000, 20))
 _CURVE = {"step": int, "seconds": float, "loss": float}
 
 
@@ -41,6 +43,13 @@ class RunFolder:
 
     def checkpoint(self, step: int) -> Path:
         return self.checkpoints / f"step-{step}.pt"
+
+    def milestone(self, step: int) -> Path:
+        return self.path / "steps" / str(step)
+
+    def milestones(self) -> list[int]:
+        saved = self.saved_steps()
+        return [step for place, step in enumerate(saved, 1) if place in (*_MILESTONES, len(saved))]
 
     def between(self, step: int) -> Path:
         """A checkpoint in the middle of a long epoch, which serves only to resume."""

@@ -112,12 +112,16 @@ def _submit(jobs: list[_Job], logs: Path) -> None:
 
 
 def write_runs_table(out: Path) -> None:
+    """runs.tsv lists each run's final model, and checkpoints.tsv its models along the way."""
     with FileLock(out / ".runs.lock"):
-        rows = []
-        for size in SIZES:
-            for path in sorted(out.glob(f"{size}-seed*/model/training.json")):
-                card = read_json(path, run.FORMAT)
-                rows.append(
-                    (f"ct2:{path.parent.relative_to(out)}", size, card["seed"], card["averaged_steps"][-1])
-                )
-        write_table(out / "runs.tsv", pd.DataFrame(rows, columns=["system", "group", "seed", "step"]))
+        for name, models in (("runs.tsv", "model"), ("checkpoints.tsv", "steps/*")):
+            rows = []
+            for size in SIZES:
+                paths = out.glob(f"{size}-seed*/{models}/training.json")
+                cards = {path.parent.relative_to(out): read_json(path, run.FORMAT) for path in paths}
+                found = [
+                    (f"ct2:{folder}", size, card["seed"], card["averaged_steps"][-1])
+                    for folder, card in cards.items()
+                ]
+                rows += sorted(found, key=lambda row: row[2:])
+            write_table(out / name, pd.DataFrame(rows, columns=["system", "group", "seed", "step"]))

@@ -27,8 +27,9 @@ class _Loss(torch.autograd.Function):
         to_target = 1 - smoothing - to_each
         to_states, to_table = torch.empty_like(states), torch.zeros_like(table)
         plain, uniform = states.new_zeros(()), states.new_zeros(())
-        for start in range(0, len(states), CHUNK):
-            part, wanted = states[start : start + CHUNK], targets[start : start + CHUNK]
+        chunk = len(states) if states.is_cuda else CHUNK
+        for start in range(0, len(states), chunk):
+            part, wanted = states[start : start + chunk], targets[start : start + chunk]
             rows = torch.arange(len(part), device=part.device)
             scores = (part @ table.T).log_softmax(1)
             plain -= scores[rows, wanted].sum()
@@ -36,7 +37,7 @@ class _Loss(torch.autograd.Function):
             if context.needs_input_grad[0]:
                 slopes = scores.exp_().sub_(to_each)
                 slopes[rows, wanted] -= to_target
-                torch.mm(slopes, table, out=to_states[start : start + CHUNK])
+                torch.mm(slopes, table, out=to_states[start : start + chunk])
                 to_table.addmm_(slopes.T, part)
         context.save_for_backward(to_states, to_table)
         context.mark_non_differentiable(plain)

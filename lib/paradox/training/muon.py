@@ -38,39 +38,48 @@ class Muon(torch.optim.Optimizer):
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:
+        # The _foreach_ calls take a list of tensors at once: on a GPU the time goes to starting each call.
         for group in self.param_groups:
-            by_shape = defaultdict(list)
-            for weight in group["params"]:
-                if weight.grad is None:
-                    continue
-                if weight.ndim == 2:
-                    weight.mul_(1 - group["lr"] * group["weight_decay"])
-                if weight.ndim == 2 and max(weight.shape) <= LARGEST_HIDDEN_RATIO * min(weight.shape):
-                    by_shape[weight.shape].append(weight)
-                else:
-                    self._adam(weight, group["lr"])
-            for shape, weights in by_shape.items():
-                steps = orthogonalise(torch.stack([self._nesterov(weight) for weight in weights]))
+            weights = [weight for weight in group["params"] if weight.grad is not None]
+            matrices = [weight for weight in weights if weight.ndim == 2]
+            torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
+            by_shape, others = defaultdict(list), []
+            for weight in weights:
+                hidden = weight.ndim == 2 and max(weight.shape) <= LARGEST_HIDDEN_RATIO * min(weight.shape)
+                (by_shape[weight.shape] if hidden else others).append(weight)
+            for shape, alike in by_shape.items():
+                steps = orthogonalise(torch.stack(self._nesterov(alike)))
                 # This gives the step the size of Adam's, so one rate serves both (Liu et al. 2025).
                 scale = 0.2 * max(shape) ** 0.5
-                for weight, step in zip(weights, steps, strict=True):
-                    weight.add_(step, alpha=-group["lr"] * scale)
+                torch._foreach_add_(alike, steps.contiguous().unbind(), alpha=-group["lr"] * scale)
+            if others:
+                self._adam(others, group["lr"])
 
-    def _nesterov(self, weight: torch.Tensor) -> torch.Tensor:
-        state = self.state[weight]
-        if not state:
-            state["momentum"] = torch.zeros_like(weight)
-        return weight.grad.lerp(state["momentum"].lerp_(weight.grad, 1 - self.momentum), self.momentum)
+    def _kept(self, weights: list[torch.Tensor], name: str) -> list[torch.Tensor]:
+        for weight in weights:
+            if name not in self.state[weight]:
+                self.state[weight][name] = torch.zeros_like(weight)
+        return [self.state[weight][name] for weight in weights]
 
-    def _adam(self, weight: torch.Tensor, lr: float) -> None:
-        state = self.state[weight]
-        if not state:
-            state.update(step=0, mean=torch.zeros_like(weight), square=torch.zeros_like(weight))
-        state["step"] += 1
-        first, second = (1 - beta ** state["step"] for beta in ADAM_BETAS)
-        state["mean"].lerp_(weight.grad, 1 - ADAM_BETAS[0])
-        state["square"].lerp_(weight.grad.square(), 1 - ADAM_BETAS[1])
-        weight.addcdiv_(state["mean"], (state["square"] / second).sqrt_().add_(1e-8), value=-lr / first)
+    def _nesterov(self, weights: list[torch.Tensor]) -> tuple[torch.Tensor, ...]:
+        gradients, momenta = [weight.grad for weight in weights], self._kept(weights, "momentum")
+        torch._foreach_lerp_(momenta, gradients, 1 - self.momentum)
+        return torch._foreach_lerp(gradients, momenta, self.momentum)
+
+    def _adam(self, weights: list[torch.Tensor], lr: float) -> None:
+        for weight in weights:
+            self.state[weight]["step"] = self.state[weight].get("step", 0) + 1
+        first, second = (
+            [1 - beta ** self.state[weight]["step"] for weight in weights] for beta in ADAM_BETAS
+        )
+        gradients = [weight.grad for weight in weights]
+        means, squares = self._kept(weights, "mean"), self._kept(weights, "square")
+        torch._foreach_lerp_(means, gradients, 1 - ADAM_BETAS[0])
+        torch._foreach_lerp_(squares, torch._foreach_mul(gradients, gradients), 1 - ADAM_BETAS[1])
+        roots = torch._foreach_div(squares, second)
+        torch._foreach_sqrt_(roots)
+        torch._foreach_add_(roots, 1e-8)
+        torch._foreach_addcdiv_(weights, means, roots, [-lr / each for each in first])
 
 
 @register_optimizer("muon")

@@ -83,6 +83,10 @@ def train(
             "averaged_steps": run.steps_to_export(recipe),
         }
         write_json(run.staging / "training.json", settings | outcome)
+        for step in run.milestones():
+            seconds = float(run.curve().set_index("step").at[step, "seconds"])
+            alone = {"updates": step, "seconds": seconds, "averaged_steps": [step]}
+            write_json(run.milestone(step) / "training.json", settings | alone)
         shutil.rmtree(run.model, ignore_errors=True)
         run.staging.rename(run.model)
     return run

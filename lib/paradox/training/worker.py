@@ -3,6 +3,7 @@
 It trains until the recipe's rule says stop, from the newest checkpoint if there is one, and exports.
 """
 
+import functools
 import json
 import os
 import sys
@@ -14,10 +15,12 @@ import torch
 from fairseq import options
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 from fairseq.distributed import utils as distributed
+from fairseq.trainer import Trainer
 from fairseq_cli import train as fairseq_train
 
 from paradox.training import export, loss, muon  # noqa: F401  (the last two register with fairseq)
-from paradox.training.data import target_of
+from paradox.training.batches import joined
+from paradox.training.data import make_folder_once, target_of
 from paradox.training.folder import RunFolder, patience_is_out
 from paradox.training.recipes import Recipe
 
@@ -70,7 +73,11 @@ def train(run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int = 0, 
         return [losses[-1] if due else None], due and (at_cap or patience_is_out(losses, recipe.patience))
 
     fairseq_train.validate_and_save = validate_and_save
-    arguments = fairseq_arguments(run, data, recipe, seed, torch.cuda.is_available(), rank, processes)
+    gpu = torch.cuda.is_available()
+    if gpu and processes == 1 and not recipe.by_epoch:  # Transformer-base fills a GPU with one batch
+        step = Trainer.train_step
+        Trainer.train_step = lambda trainer, samples: step(trainer, [joined(samples)])
+    arguments = fairseq_arguments(run, data, recipe, seed, gpu, rank, processes)
     config = convert_namespace_to_omegaconf(
         options.parse_args_and_arch(options.get_training_parser(), arguments)
     )
@@ -95,6 +102,9 @@ def main(folder: str, data: str, recipe_json: str, seed: str, rank: str = "0", p
             export.export(
                 [run.checkpoint(step) for step in run.steps_to_export(recipe)], Path(data), run.staging
             )
+            for step in run.milestones():
+                write = functools.partial(export.export, [run.checkpoint(step)], Path(data))
+                make_folder_once(run.milestone(step), write)
 
 
 if __name__ == "__main__":

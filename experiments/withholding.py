@@ -1,0 +1,68 @@
+"""Train without the sentences of half the idioms, and again without those of the other half.
+
+    python experiments/withholding.py runs/desk [--train-size SIZE]... [--half a|b]...
+
+The folder is the `--out` of `paradox train --recipe desk`. Both halves have the same number of pairs, and
+keep every pair of the other ten idioms. So a medium set holds those four times as densely as desk-medium's.
+"""
+
+import argparse
+import functools
+import shutil
+from pathlib import Path
+
+import pandas as pd
+
+from paradox import languages
+from paradox.text.files import read_lines, read_table, write_lines, write_table
+from paradox.training import desk, run
+from paradox.training.corpus import idioms_in
+from paradox.training.data import make_once
+from paradox.training.recipes import DESK
+
+SIZES, HALVES, SEED = ("medium", "full"), ("a", "b"), 1
+
+
+def withheld(half: str) -> list[str]:
+    """Every other idiom, in alphabetical order."""
+    return sorted(languages.load("nl").idioms)[HALVES.index(half) :: 2]
+
+
+def choose(idioms: pd.Series, half: str, share: float) -> list[int]:
+    """The pairs to train on, given the `idioms` of each. There are `share` times as many as have no idiom."""
+    without = set(withheld(half))
+    plain = [row for row, found in idioms.items() if not found]
+    exposing = [row for row, found in idioms.items() if found and not without.intersection(found)]
+    return sorted(exposing + plain[: int(share * len(plain)) - len(exposing)])
+
+
+def folder_of(out: Path, size: str, half: str) -> Path:
+    return out / f"withheld-{half}-{size}"
+
+
+def data_of(out: Path, size: str, half: str) -> Path:
+    data = out / f"data-withheld-{half}-{size}"
+    make_once(data, functools.partial(_write, out / "data", size, half))
+    return data
+
+
+def _write(full: Path, size: str, half: str, folder: Path) -> None:
+    shutil.copytree(full, folder, dirs_exist_ok=True)
+    pairs = read_table(full / "train.tsv").reset_index(drop=True)
+    rows = choose(idioms_in(pairs["english"], list(languages.load("nl").idioms)), half, desk.SHARES[size])
+    write_table(folder / "train.tsv", pairs.loc[rows])
+    for path in full.glob("train.en-*"):
+        lines = read_lines(path)
+        write_lines(folder / path.name, (lines[row] for row in rows))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--train-size", action="append", choices=SIZES)
+    parser.add_argument("--half", action="append", choices=HALVES)
+    options = parser.parse_args()
+    desk.prepare(options.out, DESK, [], None)
+    for size in options.train_size or SIZES:
+        for half in options.half or HALVES:
+            run.train(data_of(options.out, size, half), DESK, SEED, folder_of(options.out, size, half))
