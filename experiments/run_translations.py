@@ -35,7 +35,7 @@ def example_suite() -> Suite:
     return suites.load("generated", size=1, seed=SEED, tests=["idioms"])
 
 
-def test_sets(out: Path) -> dict[str, list[tuple[str, str]]]:
+def test_sets(out: Path) -> dict[str, list[tuple[str, ...]]]:
     valid = read_table(out / "data/valid.tsv")
     return {
         "validation": list(zip(valid["english"], valid["dutch"], strict=True)),

@@ -15,8 +15,8 @@ import pandas as pd
 
 from paradox import languages
 from paradox.text.files import read_lines, read_table, write_lines, write_table
+from paradox.text.idioms import idioms_in
 from paradox.training import desk, run
-from paradox.training.corpus import idioms_in
 from paradox.training.data import make_once
 from paradox.training.recipes import DESK
 

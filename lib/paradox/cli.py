@@ -5,6 +5,7 @@ import dataclasses
 import io
 import logging
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib import metadata
@@ -76,6 +77,41 @@ def _export(options: argparse.Namespace) -> None:
 
     suites.load(options.suite, options.language, options.size, options.seed).write(options.out)
     print(options.out / "source.txt")
+
+
+def _suite(options: argparse.Namespace) -> None:
+    from paradox import languages
+    from paradox.suites.corpus.build import build
+
+    names = ("references", "idioms", "choice", "sample", "size", "seed", "smallest", "frequent")
+    settings = {name: getattr(options, name) for name in names}
+    items = build(options.corpus, options.out, languages.load(options.language), **settings).suite.items
+    print(
+        items.groupby(["test", "data"], sort=False)
+        .size()
+        .rename("items")
+        .reset_index()
+        .to_string(index=False)
+    )
+    print(f"Wrote the suite. Test a system on it with `paradox run --suite {shlex.quote(str(options.out))}`.")
+
+
+def _annotate_sample(options: argparse.Namespace) -> None:
+    from paradox.annotation import folder, sampling
+
+    counts = {test: getattr(options, test) for test in sampling.TESTS}
+    print(folder.create(options.out, options.run, counts, options.seed))
+
+
+def _annotate_collect(options: argparse.Namespace) -> None:
+    from paradox.annotation import analysis, folder
+
+    if options.name and len(options.name) != len(options.labels):
+        raise InputError(
+            f"Got {len(options.name)} names for {len(options.labels)} files. Give one a file, or none."
+        )
+    done = folder.collect(options.folder, options.labels, options.name or [])
+    print(analysis.report(done.pairs, done.labels))
 
 
 def _score(options: argparse.Namespace) -> None:
@@ -236,6 +272,54 @@ def parser() -> argparse.ArgumentParser:
     forms.add_argument("--system", required=True, help=_SYSTEM_HELP)
     forms.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table to write")
     forms.set_defaults(action=_forms)
+
+    corpus = command("suite", "build semi-natural and natural test items from your own text", language, out)
+    corpus.add_argument(
+        "--corpus", type=Path, required=True, metavar="FILE", help="English sentences, or bracketed trees"
+    )
+    corpus.add_argument(
+        "--references", type=Path, metavar="FILE", help="their translations, to filter the idioms"
+    )
+    corpus.add_argument("--idioms", type=Path, metavar="FILE", help="a table of your own: idiom keywords")
+    corpus.add_argument(
+        "--fragments",
+        dest="choice",
+        default="paper",
+        metavar="paper|diverse|FILE",
+        help="for the frames (paper)",
+    )
+    for flag, name, default, text in (
+        ("--sample", "sample", 100_000, "most sentences to parse"),
+        ("--size", "size", 50, "most items a cell"),
+        ("--min-nodes", "smallest", 15, "fewest non-terminals of a ranked fragment"),
+        ("--min-count", "frequent", 200, "fewest uses of an idiom, with --references"),
+    ):
+        corpus.add_argument(
+            flag, dest=name, type=_positive, default=default, metavar="N", help=f"{text} ({default})"
+        )
+    corpus.add_argument("--seed", type=_whole, default=1, metavar="K", help="chooses the sentences (1)")
+    corpus.set_defaults(action=_suite)
+
+    steps = command("annotate", "label inconsistent pairs by their cause").add_subparsers(
+        required=True, metavar="STEP"
+    )
+    sample = steps.add_parser(
+        "sample", help="draw pairs, and write a page and sheets to label", parents=[out]
+    )
+    sample.add_argument("run", type=Path, metavar="RUN", help="a folder that `paradox run` or `score` wrote")
+    for test in ("systematicity", "substitutivity"):
+        sample.add_argument(
+            f"--{test}", type=_whole, default=900, metavar="N", help="pairs of this test (900)"
+        )
+    sample.add_argument("--seed", type=_whole, default=1, metavar="K", help="chooses the pairs (1)")
+    sample.set_defaults(action=_annotate_sample)
+    collect = steps.add_parser("collect", help="add labellers' files, and report shares and agreement")
+    collect.add_argument("folder", type=Path, metavar="DIR", help="a folder that `annotate sample` wrote")
+    collect.add_argument("labels", type=Path, nargs="+", metavar="LABELS", help="a CSV, TSV or xlsx file")
+    collect.add_argument(
+        "--name", action="append", help="who labelled each file (its labeller column, or its name)"
+    )
+    collect.set_defaults(action=_annotate_collect)
 
     train = command("train", "train models with fairseq, or resume their training", out)
     train.add_argument(

@@ -1,19 +1,14 @@
-"""report.html: one page that needs nothing else. Jinja escapes all text, and the script sets it as text."""
+"""report.html, and its LaTeX table."""
 
-import base64
-import hashlib
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
-from markupsafe import Markup
 
 from paradox.figures.labels import COLOURS, GREYS, label
+from paradox.figures.pages import render
 
-_FOLDER = Path(__file__).with_name("page")
 _SHOWN = "system test condition data template word source variant translation variant_translation evidence"
 _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
@@ -44,16 +39,8 @@ def page(
                 "paper": list(zip(theirs["size"], theirs["value"], GREYS, strict=False)),
             }
         )
-    script = (_FOLDER / "report.js").read_text(encoding="utf-8")
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_FOLDER),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    environment.filters |= {"label": label, "number": _number}
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-    return environment.get_template("report.html").render(
+    return render(
+        "report",
         tests=tests,
         colours={name: COLOURS[index % len(COLOURS)] for index, name in enumerate(names)},
         greys=list(zip(published["size"].unique(), GREYS, strict=True)),
@@ -68,8 +55,6 @@ def page(
             "rows": failures[_SHOWN.split()].to_numpy().tolist(),
             "labels": {name: label(name) for name in {*summary["condition"], *summary["data"]}},
         },
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
@@ -100,7 +85,3 @@ def latex(summary: pd.DataFrame, signature: dict[str, Any]) -> str:
 
 def _escaped(text: str) -> str:
     return re.sub(r"[&%$#_{}\\~^<>|→′]", lambda m: _LATEX.get(m[0], "\\" + m[0]), " ".join(text.split()))
-
-
-def _number(value: float, decimals: int = 2) -> str:
-    return "–" if pd.isna(value) else f"{value:.{decimals}f}".replace("-", "−")

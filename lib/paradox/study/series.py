@@ -131,6 +131,5 @@ def measure(
 @functools.cache
 def recorded(name: str = "study") -> Series:
     """`study`, or the runs of the `withholding` experiment."""
-    return Series(
-        *(results.recorded(f"{name}-{part}") for part in ("final", "curves", "controls")), "recorded"
-    )
+    final, curves, controls = (results.recorded(f"{name}-{part}") for part in ("final", "curves", "controls"))
+    return Series(final, curves, controls, "recorded")

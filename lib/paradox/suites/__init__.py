@@ -55,10 +55,14 @@ def load(
             f"{suite} has no items for {', '.join(tests)}. Give a folder that `paradox export` wrote, "
             "or one with the authors' systematicity/, substitutivity/ or overgeneralisation/ in it."
         )
+    return Suite(str(suite), limit or "all", int(seed), target, items, controls(items, target))
+
+
+def controls(items: pd.DataFrame, language: Language) -> dict[str, str]:
+    """For each idiom of the items that has one, the sentence that means its keyword literally."""
     tested = set(items.loc[items["test"] == "idioms", "word"])
-    idioms = generated.idioms(target).itertuples()
-    controls = {row.idiom: row.control for row in idioms if row.idiom in tested and row.control}
-    return Suite(str(suite), limit or "all", int(seed), target, items, controls)
+    idioms = generated.idioms(language).itertuples()
+    return {row.idiom: row.control for row in idioms if row.idiom in tested and row.control}
 
 
 def _for_another_language(items: pd.DataFrame, dutch: Language) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u200b\u00ad\x00-\x08\x0e-\x1b\x7f]")
@@ -114,6 +115,23 @@ def words(sentence: str) -> list[str]:
 def fingerprint(sentence: str) -> str:
     """Equal for sentences that differ only in case, spacing or punctuation."""
     return "".join(words(sentence))
+
+
+def ngrams(sentence: str, n: int = 5) -> set[int]:
+    """Word n-grams, as hashes that are comparable within one process."""
+    tokens = words(sentence)
+    return {hash(tuple(tokens[i : i + n])) for i in range(len(tokens) - n + 1)}
+
+
+def boilerplate(sentences: Iterable[str]) -> list[bool]:
+    """Whether each is a longer sentence most of whose 5-grams came earlier, as is common on the web."""
+    seen: set[int] = set()
+    repeats = []
+    for sentence in sentences:
+        own = ngrams(sentence)
+        repeats.append(len(own) >= 5 and len(own & seen) > len(own) / 2)
+        seen |= own
+    return repeats
 
 
 def draw(*key: object) -> float:

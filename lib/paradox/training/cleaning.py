@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from paradox.text.sentences import ngrams as ngrams
 from paradox.text.sentences import words
 
 MAX_WORDS = 60
@@ -47,12 +48,6 @@ def is_junk(english: str, dutch: str) -> bool:
 def lengths_differ(english: str, dutch: str) -> bool:
     """One side says much more than the other. The constant spares short sentences."""
     return not 0.7 <= (len(dutch) + 15) / (len(english) + 15) <= 1.6
-
-
-def ngrams(sentence: str, n: int = 5) -> set[int]:
-    """Word n-grams, as hashes that are comparable within one process."""
-    tokens = words(sentence)
-    return {hash(tuple(tokens[i : i + n])) for i in range(len(tokens) - n + 1)}
 
 
 def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:

@@ -10,25 +10,14 @@ import pandas as pd
 
 from paradox.sources import authors, parallel
 from paradox.text.files import parse_table, split_lines
-from paradox.text.sentences import detokenise, draw, fingerprint, words
+from paradox.text.idioms import idiom_pattern as idiom_pattern
+from paradox.text.idioms import idioms_in
+from paradox.text.sentences import boilerplate, detokenise, draw, fingerprint
 from paradox.training import cleaning
 
 IDIOM_CAP = 50  # the paper's small training set has 2 to 56 pairs an idiom
 VALIDATION_PAIRS = 1500
 SEED = 1  # one corpus for all runs: a run's own seed sets its weights and batch order
-
-_VARIANTS = {
-    "do": "do|does|did|doing|done",
-    "take": "take|takes|took|taking|taken",
-    "come": "come|comes|came|coming",
-    "look": "look|looks|looked|looking",
-    "follow": "follow|follows|followed|following",
-    "keep": "keep|keeps|kept|keeping",
-    "set": "set|sets|setting",
-    "your": "my|your|his|her|its|our|their|one s",
-    "mind": "minds?",
-    "fingertips": "finger ?tips",
-}
 
 
 @dataclass(frozen=True)
@@ -38,11 +27,6 @@ class Corpus:
     train: pd.DataFrame
     valid: pd.DataFrame
     steps: pd.DataFrame
-
-
-def idiom_pattern(idiom: str) -> re.Pattern[str]:
-    """Matches the idiom, inflected too, in a sentence's `words` joined by spaces."""
-    return re.compile(r"\b" + " ".join(f"(?:{_VARIANTS.get(word, word)})" for word in idiom.split()) + r"\b")
 
 
 def desk_corpus() -> Corpus:
@@ -124,7 +108,7 @@ def clean(
     uneven = np.array([cleaning.lengths_differ(*pair) for pair in sides()], dtype=bool)
     drop("misaligned", (doubtful & ~pairs["distilled"]) | uneven)
     drop("duplicates", pairs["key"].duplicated())
-    drop("near-duplicates", _repeats(pairs["english"]))
+    drop("near-duplicates", boilerplate(pairs["english"]))
     drop("idiom cap", _over_cap(pairs["idioms"]))
 
     sound = cleaning.alignment(sides("reference")) >= cleaning.MIN_ALIGNMENT
@@ -137,26 +121,6 @@ def clean(
         valid=valid.assign(dutch=valid["reference"])[columns].reset_index(drop=True),
         steps=pd.DataFrame(steps, columns=["step", "pairs"]),
     )
-
-
-def idioms_in(sentences: pd.Series, idioms: Sequence[str]) -> pd.Series:
-    patterns = {idiom: idiom_pattern(idiom) for idiom in idioms}
-    texts = sentences.map(lambda sentence: " ".join(words(sentence)))
-    anchors = {idiom: max((w for w in idiom.split() if w not in _VARIANTS), key=len) for idiom in idioms}
-    return texts.map(
-        lambda text: [idiom for idiom in idioms if anchors[idiom] in text and patterns[idiom].search(text)]
-    )
-
-
-def _repeats(sentences: pd.Series) -> list[bool]:
-    """Web boilerplate: longer sentences most of whose 5-grams came earlier."""
-    seen: set[int] = set()
-    repeats = []
-    for sentence in sentences:
-        ngrams = cleaning.ngrams(sentence)
-        repeats.append(len(ngrams) >= 5 and len(ngrams & seen) > len(ngrams) / 2)
-        seen |= ngrams
-    return repeats
 
 
 def _over_cap(idioms: pd.Series) -> list[bool]:

@@ -43,7 +43,8 @@ class Muon(torch.optim.Optimizer):
             weights = [weight for weight in group["params"] if weight.grad is not None]
             matrices = [weight for weight in weights if weight.ndim == 2]
             torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
-            by_shape, others = defaultdict(list), []
+            by_shape: dict[torch.Size, list[torch.Tensor]] = defaultdict(list)
+            others: list[torch.Tensor] = []
             for weight in weights:
                 hidden = weight.ndim == 2 and max(weight.shape) <= LARGEST_HIDDEN_RATIO * min(weight.shape)
                 (by_shape[weight.shape] if hidden else others).append(weight)

@@ -1,0 +1,87 @@
+"""What the labels say: each category's share, how far labellers agree, and how right the suggestions are."""
+
+import itertools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+from nltk.metrics import masi_distance
+from nltk.metrics.agreement import AnnotationTask
+from scipy.stats import binomtest
+
+from paradox.annotation.suggestions import SUGGESTED
+from paradox.annotation.taxonomy import CATEGORIES, allowed
+
+
+def marks(labels: pd.DataFrame) -> pd.DataFrame:
+    """A column a category, with 0 or 1 for each `id` and `labeller`."""
+    given = labels[labels["labels"] != ""].set_index(["id", "labeller"])["labels"]
+    return given.str.get_dummies(";").reindex(columns=list(CATEGORIES), fill_value=0)
+
+
+def weights(labels: pd.DataFrame) -> pd.DataFrame:
+    """A row a pair, which sums to 1: its labellers share it equally, and so do each one's labels."""
+    given = marks(labels)
+    return given.div(given.sum(axis=1), axis=0).groupby("id").mean()
+
+
+def shares(pairs: pd.DataFrame, labels: pd.DataFrame, by: Sequence[str] = ("test",)) -> pd.DataFrame:
+    """`by`, and `label value low high n`. The 95% interval is Wilson's, over the `n` labelled pairs."""
+    rows = []
+    for key, part in pairs.join(weights(labels), on="id", how="inner").groupby(list(by), sort=False):
+        for name in allowed(part["test"].iloc[0]):
+            value = part[name].mean()
+            low, high = binomtest(round(value * len(part)), len(part)).proportion_ci(method="wilson")
+            rows.append((*key, name, value, min(low, value), max(high, value), len(part)))
+    return pd.DataFrame(rows, columns=[*by, "label", "value", "low", "high", "n"])
+
+
+def agreement(labels: pd.DataFrame) -> pd.DataFrame:
+    """`label pairs observed alpha kappa`, over the pairs with two labellers or more.
+
+    The row `all` compares whole sets of labels: `observed` is how often they are equal, and Krippendorff's
+    `alpha` gives partial credit (MASI). Cohen's `kappa` is the mean over the twos who share a pair.
+    """
+    given = marks(labels)
+    given = given[given.groupby("id")[given.columns[0]].transform("size") > 1]
+    rows = []
+    for name in ["all", *given.columns[given.any()]] if len(given) else []:
+        chosen = given if name == "all" else given[[name]]
+        sets = pd.Series([frozenset(chosen.columns[row > 0]) for row in chosen.to_numpy()], chosen.index)
+        wide = sets.unstack("labeller")
+        twos = [both for two in itertools.combinations(wide, 2) if len(both := wide[list(two)].dropna())]
+        equal = np.concatenate([both.iloc[:, 0] == both.iloc[:, 1] for both in twos])
+        alpha = _defined(sets, lambda task: task.alpha(), name == "all")
+        kappas = pd.Series([_defined(both.stack(), lambda task: task.kappa()) for both in twos])
+        rows.append((name, len(wide), equal.mean(), alpha, kappas.mean()))
+    return pd.DataFrame(rows, columns=["label", "pairs", "observed", "alpha", "kappa"])
+
+
+def _defined(sets: pd.Series, measure: Callable[[AnnotationTask], float], partial: bool = False) -> float:
+    """With one answer throughout, agreement cannot be told from chance."""
+    data = [(labeller, pair, value) for (pair, labeller), value in sets.items()]
+    task = AnnotationTask(data, masi_distance) if partial else AnnotationTask(data)
+    return float(measure(task)) if sets.nunique() > 1 else np.nan
+
+
+def precision(pairs: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
+    """For each label that a rule suggests: `suggested right precision labelled recall`."""
+    both = pairs.join(marks(labels).groupby("id").mean() >= 0.5, on="id", how="inner")
+    rows = []
+    for name in SUGGESTED:
+        suggested = both["suggested"].str.contains(name)
+        rows.append((name, suggested.sum(), (suggested & both[name]).sum(), both[name].sum()))
+    table = pd.DataFrame(rows, columns=["label", "suggested", "right", "labelled"])
+    return table.assign(
+        precision=table["right"] / table["suggested"], recall=table["right"] / table["labelled"]
+    )
+
+
+def report(pairs: pd.DataFrame, labels: pd.DataFrame) -> str:
+    counts = marks(labels).groupby("labeller").size()
+    lines = [f"{name}: {count} of {len(pairs)} pairs" for name, count in counts.items()]
+    for table in (shares(pairs, labels), agreement(labels)):
+        lines += ["", table.to_string(index=False, float_format="{:.2f}".format, na_rep="-")] * bool(
+            len(table)
+        )
+    return "\n".join(lines + ["", "Agreement needs a pair with two labellers."] * table.empty)

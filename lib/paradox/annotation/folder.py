@@ -1,0 +1,124 @@
+"""The folder of one sample: its pairs, who made them, and everyone's labels."""
+
+import hashlib
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from filelock import FileLock
+
+from paradox import languages
+from paradox.annotation import analysis, sampling, sheets, taxonomy
+from paradox.annotation.suggestions import suggest
+from paradox.errors import InputError
+from paradox.figures.labelling import labelling_page
+from paradox.languages import Language
+from paradox.text.files import make_folder, read_json, read_table, write_json, write_table, write_text
+from paradox.text.sentences import normalise, unescape
+
+FORMAT = 1
+LABELS = ["id", "labeller", "labels", "note"]
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    pairs: pd.DataFrame  # pairs.tsv joined with key.tsv
+    labels: pd.DataFrame  # `LABELS`, a row for each pair and labeller
+
+
+def create(out: Path, run: Path, counts: Mapping[str, int], seed: int) -> Path:
+    """Draw the pairs from the folder of a `run`. Returns the labelling page."""
+    if not (run / "items.tsv").is_file():
+        raise InputError(
+            f"{run} has no items.tsv. Give a folder that `paradox run` or `paradox score` wrote."
+        )
+    code = read_json(run / "run.json", 1).get("language", "")
+    pairs = sampling.sample(read_table(run / "items.tsv", sampling.NEEDED), counts, seed)
+    if pairs.empty:
+        raise InputError(f"{run} has no inconsistent pair of the tests asked for. Run a larger --size.")
+    for test, wanted in counts.items():
+        if (found := (pairs["test"] == test).sum()) < wanted:
+            logger.warning("The run has only %d inconsistent %s pairs, of %d asked for.", found, test, wanted)
+    language = languages.load(code) if code in languages.BUILT_IN else Language(code, "", {}, {}, {})
+    return write(out, pairs, language, seed)
+
+
+def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path:
+    name = hashlib.sha256(" ".join(pairs["id"]).encode()).hexdigest()[:16]
+    if (out / "sample.json").exists():
+        if read_json(out / "sample.json", FORMAT).get("sample") != name:
+            raise InputError(f"{out} holds another sample, which its labels need. Choose another --out.")
+        if (out / "label.html").exists():
+            return out / "label.html"  # someone may be filling in its sheets
+    elif taken := [each for each in ("sheet.csv", "sheet.xlsx", "labels.tsv") if (out / each).exists()]:
+        raise InputError(f"{out} has a {taken[0]} already. Choose another --out, so that no label is lost.")
+    make_folder(out)
+    shown = pairs[sampling.SHOWN].assign(**{text: pairs[text].map(unescape) for text in sampling.TEXTS})
+    suggested = shown.assign(suggested=suggest(shown, language))
+    write_json(
+        out / "sample.json", {"format": FORMAT, "sample": name, "seed": seed, "language": language.code}
+    )
+    write_table(out / "pairs.tsv", suggested)
+    write_table(out / "key.tsv", pairs[sampling.HIDDEN])
+    if not (out / "sheet.xlsx").exists():
+        sheets.write_sheets(shown, out)
+    allowed = {test: taxonomy.allowed(test) for test in sampling.TESTS}
+    page = labelling_page(suggested, name, language.code, taxonomy.CATEGORIES, allowed, taxonomy.RULES)
+    write_text(out / "label.html", page)
+    return out / "label.html"
+
+
+def read(folder: Path) -> Labelled:
+    if not (folder / "sample.json").is_file():
+        raise InputError(f"{folder} has no sample.json. Give a folder that `paradox annotate sample` wrote.")
+    read_json(folder / "sample.json", FORMAT)
+    pairs = read_table(folder / "pairs.tsv", sampling.SHOWN)
+    stored = folder / "labels.tsv"
+    labels = read_table(stored, LABELS) if stored.exists() else pd.DataFrame(columns=LABELS, dtype=object)
+    return Labelled(pairs.merge(read_table(folder / "key.tsv", sampling.HIDDEN), on="id"), labels)
+
+
+def merged(known: Labelled, files: Sequence[Path], names: Sequence[str] = ()) -> Labelled:
+    """With the labels in `files` added. One that contradicts the same labeller's earlier label is refused."""
+    tests = dict(zip(known.pairs["id"], known.pairs["test"], strict=True))
+    rows = {(row["id"], row["labeller"]): row for row in known.labels[LABELS].to_dict("records")}
+    for path, name in zip(files, names or [""] * len(files), strict=True):
+        sheet = sheets.read_sheet(path)
+        if not (sheet["labels"] != "").any():
+            raise InputError(f"{path} has no labels. Write them in the column labels, and save the file.")
+        signed = [each for each in sheet["labeller"].unique() if each]
+        for line, given in sheet[(sheet["labels"] != "") | (sheet["note"] != "")].iterrows():
+            place, pair = f"{path}, row {line}", given["id"].lower()
+            if pair not in tests:
+                raise InputError(
+                    f"{place}: this sample has no pair {given['id']!r}. Is it another sample's file?"
+                )
+            labeller = normalise(name or given["labeller"] or (signed[0] if len(signed) == 1 else path.stem))
+            labels = ";".join(taxonomy.parse(given["labels"], tests[pair], place))
+            row = rows.setdefault(
+                (pair, labeller), {"id": pair, "labeller": labeller, "labels": "", "note": ""}
+            )
+            if labels and row["labels"] not in ("", labels):
+                raise InputError(
+                    f"{place}: {labeller} has labelled this pair {row['labels']} before, and now {labels}. "
+                    "Nothing was imported. Keep both with another --name, or remove that row from labels.tsv."
+                )
+            row["labels"] = row["labels"] or labels
+            if given["note"] not in row["note"]:
+                row["note"] = " | ".join(filter(None, [row["note"], given["note"]]))
+    return Labelled(known.pairs, pd.DataFrame(list(rows.values()), columns=LABELS))
+
+
+def collect(folder: Path, files: Sequence[Path], names: Sequence[str] = ()) -> Labelled:
+    """Add the labels in `files` to the folder, all of them or none, and write the tables that follow."""
+    read(folder)
+    with FileLock(folder / ".labels.lock"):
+        done = merged(read(folder), files, names)
+        write_table(folder / "labels.tsv", done.labels)
+        write_table(folder / "shares.tsv", analysis.shares(done.pairs, done.labels, ["test", "group"]))
+        write_table(folder / "agreement.tsv", analysis.agreement(done.labels))
+    return done

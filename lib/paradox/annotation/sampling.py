@@ -1,0 +1,37 @@
+"""A seeded sample of inconsistent pairs, stratified as in the paper."""
+
+import hashlib
+import itertools
+from collections.abc import Mapping
+
+import pandas as pd
+
+from paradox.text.sentences import draw
+
+TESTS = {"systematicity": ("s1_prime", "s3"), "substitutivity": ("sentence",)}  # the conditions that are read
+TEXTS = ["source", "translation", "variant", "variant_translation"]
+SHOWN = ["id", "test", "word", *TEXTS]
+HIDDEN = ["id", "system", "group", "seed", "condition", "data", "template", "line"]
+NEEDED = ["system", "test", "condition", "data", "template", "word", "line", *TEXTS, "verdict"]
+
+
+def sample(items: pd.DataFrame, counts: Mapping[str, int], seed: int) -> pd.DataFrame:
+    """Equally many from each training size (or system), kind of data and condition, in a random order.
+
+    Seeds are pooled, and only a run's last checkpoint counts. What one stratum lacks, the others make up.
+    """
+    items = items.reindex(columns=[*NEEDED, "group", "seed", "step"], fill_value="")
+    items = items.assign(group=items["group"].where(items["group"] != "", items["system"]))
+    steps = pd.to_numeric(items["step"], errors="coerce").fillna(0)
+    last = steps == steps.groupby([items["group"], items["seed"]]).transform("max")
+    items = items[last & (items["verdict"].astype(str) == "0")]
+    keys = items[["system", "condition", "data", "template", "word", "line", *TEXTS]].astype(str)
+    ids = ["pair-" + hashlib.sha256("\t".join(row).encode()).hexdigest()[:10] for row in keys.to_numpy()]
+    items = items.assign(id=ids, order=[draw(seed, each) for each in ids]).sort_values("order")
+    chosen: list[int] = []
+    for test, conditions in TESTS.items():
+        strata = items[items["condition"].isin(conditions)].groupby(["group", "data", "condition"]).groups
+        in_turn = itertools.chain.from_iterable(itertools.zip_longest(*strata.values()))
+        rows = [row for row in in_turn if row is not None][: counts.get(test, 0)]
+        chosen += sorted(rows, key=lambda row: draw(seed, "place", items.at[row, "id"]))
+    return items.loc[chosen, list(dict.fromkeys([*SHOWN, *HIDDEN]))].reset_index(drop=True)

@@ -1,0 +1,42 @@
+"use strict";
+const LONGEST_DIFF = 400; // words; comparing takes their square
+
+// Strings become text nodes, so nothing in a translation is ever read as markup.
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  for (const child of children.flat()) node.append(child);
+  return node;
+}
+
+// Words and punctuation marks, each with the space after it.
+const tokens = (text) => text.match(/(?:[\p{L}\p{M}\p{N}]+|\S)\s*/gu) ?? [];
+
+// Both texts, with the tokens outside their longest common subsequence marked.
+function differences(first, second) {
+  const sides = [tokens(first), tokens(second)];
+  const [a, b] = sides.map((side) => side.map((token) => token.trim()));
+  if (Math.max(a.length, b.length) > LONGEST_DIFF) return [first, second];
+  const common = Array.from({ length: a.length + 1 }, () => new Uint16Array(b.length + 1));
+  for (let i = a.length - 1; i >= 0; i--)
+    for (let j = b.length - 1; j >= 0; j--)
+      common[i][j] = a[i] === b[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+  const kept = [new Set(), new Set()];
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    if (a[i] === b[j]) kept[0].add(i++), kept[1].add(j++);
+    else if (common[i + 1][j] >= common[i][j + 1]) i++;
+    else j++;
+  }
+  return sides.map((side, s) =>
+    side.flatMap((token, i) =>
+      kept[s].has(i) ? [token] : [element("mark", "", token.trim()), token.slice(token.trim().length)],
+    ),
+  );
+}
+
+function highlighted(text, phrase) {
+  const pattern = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const parts = phrase ? text.normalize().split(new RegExp(`(${pattern})`, "i")) : [text];
+  return parts.map((part, i) => (i % 2 ? element("mark", "", part) : part));
+}
+

@@ -1,0 +1,103 @@
+const { sample, pairs, allowed } = JSON.parse(document.getElementById("data").textContent);
+const $ = (id) => document.getElementById(id);
+const buttons = [...$("labels").children];
+const unsaved = new Map(); // what the browser refused to keep
+let labeller = "";
+let place = 0;
+
+// An entry for each pair, so that two tabs do not undo each other's work.
+const key = (pair) => JSON.stringify(["paradox", 1, sample, labeller, pair.id]);
+const blank = { labels: [], note: "" };
+
+function read(pair) {
+  if (unsaved.has(pair.id)) return unsaved.get(pair.id);
+  try {
+    return JSON.parse(localStorage.getItem(key(pair))) ?? blank;
+  } catch {
+    return blank;
+  }
+}
+
+function save(change) {
+  const pair = pairs[place];
+  const entry = { ...read(pair), ...change };
+  try {
+    localStorage.setItem(key(pair), JSON.stringify(entry));
+    unsaved.delete(pair.id);
+  } catch {
+    unsaved.set(pair.id, entry);
+    $("unsaved").hidden = false;
+  }
+}
+
+const isLabelled = (pair) => read(pair).labels.length > 0;
+
+function show(at = place) {
+  place = Math.max(0, Math.min(pairs.length - 1, at));
+  const pair = pairs[place];
+  const { labels, note } = read(pair);
+  differences(pair.source, pair.variant).forEach((parts, side) => $(`source${side}`).replaceChildren(...[parts].flat()));
+  differences(pair.translation, pair.variant_translation).forEach((parts, side) =>
+    $(`translation${side}`).replaceChildren(...[parts].flat()),
+  );
+  const done = pairs.filter(isLabelled).length;
+  const finish = done === pairs.length ? " All done: export your labels." : "";
+  $("progress").textContent = `Pair ${place + 1} of ${pairs.length}. ${labeller} has labelled ${done}.${finish}`;
+  const task = pair.word ? `The synonym is “${pair.word}”.` : "Judge only the second sentence, after “and”.";
+  const hint = ` A rule suggests: ${pair.suggested.replaceAll("_", " ") || "nothing"}.`;
+  $("task").textContent = task + ($("hints").checked ? hint : "");
+  for (const button of buttons) {
+    button.hidden = !allowed[pair.test].includes(button.value);
+    button.setAttribute("aria-pressed", labels.includes(button.value));
+  }
+  $("note").value = note;
+}
+
+function toggle(button) {
+  if (!button || button.hidden) return;
+  const { labels } = read(pairs[place]);
+  save({ labels: labels.includes(button.value) ? labels.filter((each) => each !== button.value) : [...labels, button.value] });
+  show();
+}
+
+// The apostrophe keeps a spreadsheet from running the cell, and `collect` takes it off again.
+const cell = (text) => `"${text.replace(/^(?=['\t\r]|\s*[-=+@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
+
+function download() {
+  const rows = pairs.map((pair) => [pair.id, labeller, read(pair).labels.join(";"), read(pair).note]);
+  const text = [["id", "labeller", "labels", "note"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
+  const link = element("a");
+  link.href = URL.createObjectURL(new Blob(["\ufeff", ...text], { type: "text/csv" }));
+  link.download = `labels-${labeller.replace(/[^\p{L}\p{N}]+/gu, "-")}.csv`;
+  link.click();
+}
+
+const actions = {
+  back: () => show(place - 1),
+  next: () => show(place + 1),
+  open: () => show(pairs.every(isLabelled) ? place : pairs.findIndex((pair) => !isLabelled(pair))),
+  export: download,
+};
+const shortcuts = { arrowleft: actions.back, arrowright: actions.next, u: actions.open, e: actions.export };
+for (const [id, action] of Object.entries(actions)) $(id).addEventListener("click", action);
+for (const button of buttons) button.addEventListener("click", () => toggle(button));
+$("note").addEventListener("input", () => save({ note: $("note").value }));
+$("hints").addEventListener("change", () => show());
+addEventListener("storage", () => labeller && show());
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+
+addEventListener("keydown", (event) => {
+  if (!labeller || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target === $("note")) return ["Enter", "Escape"].includes(event.key) && $("note").blur();
+  const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code); // by place, since some keyboards shift their digits
+  if (Object.hasOwn(shortcuts, event.key.toLowerCase())) shortcuts[event.key.toLowerCase()]();
+  else if (digit && !event.repeat) toggle(buttons[digit[1] - 1]);
+});
+
+$("start").addEventListener("submit", (event) => {
+  event.preventDefault();
+  labeller = $("name").value.trim();
+  $("start").hidden = true;
+  $("work").hidden = false;
+  actions.open();
+});

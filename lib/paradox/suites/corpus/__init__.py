@@ -1,0 +1,1 @@
+"""`paradox suite`: semi-natural and natural items from any English text, by the paper's pipeline."""

@@ -1,0 +1,143 @@
+"""The ten semi-natural frames: which phrases fit them, and the sentences that they make."""
+
+import dataclasses
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from nltk import Tree
+
+from paradox.suites import grammar
+from paradox.suites.corpus.fragments import matches
+from paradox.suites.corpus.reading import text_of
+
+_A = "(NP (NP) (PP (IN) (NP (NP) (PP (IN) (NP (NP) (PP (IN) (NP)))))))"
+# The paper speaks of five NP fragments, and its templates show four shapes: the first serves twice.
+# Relative clauses are written the Penn Treebank's way.
+PAPERS = [
+    "(VP (TO) (VP (VB) (NP (NP) (PP (IN) (NP (NP) (PP (IN) (NP)))))))",
+    "(VP (VBP) (VP (VBG) (S (VP (TO) (VP (VB) (S (VP (TO) (VP))))))))",
+    "(VP (VB) (NP (NP) (PP (IN) (NP))) (PP (IN) (NP (NP) (PP (IN) (NP)))))",
+    _A,
+    "(NP (NP (DT) (NN)) (PP (IN) (NP (NP) (SBAR (WHNP (WDT)) (S (VP))))))",
+    "(NP (NP) (PP (IN) (NP (NP) (,) (SBAR (WHNP (WDT)) (S (VP))))))",
+    _A,
+    "(NP (NP) (SBAR (S (VP (TO) (VP (VB) (NP (NP) (PP (IN) (NP))))))))",
+]
+_READS, _IS_READ = (
+    "the {noun} {reads} an article about {phrase}.",
+    "an article about {phrase} is read by the {noun}.",
+)
+_HEAR = "did the {noun} hear about {phrase}?"
+# Each template's frame, and the place of its fragment among the eight.
+FRAMES = {
+    **{template: ("the {noun} {phrase}.", template - 1) for template in (1, 2, 3)},
+    **{4: (_READS, 3), 5: (_READS, 4), 6: (_IS_READ, 3), 7: (_IS_READ, 5)},
+    **{8: (_HEAR, 6), 9: (_HEAR, 4), 10: (_HEAR, 7)},
+}
+# What goes before a verb phrase that starts with this tag, after a singular and a plural subject.
+_HELPERS = {
+    "TO": ("wants ", "want "), "VBG": ("is ", "are "), "VBZ": ("", None), "VBP": (None, ""), "VB": (None, ""),
+    "VBD": ("", ""), "MD": ("", ""),
+}  # fmt: skip
+_IN_FULL = {"am": "are", "'m": "are", "'re": "are", "be": "are", "'ve": "have", "'ll": "will"}
+# Words that need the subject or the negation of their own sentence, and marks that may open elsewhere.
+_BOUND = re.compile(
+    r"\w+sel(f|ves)|any(thing|one|body|more)?|ever|either|yet|own|-\w+-|[^\w,%$'].*|''?|.*/.*"
+)
+_DETERMINED = ("DT", "PRP$", "CD", "NNP", "NNPS", "PDT")
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A frame with its phrase and a noun for a person."""
+
+    template: int
+    phrases: tuple[str | None, str | None]  # for a singular and a plural noun
+    plural: bool
+    noun: str
+
+    def text(self, singular: str = "", plural: str = "") -> str:
+        """Without a capital. The noun takes the relative clause that agrees with it."""
+        frame, phrase = FRAMES[self.template][0], self.phrases[self.plural] or ""
+        noun = f"{self.noun} {plural if self.plural else singular}".strip()
+        closed = frame == _IS_READ and re.search(r", (which|who|that)\b", phrase)
+        return frame.format(
+            noun=noun, phrase=phrase + "," * bool(closed), reads="read" if self.plural else "reads"
+        )
+
+    def nouns(self) -> list[str]:
+        return grammar.vocabulary()["People_pl" if self.plural else "People_sg"]
+
+    def about(self, noun: str) -> "Filled":
+        return dataclasses.replace(self, noun=noun)
+
+
+def can_follow_a_subject(fragment: Tree) -> bool:
+    return len(fragment) > 0 and fragment[0].label() in _HELPERS
+
+
+def instances(fragment: Tree, trees: Sequence[Tree]) -> Iterator[tuple[str | None, str | None] | None]:
+    """Each occurrence's text for a singular and a plural noun, or None if it cannot leave its sentence."""
+
+    def visit(node: Tree, above: list[Tree]) -> Iterator[tuple[str | None, str | None] | None]:
+        if matches(fragment, node):
+            yield (
+                _phrases(node, all(each[0] is below for each, below in itertools.pairwise([*above, node])))
+                if _stands_alone(node, above)
+                else None
+            )
+        for child in node:
+            if isinstance(child, Tree):
+                yield from visit(child, [*above, node])
+
+    for tree in trees:
+        yield from visit(tree, [])
+
+
+def _stands_alone(node: Tree, above: list[Tree]) -> bool:
+    tagged = node.pos()
+    labels = {each.label() for each in node.subtrees()}
+    if any(_BOUND.fullmatch(word.lower()) for word, _ in tagged) or labels & {
+        "FRAG",
+        "X",
+        "UCP",
+        "FW",
+        "SYM",
+        "PRN",
+    }:
+        return False
+    if tagged[-1][1] in ("IN", "TO", "DT", "CC", "PRP$") or (
+        above and above[0].label() in ("FRAG", "NP", "X")
+    ):
+        return False
+    if node.label() == "VP":  # under a question word or a relative pronoun, its object may be elsewhere
+        return not any(
+            each.label() in ("SBAR", "SBARQ") and each[0].label().startswith("WH") for each in above
+        )
+    head = next(each for each in node.subtrees() if each.label() == "NP" and each[0].label() != "NP").pos()
+    if len(head) == 1 and head[0][1] in ("DT", "PDT"):  # "all over the world"
+        return False
+    return head[0][1] in _DETERMINED or (head[-1][1] == "NNS" and len(head) > 1)
+
+
+def _phrases(node: Tree, starts_sentence: bool) -> tuple[str | None, str | None] | None:
+    (first, tag), *rest = node.pos()
+    words = [word for word, _ in rest]
+    if node.label() == "NP":
+        phrase = text_of(
+            [uncapitalised(first, tag) if starts_sentence or tag == "DT" else first, *words]
+        ).rstrip(" ,.")
+        return phrase, phrase
+    first = first.lower()
+    if first in ("'s", "'d", "ca", "wo", "ai") or tag not in _HELPERS:
+        return None
+    phrase = text_of([_IN_FULL.get(first, first), *words]).rstrip(" ,.")
+    helpers = {"was": ("", None), "were": (None, "")}.get(first, _HELPERS[tag])
+    singular, plural = (None if helper is None else helper + phrase for helper in helpers)
+    return singular, plural
+
+
+def uncapitalised(word: str, tag: str) -> str:
+    return word if tag.startswith("NNP") or word == "I" or word[1:] != word[1:].lower() else word.lower()

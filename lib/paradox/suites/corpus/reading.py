@@ -1,0 +1,109 @@
+"""A corpus file, of sentences or of bracketed trees, and the sample of it to work on."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from nltk import Tree
+
+from paradox.errors import InputError
+from paradox.text.files import read_lines
+from paradox.text.sentences import detokenise, draw, fingerprint
+
+WORDS = range(5, 31)
+DEEPEST = 200
+_TREE_START = re.compile(r"\s*\(\s*(\(|[A-Z][A-Z0-9=-]*\s*(\(|$))")
+_PLAIN = re.compile(r"[A-Z][A-Za-z0-9À-ÿ ,;:.%$€£&/()'’‘\"“”!?°µ–-]*[.?!][\"”]?")
+
+
+def is_sentence(text: str) -> bool:
+    """Whether it looks like running prose of a length that parses well, and not a title, menu or table."""
+    words = text.split()
+    return (
+        len(words) in WORDS
+        and bool(_PLAIN.fullmatch(text))
+        and sum(word[0].isupper() for word in words[1:]) <= 0.4 * len(words)
+        and max(map(len, words)) <= 40
+    )
+
+
+def sample(sentences: Sequence[str], size: int, seed: int) -> list[int]:
+    """The places of `size` distinct sentences. A larger sample holds a smaller, whose parses then serve."""
+    places = {fingerprint(text): place for place, text in reversed(list(enumerate(sentences)))}
+    return [places[key] for key in sorted(places, key=lambda key: draw(seed, "corpus", key))[:size]]
+
+
+def read_corpus(path: Path) -> tuple[list[str], list[Tree] | None]:
+    """The plain sentences, and their trees if the file holds trees."""
+    lines = read_lines(path)
+    filled = [line for line in lines if line.strip() and not line.startswith("*x*")]  # the Treebank's notice
+    if not filled:
+        raise InputError(f"{path} is empty. Give English text, a sentence a line, or bracketed trees.")
+    if filled[0].startswith("{") and '_parse"' in filled[0]:
+        brackets = _in_json(lines, path)
+    elif _TREE_START.match(filled[0]):
+        brackets = _balanced(lines, path)
+    else:
+        return [detokenise(line) for line in lines], None
+    trees = [read_tree(text, f"{path}, line {line}") for line, text in brackets]
+    return [text_of(tree.leaves()) for tree in trees], trees
+
+
+def read_tree(text: str, place: str = "A tree") -> Tree:
+    """Without its root's wrapper, function tags and empty elements, so that all parsers' trees compare."""
+    try:
+        tree = Tree.fromstring(text)
+        if tree.height() > DEEPEST:
+            raise RecursionError
+        cleaned = _cleaned(tree)
+    except ValueError as error:
+        cause = " ".join(str(error).splitlines()[0].removeprefix("Tree.read():").split())
+        raise InputError(f"{place}: not a bracketed tree ({cause}). Write (S (NP (PRP We)) ...).") from None
+    except RecursionError:
+        raise InputError(f"{place}: the tree is over {DEEPEST} levels deep. Remove it.") from None
+    while cleaned and cleaned.label() in ("", "ROOT", "TOP", "S1") and isinstance(cleaned[0], Tree):
+        if len(cleaned) > 1:
+            break
+        cleaned = cleaned[0]
+    return cleaned
+
+
+def _cleaned(tree: Tree) -> Tree:
+    if any(isinstance(child, str) for child in tree):
+        if len(tree) > 1:
+            raise ValueError(f"the words under {tree.label()} have no part of speech each")
+        return Tree(tree.label(), [] if tree.label() == "-NONE-" else list(tree))
+    return Tree(re.sub(r"(?<=\w)[-=|].*", "", tree.label()), filter(None, map(_cleaned, tree)))
+
+
+def text_of(tokens: Sequence[str]) -> str:
+    return detokenise(re.sub(r"\b([Cc]an) not\b", r"\1not", " ".join(tokens).replace("\\/", "/")))
+
+
+def _in_json(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
+    """SNLI's layout."""
+    for number, line in enumerate(lines, 1):
+        try:
+            row = json.loads(line) if line.strip() else {}
+            yield from (
+                (number, str(text)) for key, text in row.items() if re.fullmatch(r"sentence\d_parse", key)
+            )
+        except (ValueError, AttributeError):
+            raise InputError(f"{path}, line {number}: not a JSON object. Remove or mend it.") from None
+
+
+def _balanced(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
+    """A tree can take one line or several."""
+    start = depth = 0
+    parts: list[str] = []
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.startswith("*x*"):
+            start = start if parts else number
+            parts.append(line)
+            depth += line.count("(") - line.count(")")
+            if depth <= 0:
+                yield start, " ".join(parts)
+                depth, parts = 0, []
+    if parts:
+        raise InputError(f"{path}, line {start}: this tree's brackets never close. Mend or remove it.")
