@@ -2,7 +2,6 @@
 
 import json
 import re
-import struct
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from fairseq import options, tasks
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 from fairseq.trainer import Trainer
 
+from paradox.systems.encoder import read_weights
 from paradox.text.files import read_json, write_lines
 from paradox.training import loss, muon, run  # noqa: F401  (the first two register with fairseq)
 from paradox.training.recipes import Recipe
@@ -52,7 +52,7 @@ def write_checkpoint(model: Path, folder: Path) -> Path:
         options.parse_args_and_arch(options.get_training_parser(), arguments)
     )
     task = tasks.setup_task(config.task)
-    network, weights = task.build_model(config.model), _weights(model / "model.bin")
+    network, weights = task.build_model(config.model), read_weights(model / "model.bin")
     for name, parameter in network.named_parameters():
         for pattern, replacement in _NAMES.items():
             name = re.sub(pattern, replacement, name)
@@ -63,24 +63,3 @@ def write_checkpoint(model: Path, folder: Path) -> Path:
     trainer.consolidate_optimizer()
     trainer.save_checkpoint(str(folder / "model.pt"), {"train_iterator": {"epoch": 1}})
     return folder / "model.pt"
-
-
-def _weights(path: Path) -> dict[str, np.ndarray]:
-    """The float16 tensors of a CTranslate2 model.bin in binary version 6."""
-    with path.open("rb") as file:
-
-        def numbers(layout: str) -> tuple[int, ...]:
-            return struct.unpack(f"<{layout}", file.read(struct.calcsize(f"<{layout}")))
-
-        def text() -> str:
-            return file.read(numbers("H")[0])[:-1].decode()
-
-        numbers("I"), text(), numbers("I")
-        tensors = {}
-        for _ in range(numbers("I")[0]):
-            name, shape = text(), numbers(f"{numbers('B')[0]}I")
-            kind, size = numbers("BI")
-            data = file.read(size)
-            if kind == 4:
-                tensors[name] = np.frombuffer(data, np.float16).reshape(shape)
-    return tensors

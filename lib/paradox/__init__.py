@@ -1,5 +1,6 @@
 """Do neural networks build meaning from parts? Compositionality tests for machine translation."""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 from paradox.errors import InputError, ToolError
@@ -16,4 +17,6 @@ def __getattr__(name: str) -> Any:
         from paradox.study.evaluation import evaluate
 
         return evaluate
+    if name == "representations":
+        return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module 'paradox' has no attribute {name!r}")

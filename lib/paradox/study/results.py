@@ -14,7 +14,7 @@ _TEXT_COLUMNS = ("template", "word", "system", "source")
 
 
 def published(name: str) -> pd.DataFrame:
-    """Of Dankers, Bruni and Hupkes (2022), means of five seeds: `consistency`, `literal` or `models`."""
+    """`digits` is of McCoy et al. (2019), `tre` of Andreas (2019), and the rest of Dankers et al. (2022)."""
     return _typed(read_table(_PUBLISHED / f"{name}.tsv"))
 
 
@@ -43,6 +43,6 @@ def record(name: str, table: pd.DataFrame, settings: dict[str, Any]) -> None:
 def _typed(table: pd.DataFrame) -> pd.DataFrame:
     for column in table.columns.difference(_TEXT_COLUMNS):
         numbers = pd.to_numeric(table[column], errors="coerce")
-        if numbers.notna().all():
+        if numbers.notna().any() and (numbers.notna() | (table[column] == "")).all():
             table[column] = numbers
     return table

@@ -1,0 +1,177 @@
+"""Compose vectors along derivations, and find the primitives whose compositions lie nearest to given ones."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import linalg, optimize, sparse
+
+from paradox.representations.inputs import leaves
+from paradox.representations.ridge import conjugate_gradients
+
+Parameters = list[np.ndarray]  # the primitives and, for linear composition, P, Q and the bias
+Objective = Callable[[Parameters], tuple[float, Parameters]]
+_L1_STAGES = [("l2", 0, 600), ("l1", 0.3, 150), ("l1", 0.03, 150), ("l1", 0.001, 150)]  # ever less smooth
+_MOST_PRIMITIVES = 3000  # for a pseudo-inverse
+
+
+def _cosine(x: np.ndarray, y: np.ndarray, _: float) -> tuple[np.ndarray, np.ndarray]:
+    lengths = np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-12)
+    x, y = x / lengths, y / np.linalg.norm(y, axis=1, keepdims=True)
+    cosines = np.einsum("ij,ij->i", x, y)
+    return np.maximum(1 - cosines, 0), (cosines[:, None] * x - y) / lengths
+
+
+def _l1(x: np.ndarray, y: np.ndarray, rounding: float) -> tuple[np.ndarray, np.ndarray]:
+    sizes = np.hypot(x - y, rounding)
+    return sizes.sum(1), (x - y) / np.maximum(sizes, 1e-300)
+
+
+def _l2(x: np.ndarray, y: np.ndarray, _: float) -> tuple[np.ndarray, np.ndarray]:
+    return np.square(x - y).sum(1), 2 * (x - y)
+
+
+# Each gives the distance of each row and its gradient. The third argument rounds off the corner of L1.
+DISTANCES = {"cosine": _cosine, "l1": _l1, "l2": _l2}
+
+
+class Forest:
+    """Derivations, over the given `primitives` or their own. One more number stands for all others."""
+
+    def __init__(self, derivations: Sequence[Any], primitives: Sequence[Any] | None = None) -> None:
+        self.leaves = [list(leaves(each, f"Derivation {n}")) for n, each in enumerate(derivations)]
+        tokens = [token for row in self.leaves for _, token in row]
+        self.primitives = list(dict.fromkeys(tokens) if primitives is None else primitives)
+        self.index = {token: number for number, token in enumerate(self.primitives)}
+        columns = [self.index.get(token, len(self.index)) for token in tokens]
+        starts, shape = np.cumsum([0, *map(len, self.leaves)]), (len(self.leaves), len(self.index) + 1)
+        self.counts = sparse.csr_array((np.ones(len(tokens)), columns, starts), shape)[:, :-1]
+
+    @functools.cached_property
+    def levels(self) -> tuple[list[np.ndarray], np.ndarray]:
+        """The distinct inner nodes by height, as rows (node, left, right), and the roots."""
+        heights = [0] * (len(self.index) + 1)
+        nodes: dict[tuple[int, int], int] = {}
+        roots = []
+        for row in self.leaves:
+            stack: list[int] = []
+            for path, token in row:
+                stack.append(self.index.get(token, len(self.index)))
+                for _ in range(len(path) - len(path.rstrip("R"))):  # the nodes that this leaf completes
+                    right, left = stack.pop(), stack.pop()
+                    stack.append(nodes.setdefault((left, right), len(heights)))
+                    heights += [1 + max(heights[left], heights[right])] * (stack[-1] == len(heights))
+            roots.append(stack[0])
+        table = np.array([(node, *pair) for pair, node in nodes.items()], int).reshape(-1, 3)
+        own = np.array(heights)[table[:, 0]]
+        return [table[own == height] for height in np.unique(own)], np.array(roots, int)
+
+    def states(self, parameters: Parameters) -> np.ndarray:
+        primitives, left, right, bias = parameters
+        states = np.zeros((len(primitives) + 1 + sum(map(len, self.levels[0])), *primitives.shape[1:]))
+        states[: len(primitives)] = primitives
+        for level in self.levels[0]:
+            states[level[:, 0]] = states[level[:, 1]] @ left + states[level[:, 2]] @ right + bias
+        return states
+
+    def compose(self, parameters: Parameters) -> np.ndarray:
+        if len(parameters) > 1:
+            return self.states(parameters)[self.levels[1]]
+        flat = parameters[0].reshape(len(parameters[0]), -1)
+        return (self.counts @ flat).reshape(-1, *parameters[0].shape[1:])
+
+
+def fit_addition(forest: Forest, vectors: np.ndarray, distance: str, _: np.random.Generator) -> Parameters:
+    counts, targets = forest.counts, vectors.reshape(len(vectors), -1)
+    least_squares = _least_squares(counts)
+    if distance == "l2":
+        found = least_squares(targets)
+    elif distance == "l1":
+        found = _least_deviations(counts, targets, least_squares)
+    else:
+        scale = 1 / np.sqrt(counts.sum(0))[:, None]  # evens out frequent and rare primitives
+
+        def objective(parameters: Parameters) -> tuple[float, Parameters]:
+            errors, slopes = _cosine(counts @ (scale * parameters[0]), targets, 0)
+            return errors.sum(), [scale * (counts.T @ slopes)]
+
+        # The authors' start, zero, has no gradient worth following.
+        start = least_squares(targets / np.linalg.norm(targets, axis=1, keepdims=True))
+        found = scale * _minimise(objective, [start / scale], 300, 1e-7)[0]
+    return [found.reshape(-1, *vectors.shape[1:])]
+
+
+def _least_squares(counts: sparse.csr_array) -> Callable[[np.ndarray], np.ndarray]:
+    if counts.shape[1] > _MOST_PRIMITIVES:
+        scale = 1 / counts.power(2).sum(0)[:, None]
+        return lambda y: conjugate_gradients(lambda x: counts.T @ (counts @ x), counts.T @ y, scale)
+    inverse = linalg.pinvh((counts.T @ counts).toarray(), rtol=1e-11)
+    return lambda y: inverse @ (counts.T @ y)
+
+
+def _least_deviations(
+    counts: sparse.csr_array, targets: np.ndarray, least_squares: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """By ADMM (Boyd et al. 2011, section 6.1), each of whose rounds is the same least-squares problem."""
+    best = found = least_squares(targets)
+    residuals = counts @ found - targets
+    lowest, threshold, debt = abs(residuals).sum(0), abs(residuals).mean(0), np.zeros_like(targets)
+    for _ in range(10):  # a smaller threshold settles what a larger one found
+        for _ in range(40):
+            wanted = residuals + debt
+            debt = np.clip(wanted, -threshold, threshold)
+            found = least_squares(targets + wanted - 2 * debt)
+            residuals = counts @ found - targets
+        errors = abs(residuals).sum(0)
+        best, lowest = np.where(errors < lowest, found, best), np.minimum(errors, lowest)
+        threshold, debt = 0.6 * threshold, 0.6 * debt
+    return best
+
+
+def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.random.Generator) -> Parameters:
+    """The problem is not convex. This takes the better of two starts: addition, and a random composition."""
+    (levels, roots), width = forest.levels, vectors.shape[-1]
+    size = float(np.sqrt(np.square(vectors).mean())) or 1.0
+    vectors = vectors / size
+    targets = vectors.reshape(len(vectors), -1)
+
+    def objective(
+        parameters: Parameters, name: str = distance, rounding: float = 0
+    ) -> tuple[float, Parameters]:
+        states = forest.states(parameters)
+        errors, slopes = DISTANCES[name](states[roots].reshape(targets.shape), targets, rounding)
+        to_states, others = np.zeros_like(states), list(map(np.zeros_like, parameters[1:]))
+        np.add.at(to_states, roots, slopes.reshape(vectors.shape))
+        for level in reversed(levels):
+            above = to_states[level[:, 0]]
+            others[2] += above.reshape(-1, width).sum(0)
+            for side in (1, 2):
+                others[side - 1] += states[level[:, side]].reshape(-1, width).T @ above.reshape(-1, width)
+                np.add.at(to_states, level[:, side], above @ parameters[side].T)
+        return errors.sum(), [to_states[: len(parameters[0])], *others]
+
+    [added] = fit_addition(forest, vectors, distance, random)
+    turns = [linalg.qr(random.standard_normal((width, width)))[0] / 2**0.5 for _ in "PQ"]
+    found = [[added, np.eye(width), np.eye(width), np.zeros(width)]]
+    for parameters in (found[0], [random.standard_normal(added.shape), *turns, np.zeros(width)]):
+        for name, rounding, rounds in _L1_STAGES if distance == "l1" else [(distance, 0, 1000)]:
+            stage = functools.partial(objective, name=name, rounding=rounding)
+            found.append(parameters := _minimise(stage, parameters, rounds, 1e-12))
+    primitives, left, right, bias = min(found, key=lambda parameters: objective(parameters)[0])
+    return [size * primitives, left, right, size * bias]
+
+
+def _minimise(objective: Objective, start: Parameters, rounds: int, tolerance: float) -> Parameters:
+    ends = np.cumsum([each.size for each in start])[:-1]
+
+    def shaped(flat: np.ndarray) -> Parameters:
+        return [part.reshape(each.shape) for part, each in zip(np.split(flat, ends), start, strict=True)]
+
+    def flat_objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradients = objective(shaped(flat))
+        return value, np.concatenate(gradients, axis=None)
+
+    options = {"maxiter": rounds, "ftol": tolerance, "gtol": 1e-9}
+    flat = np.concatenate(start, axis=None)
+    return shaped(optimize.minimize(flat_objective, flat, jac=True, method="L-BFGS-B", options=options).x)

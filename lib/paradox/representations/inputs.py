@@ -1,0 +1,49 @@
+"""Checks on the vectors and trees that a user gives."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from paradox.errors import InputError
+
+
+def as_list(items: Any, name: str) -> list[Any]:
+    if isinstance(items, str) or not hasattr(items, "__iter__"):
+        raise InputError(f"{name} must be a list; found a {type(items).__name__}.")
+    return list(items)
+
+
+def as_vectors(vectors: Any, count: int, of: str, name: str = "vectors", dimensions: int = 2) -> np.ndarray:
+    """An array with a row for each of `count` things, of finite numbers. float32 is not copied."""
+    vectors = vectors.detach().cpu().float() if hasattr(vectors, "detach") else vectors
+    try:
+        array = np.asarray(vectors)
+        array = array if array.dtype in (np.float32, np.float64) else array.astype(float, casting="same_kind")
+    except (ValueError, TypeError):
+        raise InputError(f"{name} must be numbers, equally many in each row.") from None
+    if not count:
+        raise InputError(f"There are no {of}. Give at least one.")
+    if not (2 <= array.ndim <= dimensions and all(array.shape[1:])):
+        raise InputError(f"{name} must have the shape ({of}, dimensions); found {array.shape}.")
+    if len(array) != count:
+        raise InputError(f"There are {count:,} {of} and {len(array):,} {name}. Give one for each.")
+    if not (finite := np.isfinite(array).reshape(count, -1).all(1)).all():
+        raise InputError(f"Row {finite.argmin()} of {name} holds NaN or infinity. Remove or mend that row.")
+    return array
+
+
+def leaves(tree: Any, place: str = "The tree") -> Iterator[tuple[str, Any]]:
+    """Each leaf from left to right, after its path. A tree is a token, or a pair of trees."""
+    stack = [("", tree)]
+    while stack:
+        path, node = stack.pop()
+        if isinstance(node, str | int | np.integer):
+            yield path, node
+        elif not isinstance(node, tuple | list) or len(node) != 2:
+            found = f"a node with {len(node)} children" if isinstance(node, tuple | list) else repr(node)[:40]
+            raise InputError(f"{place} has {found}. A tree is a string, or a pair of trees.")
+        elif len(path) > 10_000:
+            raise InputError(f"{place} is over 10,000 levels deep, or contains itself.")
+        else:
+            stack += [(path + "R", node[1]), (path + "L", node[0])]

@@ -1,0 +1,75 @@
+"""The six role schemes of McCoy et al. (2019), and the analogies that hold under each."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from paradox.errors import InputError
+from paradox.representations.inputs import as_list, leaves
+
+Scheme = str | Callable[[Any], Sequence[Hashable]]
+EDGE = None  # no token can be mistaken for it
+_OF_TOKENS: dict[str, Callable[[Any], Sequence[Hashable]]] = {
+    "ltr": lambda tokens: range(len(tokens)),
+    "rtl": lambda tokens: range(len(tokens))[::-1],
+    "bi": lambda tokens: list(enumerate(reversed(range(len(tokens))))),
+    "wickel": lambda tokens: list(zip([EDGE, *tokens], [*tokens[1:], EDGE], strict=False))[: len(tokens)],
+    "bow": lambda tokens: [0] * len(tokens),
+}
+SCHEMES = ("ltr", "rtl", "bi", "wickel", "tree", "bow")
+
+
+def assign(sequences: Sequence[Any], scheme: Scheme, trees: Any = None) -> list[Sequence[Hashable]]:
+    """The role of each token of each sequence."""
+    for number, tokens in enumerate(sequences):
+        if isinstance(tokens, str) or not hasattr(tokens, "__len__"):
+            raise InputError(
+                f"Sequence {number} is {tokens!r:.40}. Give a list of tokens, as from str.split."
+            )
+    if scheme == "tree":
+        return _paths(sequences, trees)
+    if not (callable(scheme) or scheme in SCHEMES):
+        raise InputError(f"roles must be {', '.join(SCHEMES)} or a function; found {scheme!r}.")
+    roles = list(map(scheme if callable(scheme) else _OF_TOKENS[scheme], sequences))
+    for number, (tokens, each) in enumerate(zip(sequences, roles, strict=True) if callable(scheme) else ()):
+        if not hasattr(each, "__len__") or len(each) != len(tokens):
+            raise InputError(
+                f"Sequence {number} has {len(tokens)} tokens, and roles gave {each!r:.60}. "
+                "It must return a list with a role for each token."
+            )
+    return roles
+
+
+def _paths(sequences: Sequence[Any], trees: Any) -> list[Sequence[Hashable]]:
+    if trees is None:
+        raise InputError("Tree roles need trees: give nested pairs of tokens, one for each sequence.")
+    if len(trees := as_list(trees, "trees")) != len(sequences):
+        raise InputError(
+            f"There are {len(sequences):,} sequences and {len(trees):,} trees. Give one for each."
+        )
+    roles: list[Sequence[Hashable]] = []
+    for number, (tokens, tree) in enumerate(zip(sequences, trees, strict=True)):
+        paths, found = zip(*leaves(tree, f"Tree {number}"), strict=True)
+        if found != tuple(tokens):
+            raise InputError(
+                f"Tree {number} has the leaves {list(found)}, but its sequence is {list(tokens)}."
+            )
+        roles.append([path or "L" for path in paths])  # as the authors do for a lone token
+    return roles
+
+
+def tokens_of(tree: Any) -> list[Any]:
+    return [token for _, token in leaves(tree)]
+
+
+def valid_under(a: Any, b: Any, c: Any, d: Any) -> list[str]:
+    """The schemes under which a − b = c − d holds exactly, for four trees."""
+    trees = [a, b, c, d]
+    sequences = list(map(tokens_of, trees))
+
+    def holds(scheme: str) -> bool:
+        roles = assign(sequences, scheme, trees)
+        bound = [Counter(zip(*each, strict=True)) for each in zip(sequences, roles, strict=True)]
+        return bound[0] + bound[3] == bound[1] + bound[2]
+
+    return list(filter(holds, SCHEMES))

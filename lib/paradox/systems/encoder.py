@@ -1,0 +1,113 @@
+"""The encoder of a desk model in NumPy, since CTranslate2 shows no states. It reads the model's own file."""
+
+import dataclasses
+import json
+import struct
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import sentencepiece
+from scipy.special import softmax
+
+from paradox.errors import InputError
+from paradox.text.files import read_bytes, read_json
+from paradox.text.sentences import normalise
+
+HEADS = 4
+
+
+@dataclass(frozen=True)
+class Encoder:
+    weights: dict[str, np.ndarray]
+    splitter: sentencepiece.SentencePieceProcessor
+    numbers: dict[str, int]
+
+    @classmethod
+    def load(cls, folder: Path) -> "Encoder":
+        card = read_json(folder / "training.json", 1) if (folder / "training.json").is_file() else {}
+        if not (card.get("pre_norm", bool(card)) and (folder / "subwords.model").is_file()):
+            raise InputError(f"Only a model of `paradox train --recipe desk` shows its states, not {folder}.")
+        weights = {name: each.astype(np.float32) for name, each in read_weights(folder / "model.bin").items()}
+        pieces = json.loads(read_bytes(folder / "shared_vocabulary.json"))
+        splitter = sentencepiece.SentencePieceProcessor(model_file=str(folder / "subwords.model"))
+        return cls(weights, splitter, {piece: number for number, piece in enumerate(pieces)})
+
+    def untrained(self, seed: int = 1) -> "Encoder":
+        """The same architecture, with random weights of the size at which a training starts."""
+        random, weights = np.random.default_rng(seed), dict(self.weights)
+        for name, each in self.weights.items():
+            if name.endswith("weight"):
+                spread = (1 / each.shape[1] if "embeddings" in name else 1 / sum(each.shape)) ** 0.5
+                weights[name] = spread * random.standard_normal(each.shape, np.float32)
+            elif name.endswith(("bias", "beta", "gamma")):
+                weights[name] = np.full_like(each, name.endswith("gamma"))
+        return dataclasses.replace(self, weights=weights)
+
+    def pieces(self, sentence: str) -> list[str]:
+        return [*self.splitter.encode(normalise(sentence), out_type=str), "</s>"]
+
+    def states(self, sentences: Sequence[str]) -> list[np.ndarray]:
+        """For each sentence (layers, pieces, width), from the first layer's output to the encoder's.
+
+        Each is normalised, as it is for whatever reads it next.
+        """
+        by_length, found = defaultdict(list), {}
+        for sentence in dict.fromkeys(sentences):
+            numbers = [self.numbers.get(piece, self.numbers["<unk>"]) for piece in self.pieces(sentence)]
+            by_length[len(numbers)].append((sentence, numbers))
+        for alike in by_length.values():
+            texts, rows = zip(*alike, strict=True)
+            found |= dict(zip(texts, self._run(np.array(rows)), strict=True))
+        return [found[sentence] for sentence in sentences]
+
+    def _run(self, numbers: np.ndarray) -> np.ndarray:
+        table = self.weights["decoder/embeddings/weight"]  # all embeddings are one table
+        positions = self.weights["decoder/position_encodings/encodings"][: numbers.shape[1]]
+        x, layers = table[numbers] * table.shape[1] ** 0.5 + positions, []
+        while f"{(name := f'encoder/layer_{len(layers)}')}/ffn/linear_0/weight" in self.weights:
+            mixed = self._linear(f"{name}/self_attention/linear_0", self._norm(f"{name}/self_attention", x))
+            query, key, value = mixed.reshape(*numbers.shape, 3, HEADS, -1).transpose(2, 0, 3, 1, 4)
+            attended = softmax(query @ key.swapaxes(2, 3) / key.shape[3] ** 0.5, axis=3) @ value
+            x = x + self._linear(f"{name}/self_attention/linear_1", attended.swapaxes(1, 2).reshape(x.shape))
+            hidden = self._linear(f"{name}/ffn/linear_0", self._norm(f"{name}/ffn", x))
+            x = x + self._linear(f"{name}/ffn/linear_1", np.maximum(hidden, 0))
+            layers.append(_standardised(x))
+        return np.stack([*layers[:-1], self._norm("encoder", x)], 1)
+
+    def _linear(self, name: str, x: np.ndarray) -> np.ndarray:
+        flat = x.reshape(-1, x.shape[-1]) @ self.weights[f"{name}/weight"].T + self.weights[f"{name}/bias"]
+        return flat.reshape(*x.shape[:-1], -1)
+
+    def _norm(self, name: str, x: np.ndarray) -> np.ndarray:
+        return (
+            _standardised(x) * self.weights[f"{name}/layer_norm/gamma"]
+            + self.weights[f"{name}/layer_norm/beta"]
+        )
+
+
+def _standardised(x: np.ndarray) -> np.ndarray:
+    return (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-5)
+
+
+def read_weights(path: Path) -> dict[str, np.ndarray]:
+    """The float16 tensors of a CTranslate2 model.bin in binary version 6."""
+    with path.open("rb") as file:
+
+        def numbers(layout: str) -> tuple[int, ...]:
+            return struct.unpack(f"<{layout}", file.read(struct.calcsize(f"<{layout}")))
+
+        def text() -> str:
+            return file.read(numbers("H")[0])[:-1].decode()
+
+        numbers("I"), text(), numbers("I")
+        tensors = {}
+        for _ in range(numbers("I")[0]):
+            name, shape = text(), numbers(f"{numbers('B')[0]}I")
+            kind, size = numbers("BI")
+            data = file.read(size)
+            if kind == 4:
+                tensors[name] = np.frombuffer(data, np.float16).reshape(shape)
+    return tensors
