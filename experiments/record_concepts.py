@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import torch
 from torch import nn
+from tqdm import tqdm
 
 from paradox.representations import tre
 from paradox.study import results
@@ -89,7 +90,9 @@ def learn(seed: int, images: torch.Tensor, concepts: np.ndarray, seen: np.ndarra
 
     def look(shown: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The concept's representation, and a logit for each image after the two examples."""
-        features = eye(shown.flatten(0, 1)).unflatten(0, (len(shown), -1))
+        features = eye(shown.flatten(0, 1).contiguous(memory_format=torch.channels_last)).unflatten(
+            0, (len(shown), -1)
+        )
         theta = head(features[:, :2].sum(1)).tanh()
         return theta, (features[:, 2:] * theta[:, None]).sum(2)
 
@@ -130,9 +133,10 @@ def picture(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    torch.set_flush_denormal(True)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     data = episodes(device)
-    table = pd.DataFrame([row for seed in range(1, RUNS + 1) for row in learn(seed, *data)])
+    table = pd.DataFrame([row for seed in tqdm(range(1, RUNS + 1)) for row in learn(seed, *data)])
     settings = {"episodes": EPISODES, "concepts": len(CONCEPTS), "updates_a_round": UPDATES, "device": device}
     results.record("tre-concepts", table, settings)
     picture(Path(__file__).parents[1] / "book/_static/concepts.png")

@@ -1,8 +1,6 @@
 """The communication game (Andreas 2019, section 7). It records each run's messages, rewards and TRE.
 
-    python experiments/record_game.py
-
-The runs train as a stack: every weight has a first dimension of runs, and no run sees another's.
+python experiments/record_game.py
 """
 
 import itertools
@@ -10,12 +8,14 @@ import itertools
 import numpy as np
 import pandas as pd
 import torch
+from torch import nn
 from torch.nn.functional import one_hot
+from tqdm import tqdm
 
 from paradox.representations import tre
 from paradox.study import results
 
-RUNS, UPDATES, BATCH, WIDTH, SYMBOLS, LENGTH, TRAINING, BONUS = 100, 200, 256, 256, 16, 4, 32, 0.01
+RUNS, UPDATES, BATCH, WIDTH, SYMBOLS, LENGTH, TRAINING, BONUS = 60, 200, 256, 256, 16, 4, 32, 0.01
 PARTS, COLOURS = ("stroke", "fill", "shadow"), ("red", "green", "blue", "black")
 # A row an object: its two parts, and then their colours.
 OBJECTS = [
@@ -26,79 +26,68 @@ OBJECTS = [
 DERIVATIONS = [((PARTS[a], COLOURS[x]), (PARTS[b], COLOURS[y])) for a, b, x, y in OBJECTS]
 
 
-class Stack:
-    def __init__(self, runs: int, device: str) -> None:
-        self.runs, self.device = runs, device
-        self.weights: dict[str, torch.Tensor] = {}
-        self._add("baseline", 12, 1, 12)
-        agents = (("speaker", 12, SYMBOLS), ("parts", SYMBOLS * LENGTH, 3), ("colours", SYMBOLS * LENGTH, 4))
-        for name, inputs, symbols in agents:
-            self._add(f"{name} start", inputs, WIDTH, inputs)
-            self._add(f"{name} input", symbols + 1, 3 * WIDTH, WIDTH)  # the last symbol starts a message
-            self._add(f"{name} state", WIDTH, 3 * WIDTH, WIDTH)
-            self._add(f"{name} output", WIDTH, symbols, WIDTH)
+class Decoder(nn.Module):
+    def __init__(self, inputs: int, symbols: int, length: int) -> None:
+        super().__init__()
+        self.start, self.output = nn.Linear(inputs, WIDTH), nn.Linear(WIDTH, symbols)
+        self.cell, self.length = nn.GRUCell(symbols + 1, WIDTH), length  # one more symbol starts a message
 
-    def _add(self, name: str, inputs: int, outputs: int, fan: int) -> None:
-        for key, rows in ((name, inputs), (f"{name} bias", 1)):
-            self.weights[key] = (
-                ((2 * torch.rand(self.runs, rows, outputs) - 1) / fan**0.5).to(self.device).requires_grad_()
-            )
-
-    def affine(self, name: str, x: torch.Tensor) -> torch.Tensor:
-        return torch.baddbmm(self.weights[f"{name} bias"], x, self.weights[name])
-
-    def decode(
-        self, name: str, given: torch.Tensor, length: int, sample: bool, forced: torch.Tensor | None = None
+    def forward(
+        self, given: torch.Tensor, rows: torch.Tensor, sample: bool, forced: torch.Tensor | None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """The symbols (runs, batch, length), and their mean log-probability and entropy (runs, batch)."""
-        state, size = self.affine(f"{name} start", given), self.weights[f"{name} input"].size(1)
-        symbols = [torch.full(state.shape[:2], size - 1, device=self.device)]
-        chances, entropies = [], []
-        for place in range(length):
-            fed = self.affine(f"{name} input", one_hot(symbols[-1], size).float()).chunk(3, 2)
-            own = self.affine(f"{name} state", state).chunk(3, 2)
-            new = (fed[2] + (fed[0] + own[0]).sigmoid() * own[2]).tanh()
-            state = torch.lerp(new, state, (fed[1] + own[1]).sigmoid())
-            scores = self.affine(f"{name} output", state).log_softmax(2)
-            noise = -torch.empty_like(scores).exponential_().log() if sample else 0  # Gumbel's
-            symbols.append((scores + noise).argmax(2) if forced is None else forced[..., place])
-            chances.append(scores.gather(2, symbols[-1][..., None])[..., 0])
-            entropies.append(-(scores.exp() * scores).sum(2))
-        return torch.stack(symbols[1:], 2), sum(chances) / length, sum(entropies) / length
+        """For those `rows` of `given`: the symbols (rows, length), and their mean log-chance and entropy.
 
-    def play(self, objects: torch.Tensor, learning: bool) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Of `objects` (runs, batch, 4): the messages, the rewards, and the loss."""
-        seen = one_hot(4 * objects[..., :2] + objects[..., 2:], 12).sum(2).float()
-        messages, chance, entropy = self.decode("speaker", seen, LENGTH, learning)
-        heard, answers, loss = one_hot(messages, SYMBOLS).flatten(2).float(), [], -BONUS * entropy
-        for name, truth in zip(("parts", "colours"), objects.chunk(2, 2), strict=True):
+        A batch repeats few objects many times, so each distinct history is computed only once.
+        """
+        state, size = self.start(given), self.cell.input_size
+        symbols, chances, entropies = [torch.full_like(rows, size - 1)], [], []
+        for place in range(self.length):
+            histories, rows = (rows * size + symbols[-1]).unique(return_inverse=True)
+            state = self.cell(one_hot(histories % size, size).float(), state[histories // size])
+            scores = self.output(state).log_softmax(1)[rows]
+            chosen = scores.exp().multinomial(1)[:, 0] if sample else scores.argmax(1)
+            symbols.append(chosen if forced is None else forced[:, place])
+            chances.append(scores.gather(1, symbols[-1][:, None])[:, 0])
+            entropies.append(-(scores.exp() * scores).sum(1))
+        return torch.stack(symbols[1:], 1), sum(chances) / self.length, sum(entropies) / self.length
+
+
+class Players(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.speaker, self.baseline = Decoder(12, SYMBOLS, LENGTH), nn.Linear(12, 1)
+        self.listeners = nn.ModuleList(Decoder(SYMBOLS * LENGTH, len(names), 2) for names in (PARTS, COLOURS))
+
+    def forward(self, rows: torch.Tensor, learning: bool) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """For those `rows` of the objects: the messages, the rewards, and the loss."""
+        objects = torch.tensor(OBJECTS)
+        seen = one_hot(4 * objects[:, :2] + objects[:, 2:], 12).sum(1).float()
+        messages, chance, entropy = self.speaker(seen, rows, learning)
+        distinct, places = messages.unique(dim=0, return_inverse=True)
+        heard, answers, loss = one_hot(distinct, SYMBOLS).flatten(1).float(), [], -BONUS * entropy
+        for listener, truth in zip(self.listeners, objects[rows].chunk(2, 1), strict=True):
             with torch.no_grad():
-                answers.append(self.decode(name, heard, 2, learning)[0])
-            _, likelihood, spread = self.decode(name, heard, 2, False, truth)
+                answers.append(listener(heard, places, learning)[0])
+            _, likelihood, spread = listener(heard, places, False, truth)
             loss = loss - likelihood - BONUS * spread
-        reward = (torch.cat(answers, 2) == objects).float().mean(2)
-        surprise = reward - self.affine("baseline", seen)[..., 0]
-        return messages, reward, (loss - surprise.detach() * chance + surprise**2).mean(1).sum()
+        reward = (torch.cat(answers, 1) == objects[rows]).float().mean(1)
+        surprise = reward - self.baseline(seen)[rows, 0]
+        return messages, reward, (loss - surprise.detach() * chance + surprise**2).mean()
 
 
-def train(runs: int, seed: int, device: str) -> list[dict[str, object]]:
+def train(seed: int) -> dict[str, object]:
     torch.manual_seed(seed)
-    stack, objects = Stack(runs, device), torch.tensor(OBJECTS, device=device)
-    order = torch.rand(runs, len(OBJECTS)).argsort(1).to(device)
-    optimiser = torch.optim.RMSprop(stack.weights.values(), 0.003)
+    players, order = Players(), torch.randperm(len(OBJECTS))
+    optimiser = torch.optim.RMSprop(players.parameters(), 0.003)
     for _ in range(UPDATES):
         optimiser.zero_grad()
-        stack.play(objects[order.gather(1, torch.randint(TRAINING, (runs, BATCH), device=device))], True)[
-            2
-        ].backward()
+        players(order[torch.randint(TRAINING, (BATCH,))], True)[2].backward()
         optimiser.step()
     with torch.no_grad():
-        messages, rewards, _ = stack.play(objects.expand(runs, -1, -1), False)
-    rows = []
-    for said, reward in zip(messages.cpu().numpy(), rewards.gather(1, order).cpu().numpy(), strict=True):
-        rows.append({"train": reward[:TRAINING].mean(), "test": reward[TRAINING:].mean()})
-        rows[-1]["messages"] = " ".join("".join(chr(ord("a") + symbol) for symbol in each) for each in said)
-    return rows
+        said, rewards, _ = players(torch.arange(len(OBJECTS)), False)
+    messages = " ".join("".join(chr(ord("a") + symbol) for symbol in each) for each in said.tolist())
+    known, new = (float(rewards[part].mean()) for part in (order[:TRAINING], order[TRAINING:]))
+    return {"run": seed, "train": known, "test": new, "tre": error(messages), "messages": messages}
 
 
 def error(messages: str) -> float:
@@ -107,11 +96,7 @@ def error(messages: str) -> float:
 
 
 if __name__ == "__main__":
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    at_once = RUNS if device == "cuda" else 1
-    table = pd.DataFrame(
-        [row for seed in range(1, RUNS + 1, at_once) for row in train(at_once, seed, device)]
-    )
-    table = table.astype({"train": float, "test": float}).assign(tre=table["messages"].map(error))
+    torch.set_flush_denormal(True)
+    table = pd.DataFrame(map(train, tqdm(range(1, RUNS + 1))))
     objects = [" ".join(" ".join(pair) for pair in each) for each in DERIVATIONS]
-    results.record("tre-game", table, {"updates": UPDATES, "device": device, "objects": objects})
+    results.record("tre-game", table, {"updates": UPDATES, "objects": objects})

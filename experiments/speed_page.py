@@ -69,8 +69,59 @@ network on the same data for one epoch, with Adam. Beside it, also with one thre
 until its validation loss is as low. Its time includes loading the data and every validation.
 
 {markdown(trained)}
-"""
+{_suites()}{_representations()}"""
     (PROJECT / "book/reference/speed.md").write_text(text, encoding="utf-8")
+
+
+def _suites() -> str:
+    parser, growth = results.recorded("speed-parser"), results.recorded("speed-fragments")
+    parser = parser.assign(overparsing=["its default", "ours"], f1=parser["f1"].map("{:.3f}".format))
+    parser.columns = ["Search", "Sentences a second", "F1"]
+    (few, short), (many, long) = growth.to_numpy()
+    return f"""
+## Suites from a corpus
+
+`python experiments/record_corpus.py runs/corpus`, on one core. The parser is scored by its labelled brackets,
+on {results.signature("speed-parser")["sentences"]} sentences of the Penn Treebank that it has not trained on.
+
+{markdown(parser)}
+
+Ranking the fragments takes {short:.0f} seconds for {few:,.0f} trees and {long:.0f} for {many:,.0f}, which is
+{long / short:.1f} times as long. The trees are real ones with a phrase swapped for another tree's.
+"""
+
+
+def _representations() -> str:
+    speeds, ridge, memory = (
+        results.recorded(f"speed-{name}") for name in ("representations", "ridge", "memory")
+    )
+    shown = pd.DataFrame(
+        {
+            "Fit": speeds["method"] + ", `" + speeds["case"] + "`",
+            "Speed": (speeds["their_seconds"] / speeds["our_seconds"]).map("{:,.0f}×".format),
+            "Their error": speeds["their_error"].map("{:.4f}".format),
+            "Our error": speeds["our_error"].map("{:.4f}".format),
+        }
+    )
+    schemes = " or ".join(f"`{scheme}`" for scheme in memory["scheme"])
+    batched = (speeds["batched_seconds"] / speeds["our_seconds"]).dropna()
+    return f"""
+## TPDNs and TRE
+
+`python experiments/benchmark_representations.py`, on {_machine("representations")}. The peers are the papers'
+gradient descents, written again here. The TPDNs fit 40,000 vectors of the digit autoencoder, and the error is
+the mean square on 5,000 others. TRE fits 64 noisy sums with six outliers.
+
+{markdown(shown)}
+
+The published TRE optimiser loops over its examples. Against a batched one, ours is {batched.min():.1f} to
+{batched.max():.0f} times as fast.
+
+On MiniLM's vectors of SST sentences, a TPDN's held-out R² is within
+{(ridge["ours"] - ridge["ridge"]).abs().max():.4f} of scikit-learn's ridge regression, for each of the six
+schemes. Fitting 100,000 made-up sentences with 768 dimensions takes at most
+{memory["gigabytes"].max():.1f} GB, the vectors included, with {schemes} roles.
+"""
 
 
 def _machine(name: str) -> str:

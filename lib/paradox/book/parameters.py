@@ -20,6 +20,12 @@ def _is_systems(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(is_text(each) or callable(each) for each in value)
 
 
+def _is_files(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.lstrip().startswith("[")
+    return value is None or (isinstance(value, list) and all(map(is_text, value)))
+
+
 _EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "profile": (lambda value: value in PROFILES, "quick, full or paper"),
     "seed": (lambda value: is_whole(value) and value < 2**31, "a whole number from 0"),
@@ -34,6 +40,8 @@ _EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "recipe": (lambda value: value in ("", None, "desk", "paper"), "desk, paper, or empty"),
     "out": (is_text, "the path of a folder"),
     "slurm": (lambda value: isinstance(value, bool), "True or False"),
+    "sample": (lambda value: value is None or isinstance(value, str), "the folder of a sample, or empty"),
+    "labels": (_is_files, "the path of a file, or a list of them given with -y 'labels: [a, b]', or empty"),
     "rules": (lambda value: value in RULES, " or ".join(RULES)),
 }
 

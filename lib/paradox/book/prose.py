@@ -1,6 +1,7 @@
 """Sentences whose numbers, and whose claims about numbers, are computed."""
 
 import re
+from typing import Any
 
 import pandas as pd
 from IPython.display import Markdown, display
@@ -26,6 +27,19 @@ def rate(row: pd.Series) -> str:
         return "not measured"
     return f"{row['value']:.2f}" + (
         f" ({row['low']:.2f} to {row['high']:.2f})" if pd.notna(row["low"]) else ""
+    )
+
+
+def estimate(found: Any, signed: bool = True) -> str:
+    """Anything with a `value`, `low` and `high`."""
+
+    def number(value: float) -> str:
+        return (f"{value:+.2f}" if signed else f"{value:.2f}").replace("-", "−")
+
+    if pd.isna(found.value):
+        return "not measured"
+    return number(found.value) + (
+        f" ({number(found.low)} to {number(found.high)})" if pd.notna(found.low) else ""
     )
 
 

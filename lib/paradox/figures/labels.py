@@ -15,6 +15,12 @@ LABELS = {
     "whole_words": "whole words",
     "same_source": "same source",
     "semi_natural": "semi-natural",
+    "source_ambiguity": "source ambiguity",
+    "target_error": "target error",
+    "synonym_untranslated": "synonym untranslated",
+    "synonym_omitted": "synonym omitted",
+    "synonym_mistranslated": "synonym mistranslated",
+    "synonym_different": "synonym, two right words",
 }
 
 

@@ -1,6 +1,7 @@
-"""Three kinds of plot. A series whose name starts with "paper" is grey, and ours are in colour."""
+"""The book's plots. A series whose name starts with "paper" is grey, and ours are in colour."""
 
 import itertools
+import re
 import textwrap
 from collections.abc import Iterable
 
@@ -12,13 +13,21 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from paradox.figures.labels import COLOURS, GREYS, label
+from paradox.text.tables import format_table
 
 WIDTH = 7.6  # inches: the book's column
-_CONTEXTS = {
-    "synthetic": "#cc78bc",
-    "semi_natural": "#de8f05",
-    "natural": "#029e73",
-    "unsupportive": "#4d4d4d",
+DATA_TYPE = "text/tab-separated-values"
+# What has one colour and marker throughout the book.
+_FIXED = {
+    "small": ("#de8f05", "v"),
+    "medium": ("#029e73", "D"),
+    "full": ("#0173b2", "o"),
+    "untrained": ("#949494", "X"),
+    "t5-small": ("#d55e00", "^"),
+    "synthetic": ("#cc78bc", "o"),
+    "semi_natural": ("#56b4e9", "o"),
+    "natural": ("#ca9161", "o"),
+    "unsupportive": ("#4d4d4d", "o"),
 }
 
 
@@ -28,8 +37,15 @@ def use_style() -> None:
     sns.set_theme(context="paper", style="whitegrid", font="DejaVu Sans", font_scale=1.05, rc=settings)
 
 
-def dots(table: pd.DataFrame, y: str, panel: str, xlabel: str, ylabel: str = "") -> Figure:
-    """Rates from 0 to 1. `table` has `series value`, `y` and `panel`, and may have `low high`."""
+def dots(
+    table: pd.DataFrame,
+    y: str,
+    panel: str,
+    xlabel: str,
+    ylabel: str = "",
+    limits: tuple[float, float] | None = None,
+) -> Figure:
+    """Rates, or values within `limits`. `table` has `series value`, `y`, `panel` and any `low high`."""
     series, rows = list(table["series"].unique()), list(table[y].unique())
     styles = _styles(series)
     # The paper's three sizes share a line, and each of our series gets its own.
@@ -45,31 +61,120 @@ def dots(table: pd.DataFrame, y: str, panel: str, xlabel: str, ylabel: str = "")
             sns.scatterplot(part, x="value", y="height", color=colour, marker=marker, s=42, zorder=3, ax=ax)
         for boundary in range(1, len(rows)):
             ax.axhline(boundary - 0.5, color=".92", linewidth=0.6, zorder=0)
-        ax.set(xlim=(-0.05, 1.05), ylim=(len(rows) - 0.5, -0.5), xlabel=xlabel, ylabel=ylabel)
-        ax.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".5", ".75", "1"])
+        ax.set(xlim=limits or (-0.05, 1.05), ylim=(len(rows) - 0.5, -0.5), xlabel=xlabel, ylabel=ylabel)
+        if limits:
+            ax.axvline(0, color=".4", linewidth=0.8, zorder=1)
+        else:
+            ax.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".5", ".75", "1"])
         ax.set_yticks(range(len(rows)), map(label, rows))
         ax.grid(False, axis="y")
     _legend(
         figure, {name: Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()}
     )
-    return figure
+    return _with_data(figure, table.drop(columns="height"))
 
 
-def curves(table: pd.DataFrame, x: str, y: str, panel: str, xlabel: str, ylabel: str) -> Figure:
-    """A line for each `series`, with a band where `table` has `low high`. The panels share their y axis."""
+def curves(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    panel: str,
+    xlabel: str,
+    ylabel: str,
+    *,
+    units: str | None = None,
+    log: bool = False,
+    top: float | None = None,
+) -> Figure:
+    """A line for each `series`, with a band where `table` has `low high`. The panels share their y axis.
+
+    With `units`, such as seeds, each has a thin line of its own. `log` is for the x axis.
+    """
     styles = _styles(list(table["series"].unique()))
     figure, axes = _panels(table[panel].unique(), 3.2)
+    line = {"units": units, "estimator": None, "linewidth": 1} if units else {"marker": "o", "markersize": 4}
     for name, ax in axes.items():
         for each, part in table[table[panel] == name].groupby("series", sort=False):
             colour = styles[each][0]
-            sns.lineplot(part, x=x, y=y, color=colour, marker="o", markersize=4, errorbar=None, ax=ax)
+            sns.lineplot(part, x=x, y=y, color=colour, errorbar=None, ax=ax, **line)
             if "low" in part:
                 ax.fill_between(part[x], part["low"], part["high"], color=colour, alpha=0.12, linewidth=0)
-        ax.set(xlabel=xlabel, ylabel=ylabel, xlim=(0, None))
-    top = max(1.0, float(table[y].max())) * 1.04
+        ax.set(xlabel=xlabel, ylabel=ylabel)
+        _logarithmic(ax) if log else ax.set_xlim(0, None)
+    top = (top or max(1.0, float(table[y].max()))) * 1.04
     figure.axes[0].set_ylim(-0.02 * top, top)
     _legend(figure, {label(name): Line2D([], [], color=colour) for name, (colour, _) in styles.items()})
-    return figure
+    return _with_data(figure, table)
+
+
+def mark_phases(ax: Axes, starts: dict[str, float]) -> None:
+    """Each phase runs from its start to the next one's, and the last to the edge."""
+    left, right = ax.get_xlim()
+    edges = [left, *list(starts.values())[1:], right]
+    for number, (name, span) in enumerate(zip(starts, itertools.pairwise(edges), strict=True)):
+        ax.axvspan(*span, color=".5", alpha=0.1 * (number % 2), linewidth=0, zorder=0)
+        ax.text(
+            (span[0] * span[1]) ** 0.5, 0.98, name, ha="center", va="top", transform=ax.get_xaxis_transform()
+        )
+    ax.set_xlim(left, right)
+
+
+def points(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    panel: str,
+    xlabel: str,
+    ylabel: str,
+    *,
+    log: bool = False,
+    diagonal: bool = False,
+) -> Figure:
+    """A point a row, in the colour of its `series`."""
+    styles = _styles(list(table["series"].unique()))
+    figure, axes = _panels(table[panel].unique(), 3.3)
+    for name, ax in axes.items():
+        for each, part in table[table[panel] == name].groupby("series", sort=False):
+            sns.scatterplot(
+                part, x=x, y=y, color=styles[each][0], marker=styles[each][1], s=26, alpha=0.8, ax=ax
+            )
+        ax.set(xlabel=xlabel, ylabel=ylabel)
+        if diagonal:
+            ax.axline((0, 0), slope=1, color=".4", linewidth=0.8, zorder=0)
+        if log:
+            _logarithmic(ax)
+    if len(styles) > 1:
+        _legend(
+            figure,
+            {label(name): Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()},
+        )
+    return _with_data(figure, table)
+
+
+def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
+    """Each `value`, from 0 to 1, written in a square of its shade."""
+    rows, columns = table[y].unique(), table[x].unique()
+    figure, axes = _panels(table[panel].unique(), 0.9 + 0.2 * len(rows))
+    for name, ax in axes.items():
+        wide = (
+            table[table[panel] == name]
+            .pivot(index=y, columns=x, values="value")
+            .reindex(rows, columns=columns)
+        )
+        sns.heatmap(
+            wide,
+            vmin=0,
+            vmax=1,
+            cmap="Blues",
+            annot=True,
+            fmt=".2f",
+            annot_kws={"size": 7},
+            cbar=False,
+            ax=ax,
+        )
+        ax.set(xlabel="", ylabel="")
+        ax.tick_params(labeltop=True, labelbottom=False, labelsize=8, length=0, rotation=0)
+    return _with_data(figure, table)
 
 
 def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
@@ -79,7 +184,25 @@ def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
     ax.bar_label(ax.containers[0], fmt="{:,.0f}", padding=3)
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.set(xlabel=xlabel, ylabel="", xlim=(0, table[x].max() * 1.12))
+    return _with_data(figure, table)
+
+
+def blank(width: float, height: float) -> Figure:
+    figure = plt.figure(figsize=(width, height), layout="constrained")
+    plt.close(figure)  # or a notebook shows it twice
     return figure
+
+
+def _with_data(figure: Figure, table: pd.DataFrame) -> Figure:
+    """A notebook then holds the table beside the picture, and the book offers it as a download."""
+    vars(figure)["_repr_mimebundle_"] = lambda **_: {DATA_TYPE: "\n".join(format_table(table)) + "\n"}
+    return figure
+
+
+def _logarithmic(ax: Axes) -> None:
+    ax.set_xscale("log")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.xaxis.set_minor_formatter("")
 
 
 def _is_paper(series: str) -> bool:
@@ -87,20 +210,23 @@ def _is_paper(series: str) -> bool:
 
 
 def _styles(series: list[str]) -> dict[str, tuple[str, str]]:
-    ours = zip(itertools.cycle(COLOURS), itertools.cycle("oD^vPX"))
-    theirs = zip(itertools.cycle(GREYS), itertools.repeat("s"))
-    return {
-        name: (_CONTEXTS[name], "o") if name in _CONTEXTS else next(theirs if _is_paper(name) else ours)
+    fixed = {
+        name: style
         for name in series
+        if (style := _FIXED.get(re.split(r",| \(", name)[0].removeprefix("desk-")))
     }
+    if len(set(fixed.values())) < len(fixed):  # one system under two names
+        fixed = {}
+    free = [colour for colour in COLOURS if colour not in dict(fixed.values())] or COLOURS
+    ours = zip(itertools.cycle(free), itertools.cycle("oD^vPX"))
+    greys = itertools.cycle(GREYS[-sum(map(_is_paper, series)) :])
+    return {name: (next(greys), "s") if _is_paper(name) else fixed.get(name) or next(ours) for name in series}
 
 
 def _panels(names: Iterable[str], height: float) -> tuple[Figure, dict[str, Axes]]:
     names = list(names)
-    figure, axes = plt.subplots(
-        1, len(names), figsize=(WIDTH, height), sharey=True, squeeze=False, layout="constrained"
-    )
-    plt.close(figure)  # or a notebook shows it twice
+    figure = blank(WIDTH, height)
+    axes = figure.subplots(1, len(names), sharey=True, squeeze=False)
     for name, ax in zip(names, axes[0], strict=True):
         ax.set_title(label(name) if len(names) > 1 else "")
     return figure, dict(zip(names, axes[0], strict=True))
@@ -108,5 +234,5 @@ def _panels(names: Iterable[str], height: float) -> tuple[Figure, dict[str, Axes
 
 def _legend(figure: Figure, handles: dict[str, Line2D]) -> None:
     names = [textwrap.fill(name, 50) for name in handles]
-    columns = 2 if max(map(len, names)) > 32 else 3
+    columns = 2 if max(map(len, names)) > 32 else 4 if len(names) == 4 and max(map(len, names)) < 20 else 3
     figure.legend(list(handles.values()), names, loc="outside lower center", ncols=columns, frameon=False)

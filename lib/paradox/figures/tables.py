@@ -26,10 +26,12 @@ class Html(str):
 
 def table(frame: pd.DataFrame, caption: str, decimals: int = 2) -> Html:
     def cell(tag: str, value: object, numeric: bool) -> str:
-        side = "right" if numeric else "left"
-        return f'<{tag} style="text-align:{side}">{escape(_text(value, decimals))}</{tag}>'
+        side, lines = "right" if numeric else "left", escape(_text(value, decimals)).replace("\n", "<br>")
+        return f'<{tag} style="text-align:{side}">{lines}</{tag}>'
 
-    frame = frame.assign(**{name: frame[name].map(label) for name in ("condition", "data") if name in frame})
+    frame = frame.assign(
+        **{name: frame[name].map(label) for name in ("condition", "data", "label") if name in frame}
+    )
     numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
     head = "".join(cell("th", *pair) for pair in zip(frame.columns, numeric, strict=True))
     body = "".join(

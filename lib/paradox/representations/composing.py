@@ -12,7 +12,8 @@ from paradox.representations.ridge import conjugate_gradients
 
 Parameters = list[np.ndarray]  # the primitives and, for linear composition, P, Q and the bias
 Objective = Callable[[Parameters], tuple[float, Parameters]]
-_L1_STAGES = [("l2", 0, 600), ("l1", 0.3, 150), ("l1", 0.03, 150), ("l1", 0.001, 150)]  # ever less smooth
+_L1_STAGES = [("l2", 0, 2000), ("l1", 0.3, 150), ("l1", 0.03, 150), ("l1", 0.001, 150)]  # ever less smooth
+STARTS = 8  # random ones, for a linear composition
 _MOST_PRIMITIVES = 3000  # for a pseudo-inverse
 
 
@@ -130,7 +131,7 @@ def _least_deviations(
 
 
 def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.random.Generator) -> Parameters:
-    """The problem is not convex. This takes the better of two starts: addition, and a random composition."""
+    """The problem is not convex. This goes on from the most promising start, addition or a random one."""
     (levels, roots), width = forest.levels, vectors.shape[-1]
     size = float(np.sqrt(np.square(vectors).mean())) or 1.0
     vectors = vectors / size
@@ -152,12 +153,21 @@ def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.ra
         return errors.sum(), [to_states[: len(parameters[0])], *others]
 
     [added] = fit_addition(forest, vectors, distance, random)
-    turns = [linalg.qr(random.standard_normal((width, width)))[0] / 2**0.5 for _ in "PQ"]
     found = [[added, np.eye(width), np.eye(width), np.zeros(width)]]
-    for parameters in (found[0], [random.standard_normal(added.shape), *turns, np.zeros(width)]):
-        for name, rounding, rounds in _L1_STAGES if distance == "l1" else [(distance, 0, 1000)]:
+    stages = _L1_STAGES if distance == "l1" else [(distance, 0, 2000)]
+    smooth = functools.partial(objective, name=stages[0][0])
+
+    def drawn() -> Parameters:
+        turns = (0.5 * random.standard_normal((width, width)) / width**0.5 for _ in "PQ")
+        return [random.standard_normal(added.shape), *turns, np.zeros(width)]
+
+    tried = [_minimise(smooth, start, 100, 1e-12) for start in (found[0], *(drawn() for _ in range(STARTS)))]
+    promising = min(tried, key=lambda each: smooth(each)[0])
+    # A sparse target can have its best L1 fit far from its best L2 fit.
+    for parameters, course in ((promising, stages), (found[0], stages[2:])):
+        for name, rounding, rounds in course:
             stage = functools.partial(objective, name=name, rounding=rounding)
-            found.append(parameters := _minimise(stage, parameters, rounds, 1e-12))
+            found.append(parameters := _minimise(stage, parameters, rounds, 1e-10))
     primitives, left, right, bias = min(found, key=lambda parameters: objective(parameters)[0])
     return [size * primitives, left, right, size * bias]
 
@@ -172,6 +182,7 @@ def _minimise(objective: Objective, start: Parameters, rounds: int, tolerance: f
         value, gradients = objective(shaped(flat))
         return value, np.concatenate(gradients, axis=None)
 
-    options = {"maxiter": rounds, "ftol": tolerance, "gtol": 1e-9}
+    # A linear composition makes long, narrow valleys, which need a longer memory.
+    options = {"maxiter": rounds, "ftol": tolerance, "gtol": 1e-9, "maxcor": 10 if len(start) == 1 else 40}
     flat = np.concatenate(start, axis=None)
     return shaped(optimize.minimize(flat_objective, flat, jac=True, method="L-BFGS-B", options=options).x)

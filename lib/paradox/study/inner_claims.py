@@ -26,7 +26,7 @@ def mean(values: Iterable[float]) -> Estimate:
 def correlation(
     x: pd.Series, y: pd.Series, clusters: pd.Series | None = None, ranks: bool = False
 ) -> Estimate:
-    """Pearson's or, on `ranks`, Spearman's. The interval is a bootstrap's, of the rows or their `clusters`."""
+    """Pearson's or, on `ranks`, Spearman's. The interval comes from resampling the rows or `clusters`."""
     both = np.column_stack([x, y]).astype(float)
     groups = list(
         pd.Series(range(len(x)))

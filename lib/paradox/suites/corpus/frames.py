@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from nltk import Tree
 
 from paradox.suites import grammar
-from paradox.suites.corpus.fragments import matches
+from paradox.suites.corpus.fragments import brackets, matches
 from paradox.suites.corpus.reading import text_of
 
 _A = "(NP (NP) (PP (IN) (NP (NP) (PP (IN) (NP (NP) (PP (IN) (NP)))))))"
@@ -46,7 +46,8 @@ _IN_FULL = {"am": "are", "'m": "are", "'re": "are", "be": "are", "'ve": "have", 
 _BOUND = re.compile(
     r"\w+sel(f|ves)|any(thing|one|body|more)?|ever|either|yet|own|-\w+-|[^\w,%$'].*|''?|.*/.*"
 )
-_DETERMINED = ("DT", "PRP$", "CD", "NNP", "NNPS", "PDT")
+_TITLES = ("Mr.", "Mrs.", "Ms.", "Dr.", "St.")
+_DETERMINED = ("DT", "PRP$", "NNP", "NNPS", "PDT")
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def instances(fragment: Tree, trees: Sequence[Tree]) -> Iterator[tuple[str | Non
         if matches(fragment, node):
             yield (
                 _phrases(node, all(each[0] is below for each, below in itertools.pairwise([*above, node])))
-                if _stands_alone(node, above)
+                if _stands_alone(node, above, fragment)
                 else None
             )
         for child in node:
@@ -96,8 +97,22 @@ def instances(fragment: Tree, trees: Sequence[Tree]) -> Iterator[tuple[str | Non
         yield from visit(tree, [])
 
 
-def _stands_alone(node: Tree, above: list[Tree]) -> bool:
+def runs_on(node: Tree) -> bool:
+    """Whether a second sentence or a heading starts inside it, which a parser must somehow attach."""
+    (first, _), *rest = node.pos()
+    return bool(
+        re.search(r"[a-z][.?!] ?[A-Z]", " ".join(w for w in node.leaves() if w not in _TITLES))
+    ) or any(
+        (word.istitle() and not tag.startswith(("NNP", "JJ")) and word != "I") or word == before
+        for before, (word, tag) in zip([first, *(word for word, _ in rest)], rest, strict=False)
+    )
+
+
+def _stands_alone(node: Tree, above: list[Tree], fragment: Tree) -> bool:
     tagged = node.pos()
+    # What follows a comma is often a remark that the parser hung on the nearest phrase.
+    if runs_on(node) or node.leaves()[:-1].count(",") > brackets(fragment).count("(,"):
+        return False
     labels = {each.label() for each in node.subtrees()}
     if any(_BOUND.fullmatch(word.lower()) for word, _ in tagged) or labels & {
         "FRAG",
@@ -118,6 +133,8 @@ def _stands_alone(node: Tree, above: list[Tree]) -> bool:
         )
     head = next(each for each in node.subtrees() if each.label() == "NP" and each[0].label() != "NP").pos()
     if len(head) == 1 and head[0][1] in ("DT", "PDT"):  # "all over the world"
+        return False
+    if head[0][0].lower() in ("a", "an", "this", "that") and head[-1][1] == "NNS":  # a verb, taken for a noun
         return False
     return head[0][1] in _DETERMINED or (head[-1][1] == "NNS" and len(head) > 1)
 

@@ -9,7 +9,7 @@ from nltk import Tree
 
 from paradox.languages import Language
 from paradox.suites import generated, grammar
-from paradox.suites.corpus.frames import Filled, uncapitalised
+from paradox.suites.corpus.frames import Filled, runs_on, uncapitalised
 from paradox.suites.corpus.reading import sample, text_of
 from paradox.suites.suite import Item, Place, conjunction_items, replacement_items, synonym_items
 from paradox.text.idioms import idioms_in
@@ -72,7 +72,7 @@ def _conjoined(place: Place, first: int, second_conjunct: str, random: Random) -
 def second_conjuncts(trees: Sequence[Tree], size: int, seed: int) -> Iterator[Item]:
     """Statements with a subject and a finite verb, each after a synthetic sentence of the cell's template."""
     random = Random(f"{seed} second conjuncts")
-    statements = [tree for tree in trees if _is_statement(tree)]
+    statements = [tree for tree in trees if _is_statement(tree) and not runs_on(tree)]
     for number, tree in enumerate(
         random.sample(statements, min(len(statements), size * len(grammar.TEMPLATES)))
     ):

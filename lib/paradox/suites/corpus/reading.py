@@ -13,6 +13,7 @@ from paradox.text.sentences import detokenise, draw, fingerprint
 
 WORDS = range(5, 31)
 DEEPEST = 200
+EXAMPLES = Path(__file__).with_name("examples.trees")  # written for the book
 _TREE_START = re.compile(r"\s*\(\s*(\(|[A-Z][A-Z0-9=-]*\s*(\(|$))")
 _PLAIN = re.compile(r"[A-Z][A-Za-z0-9À-ÿ ,;:.%$€£&/()'’‘\"“”!?°µ–-]*[.?!][\"”]?")
 

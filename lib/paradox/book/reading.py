@@ -1,0 +1,39 @@
+"""What the chapter on the manual analysis needs: a class's own labels, and an example of each category."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from paradox import languages
+from paradox.annotation import folder, taxonomy
+from paradox.annotation.folder import Labelled
+from paradox.figures import tables
+from paradox.study import labelled
+
+
+def own_labels(sample: str | None, labels: str | Sequence[str] | None) -> Labelled | None:
+    """Those collected in the folder `sample`, with those in the files `labels`. Nothing is written."""
+    files = [Path(each) for each in ([labels] if isinstance(labels, str) else labels or []) if each]
+    if not (sample or files):
+        return None
+    book = labelled.load()
+    found = folder.merged(
+        folder.read(Path(sample)) if sample else Labelled(book.pairs, book.labels.head(0)), files
+    )
+    return found if len(found.labels) else None
+
+
+def example(name: str, samples: Mapping[str, Labelled]) -> tables.Html:
+    """The pair with just that label whose glosses are most complete, from the first language that has one."""
+    for code, sample in samples.items():
+        pairs, glosses = sample.pairs.merge(sample.labels), languages.load(code).glosses
+        if len(pairs := pairs[pairs["labels"] == name]):
+            words = (pairs["translation"] + " " + pairs["variant_translation"]).str.split()
+            unglossed = words.map(
+                lambda row, known=glosses: sum(not tables.gloss(word, known) for word in row)
+            )
+            pair = pairs.loc[(unglossed + words.map(len) / 8).idxmin()]
+            both = [(pair["source"], pair["translation"]), (pair["variant"], pair["variant_translation"])]
+            return tables.glossed(both, glosses, f"Recorded from {pair['system']}, and model-labelled.")
+    return tables.glossed(
+        [], {}, f"No pair has this label alone. The guide's example is {taxonomy.CATEGORIES[name].example}."
+    )

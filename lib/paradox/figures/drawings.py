@@ -1,0 +1,79 @@
+"""Drawings that are not plots of data: trees, and the binding of fillers to roles."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from paradox.figures.labels import COLOURS
+from paradox.figures.plots import WIDTH, blank
+
+
+def trees(titled: Sequence[tuple[str, Any]], columns: int = 1, marked: Any = None) -> Figure:
+    """NLTK trees. A node without children is a fragment's open end. The subtree `marked` is in colour."""
+    rows = -(-len(titled) // columns)
+    figure = blank(WIDTH, rows * (0.5 + 0.27 * max(tree.height() for _, tree in titled)))
+    for place, (title, tree) in enumerate(titled, 1):
+        ax = figure.add_subplot(rows, columns, place)
+        _, width = _node(ax, tree, 0, 0, marked, False)
+        ax.set(xlim=(0, width), ylim=(max(each.height() for _, each in titled) - 0.6, -0.5))
+        ax.set_title(title, fontsize=9)
+        ax.axis("off")
+    return figure
+
+
+def _node(ax: Axes, node: Any, left: float, depth: int, marked: Any, inside: bool) -> tuple[float, float]:
+    """Draws it from `left` on. Returns its middle and its right edge."""
+    inside = inside or node is marked
+    is_word, colour = isinstance(node, str), COLOURS[1] if inside else ".15"
+    text, right, middles = node if is_word else node.label(), left, []
+    for child in [] if is_word else node:
+        middle, right = _node(ax, child, right, depth + 1, marked, inside)
+        middles.append(middle)
+    right = max(right, left + 1.5 + max(3, len(text)))
+    middle = (middles[0] + middles[-1]) / 2 if middles else (left + right) / 2
+    for each in middles:
+        ax.plot([middle, each], [depth + 0.28, depth + 0.7], color=colour, linewidth=0.7)
+    ax.text(
+        middle,
+        depth,
+        text,
+        ha="center",
+        va="center",
+        size=8,
+        color=colour,
+        style="italic" if is_word else "normal",
+    )
+    return middle, right
+
+
+def binding(fillers: dict[str, np.ndarray], roles: dict[str, np.ndarray]) -> Figure:
+    """Each filler down the side and its role along the top of their product, and then the sum of all."""
+    figure = blank(WIDTH, 2.3)
+    axes = figure.subplots(1, len(fillers) + 1)
+    products = [np.outer(*pair) for pair in zip(fillers.values(), roles.values(), strict=True)]
+    grids = [np.pad(each, (2, 0), constant_values=np.nan) for each in (*products, np.sum(products, 0))]
+    for grid, filler, role in zip(grids, fillers.values(), roles.values(), strict=False):
+        grid[2:, 0], grid[0, 2:] = filler, role
+    titles = [
+        f"{'+ ' * bool(n)}{filler} ⊗ {role}"
+        for n, (filler, role) in enumerate(zip(fillers, roles, strict=True))
+    ]
+    for ax, grid, title in zip(axes, grids, [*titles, "= the sequence"], strict=True):
+        ax.pcolormesh(grid[::-1], cmap="RdBu", vmin=-3, vmax=3, edgecolors="white", linewidth=1)
+        for (row, column), value in np.ndenumerate(grid[::-1]):
+            if not np.isnan(value):
+                ax.text(
+                    column + 0.5,
+                    row + 0.5,
+                    f"{value + 0:g}".replace("-", "−"),
+                    ha="center",
+                    va="center",
+                    size=8,
+                    color="white" if abs(value) > 1.5 else "black",
+                )
+        ax.set(title=title, aspect="equal")
+        ax.axis("off")
+    return figure

@@ -1,0 +1,117 @@
+"""The rule, on made-up studies whose truth is known."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from paradox.scoring.contrasts import Estimate, contrast
+from paradox.study import inside, series, verdict
+from paradox.study.series import CONTEXTS, SIZES, Series
+from paradox.study.verdict import Part
+
+WORDS = [f"word {n}" for n in range(10)]
+TESTS = {
+    "s1_prime": "systematicity",
+    "s3": "systematicity",
+    "sentence": "substitutivity",
+    "synonym": "substitutivity",
+}
+
+
+def study(sign=1, seeds=(1, 2, 3), unknown="", course=(0, 0.8, 0.3)):
+    """With `sign` 1 all is as in the paper, and with -1 each difference is the other way round."""
+    random, final, curves, controls = np.random.default_rng(1), [], [], []
+    for (rank, group), seed, word in itertools.product(enumerate(SIZES), seeds, WORDS):
+        run = {
+            "system": f"{group}{seed}",
+            "group": group,
+            "seed": seed,
+            "template": word,
+            "word": word,
+            "n": 400,
+        }
+        controls.append(run | {"known": group != unknown})
+        for condition, data in itertools.product([*TESTS, "literal"], [*CONTEXTS, "unsupportive"]):
+            rate = 0.1 * (condition in ("s1_prime", "synonym")) - 0.1 * (data == "natural")
+            rate += 0.1 * (1 - rank if condition == "literal" else rank - 1)
+            rate = 0.5 + sign * (0.47 if data == "unsupportive" else rate)
+            cell = run | {"test": TESTS.get(condition, "idioms"), "condition": condition, "data": data}
+            final.append(cell | {"hits": random.binomial(400, rate)})
+            for step, rate in enumerate(course if condition == "literal" else ()):
+                curves.append(cell | {"step": step, "hits": random.binomial(400, rate)})
+    flags = dict.fromkeys(["excluded", "empty", "copied", "constant"], 0)
+    return Series(pd.DataFrame(final).assign(**flags), pd.DataFrame(curves), pd.DataFrame(controls))
+
+
+def verdicts(*arguments, **options):
+    return {
+        key: verdict.verdict(parts)
+        for key, parts in verdict.claims(study(*arguments, **options)).items()
+        if parts
+    }
+
+
+def test_claims_hold_where_they_are_true_and_fail_where_they_are_false():
+    assert set(verdicts().values()) == {"holds"}
+    assert {key for key, found in verdicts(-1).items() if found != "fails"} == {"distant", "phases"}
+
+
+def test_a_plateau_is_no_third_phase():
+    assert verdicts(course=(0, *[0.6] * 15))["phases"] != "holds"
+
+
+def test_one_seed_decides_nothing():
+    assert set(verdicts(seeds=[1]).values()) == {"undecided"}
+
+
+def test_a_size_that_fails_the_controls_leaves_its_claims_undecided():
+    found = verdicts(unknown="small")
+    assert {key for key in found if found[key] != "holds"} == {"data", "literal"}
+    assert set(verdicts(-1, unknown="full").values()) - {"fails"} == {"undecided"}
+
+
+@pytest.mark.parametrize(
+    ("bounds", "expected"),
+    [
+        ([(1, 2), (1, 2)], "holds"),
+        ([(1, 2), (-1, 2)], "undecided"),
+        ([(-1, 2), (-2, -1)], "fails"),
+        ([], "undecided"),
+    ],
+)
+def test_a_claim_needs_all_its_parts(bounds, expected):
+    assert verdict.verdict([Part("", Estimate(0, *each)) for each in bounds]) == expected
+
+
+@pytest.mark.parametrize(("of_seeds", "of_clusters"), [(1, 0.1), (0.1, 1), (0.3, 1)])
+def test_the_interval_covers_the_truth_whichever_spread_is_larger(of_seeds, of_clusters):
+    random, covered = np.random.default_rng(1), 0
+    table = pd.DataFrame(itertools.product("ab", range(3), range(10)), columns=["group", "seed", "cluster"])
+    for _ in range(150):
+        values = of_seeds * random.standard_normal((2, 3, 1)) + of_clusters * random.standard_normal(
+            (2, 1, 10)
+        )
+        found = contrast(table.assign(value=values.ravel()), {"a": 1, "b": -1})
+        covered += found.low < 0 < found.high
+    assert 0.9 <= covered / 150 < 1
+
+
+def test_the_last_model_of_each_run_is_found():
+    class Named:
+        name = ""
+
+    rows = [("a", "1", "900"), ("a", "1", "1000"), ("a", "2", "50"), ("b", "1", "7")]
+    runs = [(Named(), dict(zip(["group", "seed", "step"], row, strict=True))) for row in rows]
+    assert series.last_models(runs) == runs[1:]
+
+
+def test_a_slope_is_found_within_clusters_and_not_between_them():
+    random, clusters = np.random.default_rng(1), np.repeat(range(10), 50)
+    x, controls = clusters + random.standard_normal(500), pd.get_dummies(clusters).to_numpy()
+    confounded, real = (
+        inside.slope(y + random.standard_normal(500), x, controls, clusters) for y in (clusters, 0.5 * x)
+    )
+    assert confounded.low < 0 < confounded.high
+    assert 0 < real.low < 0.5 < real.high

@@ -1,0 +1,54 @@
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from paradox import InputError, systems
+from paradox.book.build import PROJECT
+from paradox.study import inside
+from paradox.systems.encoder import Encoder
+from paradox.training.run import fairseq_available
+
+FOLDER = systems.MODELS / "desk-full"
+
+
+@pytest.mark.skipif(not fairseq_available(), reason="a pip install has no fairseq")
+def test_the_states_are_fairseqs(tmp_path, monkeypatch):
+    import torch
+    from fairseq.checkpoint_utils import load_model_ensemble_and_task
+
+    from paradox.training.export import checkpoints_loadable
+
+    monkeypatch.setattr(sys, "path", [str(PROJECT / "experiments"), *sys.path])
+    from as_fairseq import write_checkpoint
+
+    with checkpoints_loadable():
+        [model], _, task = load_model_ensemble_and_task([str(write_checkpoint(FOLDER, tmp_path))])
+    encoder, sentence = Encoder.load(FOLDER), "The archivist sees the queen."
+    tokens = task.source_dictionary.encode_line(
+        " ".join(encoder.pieces(sentence)[:-1]), add_if_not_exist=False
+    )
+    with torch.no_grad():
+        theirs = model.eval().encoder(tokens.long()[None])["encoder_out"][0][:, 0].numpy()
+    np.testing.assert_allclose(encoder.states(["Hello.", sentence])[1][-1], theirs, atol=0.01)
+
+
+def test_another_kind_of_model_is_refused(tmp_path):
+    with pytest.raises(InputError, match="Only a model of"):
+        Encoder.load(tmp_path)
+
+
+def test_an_idiom_is_measured_against_plain_uses_of_its_words():
+    plain = [
+        f"The {noun} sits by the door, with a good heart." for noun in ("boy", "girl", "man", "woman", "king")
+    ]
+    uses = pd.DataFrame(
+        {
+            "word": ["by heart", "by the", "by dint"],
+            "source": ["He knows it by heart.", plain[0], "He won by dint."],
+        }
+    )
+    idiom, same, unknown = inside.idiom_errors(Encoder.load(FOLDER), plain, uses)
+    assert 5 * same < idiom
+    assert np.isnan(unknown)
