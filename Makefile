@@ -6,10 +6,13 @@ COMMA := ,
 # The stamp names the kind of environment, so that installing micromamba later brings fairseq.
 READY := .venv/.ready-$(if $(CONDA),conda,pip)
 
-.PHONY: book test test-slow setup
+.PHONY: book lab test test-slow setup
 
 book: $(READY)
 	@"$(BIN)/paradox" book --profile $(PROFILE)
+
+lab: $(READY)
+	JUPYTER_PREFER_ENV_PATH=1 "$(BIN)/jupyter" lab notebooks
 
 test: $(READY)
 	"$(BIN)/ruff" check .
@@ -19,7 +22,7 @@ test: $(READY)
 	"$(BIN)/paradox" book --profile quick
 
 test-slow: $(READY)
-	"$(BIN)/python" -m pip install --quiet --editable '.[hf,slow]'
+	"$(BIN)/python" -m pip install --quiet --editable '.[hf,parser,slow]'
 	"$(BIN)/pytest" -m slow
 
 setup: $(READY)

@@ -16,6 +16,7 @@ parse:
 sphinx:
   config:
     bibtex_reference_style: author_year
+    nb_render_markdown_format: myst # so that computed text can refer to figures
     myst_heading_anchors: 2
     html_static_path: [book/_static]
     html_css_files: [book.css]

@@ -107,9 +107,10 @@ def descend_tre(distance: str, pairs: list[tuple[int, int]], vectors: np.ndarray
         if batched:
             measure(primitives[places].sum(1), targets).sum().backward()
         else:
-            sum(
+            errors = [
                 measure(primitives[a] + primitives[b], y) for (a, b), y in zip(pairs, targets, strict=True)
-            ).backward()
+            ]
+            torch.stack(errors).sum().backward()
         optimiser.step()
     return float(measure(primitives[places].sum(1), targets).mean().detach())
 

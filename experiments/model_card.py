@@ -1,6 +1,8 @@
 """The card of a shipped model, written from its training record and the recorded results."""
 
+import dataclasses
 import textwrap
+from fractions import Fraction
 
 import pandas as pd
 
@@ -10,7 +12,8 @@ from paradox.study import results
 from paradox.text.files import read_json
 from paradox.training import run
 from paradox.training.corpus import IDIOM_CAP
-from paradox.training.recipes import Recipe
+from paradox.training.desk import SHARES
+from paradox.training.recipes import DESK, Recipe
 
 ORIGINS = {
     "mt_idioms": ("mt-idioms", "OPUS sentences chosen for holding some idiom"),
@@ -20,10 +23,11 @@ ORIGINS = {
 }
 
 
-def text(name: str) -> str:
+def text(size: str) -> str:
+    name, scores = f"desk-{size}", results.of_size("quality", size)
     training = read_json(systems.MODELS / name / "training.json", run.FORMAT)
     recipe = Recipe.of(training)
-    quality, signed = results.recorded("quality"), results.signature("quality")
+    quality, signed = results.recorded(scores), results.signature(scores)
     quality.columns = ["Test set", "Sentences", "BLEU", "chrF"]
     data = pd.DataFrame(
         [
@@ -35,6 +39,23 @@ def text(name: str) -> str:
     )
     averaged, system = training["averaged_steps"], signed["systems"][0]
     arguments = textwrap.fill(" ".join(recipe.fairseq_arguments()), 76, break_on_hyphens=False)
+    part = "" if size == "full" else f"It trained on a random {Fraction(SHARES[size])} of this corpus.\n\n"
+    same = dataclasses.replace(recipe, max_updates=DESK.max_updates) == DESK
+    again = (
+        "repeats it"
+        if same
+        else "trains the same\nnetwork on the same pairs, in smaller batches and for longer"
+    )
+    weights = f"those of update {averaged[-1]:,}"
+    if len(averaged) > 1:
+        weights = (
+            f"the mean of the {len(averaged)} checkpoints from update {averaged[0]:,} to {averaged[-1]:,}"
+        )
+    ending = (
+        "Training ended at a cap on updates, with the validation loss still falling."
+        if training["updates"] >= recipe.max_updates
+        else f"Training ended after {recipe.patience} validations without a better loss."
+    )
     return f"""# Model card: {name}
 
 A small English-to-Dutch Transformer that this project trained with fairseq and exported to CTranslate2.
@@ -56,7 +77,7 @@ chrF  {signed["chrf"]}
 
 ## Data
 
-{markdown(data)}
+{part}{markdown(data)}
 
 The Dutch side of the first row is the output of Helsinki-NLP/opus-mt-en-nl, as that data's authors
 released it, so the model is in part a student of that system. Sentences with one of the test idioms always
@@ -68,11 +89,10 @@ collects it from sources with many different terms: check these before any use b
 ## Recipe
 
 It trained with seed {training["seed"]} on {training["pairs"]:,} pairs, with {recipe.subwords:,} joint
-SentencePiece subwords and the fairseq settings below. `paradox train --recipe {recipe.name}` trains the same
-network on the same pairs, in smaller batches and for longer.
-This run took {training["updates"]:,} updates and {training["seconds"] / 3600:.1f} hours on two shared
-CPU cores. Its weights are the mean of the {len(averaged)}
-checkpoints from update {averaged[0]:,} to {averaged[-1]:,}, stored as float16.
+SentencePiece subwords and the fairseq settings below.
+`paradox train --recipe {recipe.name} --train-size {size}` {again}.
+This run took {training["updates"]:,} updates and {training["seconds"] / 3600:.1f} hours on a shared
+CPU. Its weights are {weights}, stored as float16.
 `vmap.txt` is the shortlist for `--fast`.
 
 ```text
@@ -84,7 +104,7 @@ checkpoints from update {averaged[0]:,} to {averaged[-1]:,}, stored as float16.
 - The corpus is small and lopsided: rich in idioms and in the paper's synonyms, poor in news and science.
 - Filters removed spam and junk by rule. Some remains, and the model can produce offensive or biased text.
 - It trained on most of the paper's natural synonym sentences, so test it on the held-out ones only.
-- Training ended at a cap on updates, with the validation loss still falling.
+- {ending}
 - It has seen only short inputs, and tends to drop or repeat parts of long ones.
 """
 

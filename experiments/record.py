@@ -1,4 +1,4 @@
-"""Ship a finished desk run, and record every result that the book shows without computing it.
+"""Ship the finished desk runs, and record what the book shows of them without computing it.
 
     python experiments/record.py runs/desk [--only PART]...
 
@@ -9,7 +9,7 @@ import argparse
 import dataclasses
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -21,24 +21,33 @@ from paradox.book import chapter
 from paradox.book.build import PROJECT
 from paradox.figures import plots
 from paradox.scoring.rates import CELL
-from paradox.sources import parallel
 from paradox.study import evaluation, results
 from paradox.study.controls import keyword_controls
 from paradox.study.quality import quality as measure_quality
+from paradox.study.series import SIZES
 from paradox.text.files import read_json, read_table
 from paradox.training import run
 from paradox.training.folder import RunFolder
 from paradox.training.toy import TOY, toy_corpus
+from record_study import examples, learning, study, withholding
 from record_trust import audit, german
+from run_translations import test_sets
 
 MODEL, RUN, SEED = "desk-full", "full-seed1", 1
 CHECKPOINT_SIZE = 3
-CHECKPOINTS = (250, 500, 750, 1000, 1500, 2000, 2500, 3000)  # and the last
+
+
+def _finished(out: Path) -> dict[str, RunFolder]:
+    """Seed 1 of each size is the one that ships."""
+    folders = {size: RunFolder(out / f"{size}-seed{SEED}") for size in SIZES}
+    return {size: folder for size, folder in folders.items() if folder.model.exists()}
 
 
 def ship(out: Path) -> None:
-    shutil.copytree(out / RUN / "model", systems.MODELS / MODEL, dirs_exist_ok=True)
-    results.record("curve", RunFolder(out / RUN).curve(), _training(out))
+    for size, folder in _finished(out).items():
+        shutil.copytree(folder.model, systems.MODELS / f"desk-{size}", dirs_exist_ok=True)
+        card = read_json(folder.model / "training.json", run.FORMAT)
+        results.record(results.of_size("curve", size), folder.curve(), card)
 
 
 def corpus(out: Path) -> None:
@@ -51,20 +60,13 @@ def corpus(out: Path) -> None:
 
 
 def quality(out: Path) -> None:
-    system = systems.load(MODEL)
-    valid = read_table(out / "data/valid.tsv")
-    test_sets: dict[str, Sequence[Sequence[str]]] = {
-        "validation": list(zip(valid["english"], valid["dutch"], strict=True)),
-        "FLORES-101 devtest": parallel.test_set("flores"),
-        "NTREX-128": parallel.test_set("ntrex"),
-    }
-    rows = []
-    for name, pairs in test_sets.items():
-        scores, signatures = measure_quality(system, pairs)
-        rows.append({"test_set": name, "sentences": len(pairs), **scores})
-    results.record(
-        "quality", pd.DataFrame(rows), {"systems": [{"name": MODEL, **system.settings}], **signatures}
-    )
+    for size in _finished(out):
+        system, rows = systems.load(f"desk-{size}"), []
+        for name, pairs in test_sets(out).items():
+            scores, signatures = measure_quality(system, pairs)
+            rows.append({"test_set": name, "sentences": len(pairs), **scores})
+        signature = {"systems": [{"name": system.name, **system.settings}], **signatures}
+        results.record(results.of_size("quality", size), pd.DataFrame(rows), signature)
 
 
 def tests(_: Path) -> None:
@@ -75,19 +77,14 @@ def tests(_: Path) -> None:
 
 
 def checkpoints(out: Path) -> None:
-    from paradox.training.export import export
-
     folder = RunFolder(out / RUN)
     suite = suites.load("generated", size=CHECKPOINT_SIZE, seed=SEED, tests=["idioms"])
     counts, known = [], []
-    saved = folder.saved_steps()
-    for step in sorted({*CHECKPOINTS, saved[-1]} & set(saved)):
-        with tempfile.TemporaryDirectory() as scratch:
-            export([folder.checkpoint(step)], out / "data", Path(scratch) / "model")
-            system = dataclasses.replace(systems.load(f"ct2:{scratch}/model"), name=MODEL)
-            cells = evaluation.run(system, suite).counts.assign(template="", step=step)
-            counts.append(cells.groupby(["step", *CELL], sort=False, as_index=False).sum())
-            known.append(keyword_controls(system, suite.language)[["word", "known"]].assign(step=step))
+    for step in folder.milestones():
+        system = dataclasses.replace(systems.load(f"ct2:{folder.milestone(step)}"), name=MODEL)
+        cells = evaluation.run(system, suite).counts.assign(template="", step=step)
+        counts.append(cells.groupby(["step", *CELL], sort=False, as_index=False).sum())
+        known.append(keyword_controls(system, suite.language)[["word", "known"]].assign(step=step))
     signature = suite.signature() | {"rules": "paper", "training": _training(out)}
     results.record("checkpoints-idioms", pd.concat(counts), signature)
     results.record("checkpoints-controls", pd.concat(known).astype({"known": int}), signature)
@@ -102,7 +99,8 @@ def toy(_: Path) -> None:
 
 
 def card(_: Path) -> None:
-    (systems.MODELS / MODEL / "README.md").write_text(model_card.text(MODEL), encoding="utf-8")
+    for size in SIZES:
+        (systems.MODELS / f"desk-{size}/README.md").write_text(model_card.text(size), encoding="utf-8")
 
 
 def figure(_: Path) -> None:
@@ -116,9 +114,10 @@ def _training(out: Path) -> dict[str, object]:
     return read_json(out / RUN / "model/training.json", run.FORMAT)
 
 
+OF_ALL_RUNS = (study, learning, examples, withholding)  # hours of translation, so only on request
 PARTS: dict[str, Callable[[Path], None]] = {
     part.__name__: part
-    for part in (ship, corpus, quality, tests, checkpoints, toy, german, audit, card, figure)
+    for part in (ship, corpus, quality, tests, checkpoints, toy, german, audit, card, figure, *OF_ALL_RUNS)
 }
 
 if __name__ == "__main__":
@@ -126,6 +125,6 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path)
     parser.add_argument("--only", action="append", choices=PARTS)
     options = parser.parse_args()
-    for name in options.only or PARTS:
+    for name in options.only or [name for name, part in PARTS.items() if part not in OF_ALL_RUNS]:
         print(f"Recording {name}", flush=True)
         PARTS[name](options.out)

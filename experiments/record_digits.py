@@ -8,6 +8,7 @@ It resumes by architecture, and several copies can share the folder.
 import itertools
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -81,7 +82,8 @@ def substitution(weights: networks.Weights, encoder: str, decoder: str, task: st
 
 @torch.no_grad()
 def record(out: Path) -> None:
-    rows, shipped = [], {}
+    rows = []
+    shipped: dict[str, Any] = {}
     for encoder, decoder in itertools.product(networks.KINDS, repeat=2):
         for (task, seed), weights in zip(
             runs_of(encoder, decoder), torch.load(out / f"{encoder}-{decoder}.pt"), strict=True

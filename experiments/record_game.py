@@ -15,7 +15,7 @@ from tqdm import tqdm
 from paradox.representations import tre
 from paradox.study import results
 
-RUNS, UPDATES, BATCH, WIDTH, SYMBOLS, LENGTH, TRAINING, BONUS = 60, 200, 256, 256, 16, 4, 32, 0.01
+RUNS, UPDATES, BATCH, WIDTH, SYMBOLS, LENGTH, TRAINING, BONUS = 50, 200, 256, 256, 16, 4, 32, 0.01
 PARTS, COLOURS = ("stroke", "fill", "shadow"), ("red", "green", "blue", "black")
 # A row an object: its two parts, and then their colours.
 OBJECTS = [

@@ -79,7 +79,8 @@ def idioms(out: Path) -> None:
     suite = dataclasses.replace(
         suite, items=suite.items[suite.items["data"] == "synthetic"].reset_index(drop=True)
     )
-    plain, tables = plain_sentences(out, list(suite.language.idioms)), []
+    plain = plain_sentences(out, list(suite.language.idioms))
+    tables: list[pd.DataFrame] = []
     for path in checkpoints(out):
         system, encoder = systems.load(f"ct2:{path}"), Encoder.load(path)
         items = evaluation.run(system, suite).items

@@ -51,6 +51,12 @@ def _book(options: argparse.Namespace) -> None:
     print(build(options.out, options.profile, options.system or [], options.runs, language=options.language))
 
 
+def _handout(options: argparse.Namespace) -> None:
+    from paradox.book import handout
+
+    print(*handout.write(options.out), sep="\n")
+
+
 def _run(options: argparse.Namespace) -> None:
     from paradox import suites
     from paradox.study import evaluation, runs
@@ -245,6 +251,10 @@ def parser() -> argparse.ArgumentParser:
     add_systems(book, required=False)
     book.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="gets html/ (_build)")
     book.set_defaults(action=_book)
+
+    command("handout", "write the chapters for students, without the solutions", out).set_defaults(
+        action=_handout
+    )
 
     run = command("run", "test translation systems", suite, language, rules, decoding, out)
     add_systems(run, required=True)

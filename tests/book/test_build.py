@@ -9,7 +9,10 @@ from paradox.book.build import build
 def write_project(folder, code, introduction="# Start\n"):
     for name in ("notebooks", "book"):
         (folder / name).mkdir(exist_ok=True)
-    (folder / "_config.yml").write_text('only_build_toc_files: true\nexecute: {execute_notebooks: "off"}\n')
+    (folder / "_config.yml").write_text(
+        'only_build_toc_files: true\nexecute: {execute_notebooks: "off"}\n'
+        "sphinx: {config: {nb_render_markdown_format: myst}}\n"
+    )
     (folder / "_toc.yml").write_text(
         "format: jb-book\nroot: book/start\nchapters: [file: book/chapters/one]\n"
     )
@@ -31,6 +34,28 @@ def test_a_failed_cell_or_a_warning_stops_the_build_and_leaves_the_last_book(tmp
     with pytest.raises(ToolError, match="nowhere"):
         build(out, project=tmp_path)
     assert "QUICK" in (out / "html/book/chapters/one.html").read_text()
+
+
+def test_only_a_changed_chapter_runs_again_and_its_table_and_figure_reach_the_page(tmp_path, capfd):
+    code = """import pandas as pd
+from IPython.display import display
+from paradox.figures import plots, tables
+rows = pd.DataFrame({"what": ["<b>|`x`"], "count": [7]})
+display(tables.table(rows, "A *caption*"))
+plots.bars(rows, "count", "what", "")"""
+    write_project(tmp_path, code)
+    notebook = nbformat.read(tmp_path / "notebooks/one.ipynb", 4)
+    notebook.cells[-1].metadata["mystnb"] = {"figure": {"name": "bars", "caption": "Bars."}}
+    nbformat.write(notebook, tmp_path / "notebooks/one.ipynb")
+    build(tmp_path / "out", project=tmp_path)
+    page = (tmp_path / "out/html/book/chapters/one.html").read_text()
+    assert all(text in page for text in ("Table 1", "A *caption*", "<p>&lt;b&gt;|`x`</p>"))
+    [data] = (tmp_path / "out/html").rglob("bars.tsv")
+    assert data.read_text() == "what\tcount\n<b>|`x`\t7\n"
+    assert str(tmp_path) not in page + (tmp_path / "out/html/_sources/book/chapters/one.ipynb").read_text()
+    assert "unchanged" not in capfd.readouterr().err
+    build(tmp_path / "out", project=tmp_path)
+    assert "one ... unchanged" in capfd.readouterr().err
 
 
 def test_a_folder_that_is_no_book_is_not_replaced(tmp_path):

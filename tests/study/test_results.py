@@ -3,7 +3,7 @@ import pytest
 from paradox import suites, systems
 from paradox.book.build import PROJECT
 from paradox.sources import parallel
-from paradox.study import reference, results
+from paradox.study import labelled, reference, results
 from paradox.study.quality import TOLERANCE, quality
 from paradox.suites import grammar
 from paradox.suites.suite import TESTS
@@ -58,3 +58,17 @@ def test_the_recorded_bleu_can_be_had_again():
 def test_the_readme_quotes_the_recorded_bleu():
     recorded = results.recorded("quality").set_index("test_set").loc["FLORES-101 devtest", "bleu"]
     assert f"BLEU of {recorded:.1f} on FLORES" in (PROJECT / "README.md").read_text()
+
+
+@pytest.mark.parametrize("size", ["small", "medium", "full"])
+def test_the_records_of_each_size_are_of_its_shipped_weights(size):
+    weights = systems.load(f"desk-{size}").settings["weights_sha256"]
+    assert results.signature(results.of_size("quality", size))["systems"][0]["weights_sha256"] == weights
+    assert results.signature("inside-fits")["weights_sha256"][size] == weights
+
+
+def test_the_labelled_pairs_are_complete_and_come_from_the_generated_suite():
+    dutch, german = labelled.first_reading("dutch"), labelled.first_reading("german")
+    assert dutch.pairs.groupby(["test", "group"]).size().tolist() == [100] * 6
+    assert (len(dutch.labels), len(german.labels), len(labelled.load().labels)) == (600, 100, 700)
+    assert {*dutch.pairs["data"], *german.pairs["data"]} == {"synthetic"}

@@ -41,7 +41,7 @@ OF_SYNONYMS = {
         "“buys a doughnut, a donut”: koopt een donut (buys a doughnut) against koopt (buys)",
     ),
     "synonym_mistranslated": Category(
-        "One of the synonyms becomes a wrong word, or no word at all.",
+        "One of the synonyms becomes a wrong word, or one that does not exist.",
         "“flautist, flutist”: de fluitist (the flautist) against de vluchteling (the refugee)",
     ),
     "synonym_different": Category(

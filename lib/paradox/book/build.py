@@ -1,18 +1,22 @@
 """Execute the chapters with papermill, and render them with Jupyter Book."""
 
+import hashlib
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from paradox.errors import InputError, ToolError
-from paradox.text.files import make_folder
+from paradox.systems.model import hash_files
+from paradox.text.files import make_folder, write_text
 
 _CHECKOUT, _INSTALLED = Path(__file__).resolve().parents[3], Path(__file__).with_name("sources")
 PROJECT = _INSTALLED if _INSTALLED.is_dir() else _CHECKOUT
@@ -36,27 +40,43 @@ def build(
     html = out / "html"
     if html.exists() and not (html / ".buildinfo").exists():
         raise InputError(f"{html} exists and is not a built book. Move it, or choose another --out.")
-    _check_inputs(profile, systems, runs, language)
+    inputs = _check_inputs(profile, systems, runs, language)
+    import nbformat
+
+    from paradox.book.presenting import presented
+
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
     chapters = out / "chapters" if project == _INSTALLED else project / "book/chapters"
-    for notebook in sorted((project / "notebooks").glob("*.ipynb")):
-        execute(notebook, chapters / notebook.name, given)
+    notebooks, package = sorted((project / "notebooks").glob("*.ipynb")), _package_hash()
+    for notebook in notebooks:
+        execute(notebook, chapters / notebook.name, given, package, inputs)
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch)
         shutil.copytree(project / "book", source / "book", ignore=shutil.ignore_patterns("chapters"))
-        shutil.copytree(chapters, source / "book/chapters")
+        make_folder(pages := source / "book/chapters")
+        for notebook in notebooks:
+            page = presented(nbformat.read(chapters / notebook.name, 4), notebook.stem, pages)
+            nbformat.write(page, pages / notebook.name)
         for name in ("_config.yml", "_toc.yml"):
             shutil.copy(project / name, source)
         _render(source)
+        for notebook in notebooks:  # a reader downloads the notebook as it ran
+            shutil.copy(chapters / notebook.name, source / "_build/html/_sources/book/chapters")
+        _without_font_preloads(source / "_build/html")
         shutil.rmtree(html, ignore_errors=True)
         shutil.move(source / "_build/html", html)
     return (html / "index.html").resolve()
 
 
-def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
-    """Run a chapter with those of the `given` parameters that it takes and that are not empty."""
+def execute(
+    notebook: Path, executed: Path, given: dict[str, Any], package: str = "", inputs: str | None = None
+) -> None:
+    """Run a chapter with those of the `given` parameters that it takes and that are not empty.
+
+    It is not run again if it last ran with the same `package` and, where it takes systems, the same `inputs`.
+    """
     import nbformat
     import papermill
     from traitlets.config import Config
@@ -66,6 +86,11 @@ def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
     taken = papermill.inspect_notebook(str(notebook))
     parameters = {name: value for name, value in given.items() if name in taken and value}
     print(f"{notebook.stem} ... ", end="", file=sys.stderr, flush=True)
+    inputs = inputs if taken.keys() & {"systems", "runs"} else ""
+    key = hashlib.sha256(repr([notebook.read_bytes(), parameters, package, inputs]).encode()).hexdigest()
+    if package and inputs is not None and executed.is_file() and key.encode() in executed.read_bytes():
+        print("unchanged", file=sys.stderr)
+        return
     start = time.monotonic()
     try:
         with tempfile.TemporaryDirectory() as sockets:
@@ -79,26 +104,46 @@ def execute(notebook: Path, executed: Path, given: dict[str, Any]) -> None:
         print("failed", file=sys.stderr)
         kind = InputError if error.ename == InputError.__name__ else ToolError
         raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
-    for cell in done.cells:
-        if "injected-parameters" in cell.metadata.get("tags", []):
-            cell.metadata["tags"].append("hide-cell")
-            cell.metadata["mystnb"] = {"code_prompt_show": "Show the parameters that this build set"}
-    nbformat.write(done, executed)
+    done.metadata["papermill"] = {"parameters": parameters}  # without its paths
+    done.metadata["paradox"] = {"made_from": key}
+    write_text(executed, nbformat.writes(done))
     print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
 
 
-def _check_inputs(profile: str, systems: Sequence[str], runs: Path | None, language: str) -> None:
-    """Fail now, and not minutes later in the first chapter that translates."""
+def _check_inputs(profile: str, systems: Sequence[str], runs: Path | None, language: str) -> str | None:
+    """Fail now, and not minutes later in the first chapter that translates.
+
+    Returns what the parameters' files hold, or None for a system that can change unseen.
+    """
     from paradox import languages
     from paradox.sources import authors
     from paradox.study import reference
     from paradox.study.runs import choose
 
-    choose(systems or ["desk-full"], runs, languages.load(language).code)
+    target = languages.load(language)
+    chosen = choose(systems or ["desk-full"], runs, target.code)
+    if runs and (checkpoints := runs.with_name("checkpoints.tsv")).is_file():
+        chosen += choose([], checkpoints, target.code)
     if profile != "quick":
         authors.release()
     if profile == "full" and reference.runnable():
         reference.load(reference.T5)
+    known = all(system.is_model for system, _ in chosen)
+    return repr([target, [(system.settings, columns) for system, columns in chosen]]) if known else None
+
+
+def _package_hash() -> str:
+    """Of the package's code, data and models, and of the versions of all that is installed beside it."""
+    package = Path(__file__).parents[1]
+    files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    versions = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
+    return hash_files(sorted(path for path in files if _INSTALLED not in path.parents)) + repr(versions)
+
+
+def _without_font_preloads(html: Path) -> None:
+    """A browser refuses the theme's under file://, with an error each. The fonts load all the same."""
+    for page in html.rglob("*.html"):
+        write_text(page, re.sub(r'<link rel="preload" as="font"[^>]*>', "", page.read_text(encoding="utf-8")))
 
 
 def _render(source: Path) -> None:

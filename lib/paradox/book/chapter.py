@@ -12,10 +12,11 @@ from paradox.book.measurement import Measurement, recorded
 from paradox.errors import InputError
 from paradox.figures import tables
 from paradox.scoring.rules import literal_keyword, mends_of
-from paradox.study import evaluation, noise, reference
+from paradox.study import evaluation, noise, reference, series
 from paradox.study import runs as run_tables
 
 SIZES = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the chapters' defaults, which are recorded
+CHECKPOINT_SIZE = 5
 
 
 class Chapter:
@@ -60,6 +61,33 @@ class Chapter:
         suite = suites.load(*(self.given[name] for name in ("suite", "language", "size", "seed")))
         done = run_tables.evaluations(self.runs, suite, self.given["rules"], noise=noise.SENTENCES)
         return evaluation.combine(list(done))
+
+    def over_training(self) -> series.Series:
+        """All tests on each run's last model, and the idioms on its checkpoints.
+
+        Those are the table's own rows, or else those of a checkpoints.tsv beside it.
+        """
+        last, table = series.last_models(self.runs), Path(self.given["runs"] or "")
+        checkpoints = self.runs if len(last) < len(self.runs) else []
+        if (
+            table.name == "runs.tsv"
+            and not checkpoints
+            and (beside := table.with_name("checkpoints.tsv")).is_file()
+        ):
+            checkpoints = run_tables.choose([], beside, self.language.code)
+        name, size = (
+            ("paper", "all")
+            if self.given["profile"] == "paper"
+            else (self.given["suite"], self.given["size"])
+        )
+        suite = suites.load(name, self.given["language"], size, self.given["seed"])
+        few = CHECKPOINT_SIZE if size == "all" else min(size, CHECKPOINT_SIZE)
+        idioms = (
+            suites.load(name, self.given["language"], few, self.given["seed"], ["idioms"])
+            if checkpoints
+            else None
+        )
+        return series.measure(last, [suite], checkpoints, idioms, self.given["rules"])
 
     def translate(self, *sentences: str, mark: bool = True) -> tables.Html:
         """The first system's translations, glossed."""

@@ -23,7 +23,7 @@ def own_labels(sample: str | None, labels: str | Sequence[str] | None) -> Labell
 
 
 def example(name: str, samples: Mapping[str, Labelled]) -> tables.Html:
-    """The pair with just that label whose glosses are most complete, from the first language that has one."""
+    """A short, well-glossed pair with just that label, from the first language that has one."""
     for code, sample in samples.items():
         pairs, glosses = sample.pairs.merge(sample.labels), languages.load(code).glosses
         if len(pairs := pairs[pairs["labels"] == name]):
@@ -31,7 +31,8 @@ def example(name: str, samples: Mapping[str, Labelled]) -> tables.Html:
             unglossed = words.map(
                 lambda row, known=glosses: sum(not tables.gloss(word, known) for word in row)
             )
-            pair = pairs.loc[(unglossed + words.map(len) / 8).idxmin()]
+            changed = words.map(lambda row: sum(row.count(word) % 2 for word in set(row)))
+            pair = pairs.loc[(unglossed + changed / 2 + words.map(len) / 8).idxmin()]
             both = [(pair["source"], pair["translation"]), (pair["variant"], pair["variant_translation"])]
             return tables.glossed(both, glosses, f"Recorded from {pair['system']}, and model-labelled.")
     return tables.glossed(

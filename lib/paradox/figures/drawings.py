@@ -13,12 +13,20 @@ from paradox.figures.plots import WIDTH, blank
 
 def trees(titled: Sequence[tuple[str, Any]], columns: int = 1, marked: Any = None) -> Figure:
     """NLTK trees. A node without children is a fragment's open end. The subtree `marked` is in colour."""
-    rows = -(-len(titled) // columns)
-    figure = blank(WIDTH, rows * (0.5 + 0.27 * max(tree.height() for _, tree in titled)))
-    for place, (title, tree) in enumerate(titled, 1):
-        ax = figure.add_subplot(rows, columns, place)
+    rows = [titled[at : at + columns] for at in range(0, len(titled), columns)]
+    heights = [max(tree.height() for _, tree in row) for row in rows]
+    figure = blank(WIDTH, sum(0.4 + 0.27 * height for height in heights))
+    axes = []
+    for row, height, place in zip(
+        rows, heights, figure.add_gridspec(len(rows), height_ratios=heights), strict=True
+    ):
+        widths = [len(list(tree.subtrees())) ** 1.3 for _, tree in row]
+        axes += [
+            (figure.add_subplot(each), height) for each in place.subgridspec(1, len(row), width_ratios=widths)
+        ]
+    for (ax, height), (title, tree) in zip(axes, titled, strict=True):
         _, width = _node(ax, tree, 0, 0, marked, False)
-        ax.set(xlim=(0, width), ylim=(max(each.height() for _, each in titled) - 0.6, -0.5))
+        ax.set(xlim=(0, width), ylim=(height - 0.6, -0.5))
         ax.set_title(title, fontsize=9)
         ax.axis("off")
     return figure

@@ -9,12 +9,18 @@ import pandas as pd
 
 from paradox.figures.labels import label
 
+TABLE_TYPE = "application/vnd.paradox.table+json"
 _MARKED = "background:rgba(222,143,5,.3);border-radius:3px;"
 _PUNCTUATION = ".,;:!?\"'“”‘’()"
 
 
 class Html(str):
     """Text that a notebook shows as HTML."""
+
+    parts: dict[str, object] | None = None  # of a table
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
+        return {TABLE_TYPE: self.parts} if self.parts else {}
 
     def _repr_html_(self) -> str:
         # Keeps MathJax in JupyterLab from reading two dollar signs as a formula.
@@ -24,25 +30,33 @@ class Html(str):
         return " ".join(re.sub("<[^>]+>", " ", self).split())
 
 
-def table(frame: pd.DataFrame, caption: str, decimals: int = 2) -> Html:
-    def cell(tag: str, value: object, numeric: bool) -> str:
-        side, lines = "right" if numeric else "left", escape(_text(value, decimals)).replace("\n", "<br>")
-        return f'<{tag} style="text-align:{side}">{lines}</{tag}>'
-
+def table(frame: pd.DataFrame, caption: str, decimals: int = 2, name: str = "") -> Html:
+    """The book numbers it, and can refer to it by its `name`."""
     frame = frame.assign(
-        **{name: frame[name].map(label) for name in ("condition", "data", "label") if name in frame}
+        **{each: frame[each].map(label) for each in ("condition", "data", "label") if each in frame}
     )
     numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
-    head = "".join(cell("th", *pair) for pair in zip(frame.columns, numeric, strict=True))
-    body = "".join(
-        "<tr>" + "".join(cell("td", *pair) for pair in zip(row, numeric, strict=True)) + "</tr>"
-        for row in frame.itertuples(index=False)
+    head, *body = (
+        [_text(value, decimals) for value in row] for row in (frame.columns, *frame.itertuples(index=False))
     )
-    return Html(
+
+    def row(tag: str, cells: list[str]) -> str:
+        sides = ("right" if each else "left" for each in numeric)
+        lines = (escape(cell).replace("\n", "<br>") for cell in cells)
+        return "<tr>{}</tr>".format(
+            "".join(
+                f'<{tag} style="text-align:{side}">{text}</{tag}>'
+                for side, text in zip(sides, lines, strict=True)
+            )
+        )
+
+    shown = Html(
         '<table class="dataframe" style="width:100%;table-layout:auto">'
         f'<caption style="caption-side:top;text-align:left;color:inherit">{escape(caption)}</caption>'
-        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        f"<thead>{row('th', head)}</thead><tbody>{''.join(row('td', each) for each in body)}</tbody></table>"
     )
+    shown.parts = {"name": name, "caption": caption, "numeric": numeric, "head": head, "body": body}
+    return shown
 
 
 def side_by_side(rates: pd.DataFrame, caption: str) -> Html:

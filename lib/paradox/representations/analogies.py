@@ -10,7 +10,7 @@ import pandas as pd
 from paradox.representations.roles import tokens_of, valid_under
 
 # Four trees each. A letter stands for a word of that class, and its digit tells two of a class apart.
-FRAMES = [
+FRAMES: list[list[Any]] = [
     [("P1", ("V1", "A1")), ("P1", "V1"), ("P2", ("V2", "A1")), ("P2", "V2")],
     [("A1", ("P1", "V1")), ("P1", "V1"), ("A1", ("P2", "V2")), ("P2", "V2")],
     [(("D1", "N1"), ("T1", "N2")), (("D1", "N1"), ("T2", "N2")),

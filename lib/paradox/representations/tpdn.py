@@ -72,7 +72,7 @@ def fit_tpdn(
     vectors: Any,
     roles: Scheme = "ltr",
     trees: Any = None,
-    fillers: Mapping[Hashable, Any] | None = None,
+    fillers: Mapping[Any, Any] | None = None,
     role_dim: int | None = None,
     *,
     shared: bool = False,

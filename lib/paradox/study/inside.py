@@ -27,7 +27,8 @@ FEWEST_USES = 5
 
 def template_pairs(each: int, seed: int) -> pd.DataFrame:
     """`each` NP → NP′ pairs a template, as two rows of `pair template text derivation`, all distinct."""
-    random, rows, seen = Random(seed), [], set[str]()
+    random, seen = Random(seed), set[str]()
+    rows: list[tuple[Any, ...]] = []
     for template in grammar.TEMPLATES:
         while len(rows) < 2 * each * template:
             tree = grammar.sample(template, random)

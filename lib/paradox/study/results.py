@@ -31,6 +31,11 @@ def recorded(name: str) -> pd.DataFrame:
     return _typed(read_table(RECORDED / f"{name}.tsv"))
 
 
+def of_size(name: str, size: str) -> str:
+    """The name of a record of `desk-small`, `desk-medium` or `desk-full`."""
+    return name if size == "full" else f"{name}-{size}"
+
+
 def signature(name: str) -> dict[str, Any]:
     return read_json(RECORDED / f"{name}.json", FORMAT)
 

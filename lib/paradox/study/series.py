@@ -1,4 +1,4 @@
-"""Results over training sizes, seeds and checkpoints: the desk study's, or those of anyone's runs table."""
+"""Results over training sizes, seeds and checkpoints of a runs table."""
 
 import dataclasses
 import functools
@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from paradox.scoring import rates
-from paradox.scoring.contrasts import contrast
-from paradox.study import evaluation, results
+from paradox.study import evaluation
 from paradox.study.controls import keyword_controls
 from paradox.study.runs import Run
 from paradox.suites.suite import Suite
@@ -27,7 +26,6 @@ class Series:
     final: pd.DataFrame  # the counts of each run's last model, a row a cell
     curves: pd.DataFrame  # the idiom counts of its checkpoints, with templates pooled
     controls: pd.DataFrame  # `word known`, for the last models
-    whose: str = "computed now"
 
     @property
     def groups(self) -> list[str]:
@@ -55,22 +53,6 @@ class Series:
     def curve_clusters(self) -> pd.DataFrame:
         """The same for each checkpoint, with its `step`."""
         return _by_cluster(self.curves, [*RUN, "step"])
-
-    def rates(self, test: str) -> pd.DataFrame:
-        """A row a rate and group: the mean `value`, its interval, and the two standard errors behind that."""
-        rows = []
-        chosen = self.clusters[self.clusters["test"] == test]
-        for (condition, data), values in chosen.groupby(["condition", "data"], sort=False):
-            for group in self.groups:
-                found = dataclasses.asdict(contrast(values, {group: 1}))
-                found |= {"low": np.clip(found["low"], 0, 1), "high": np.clip(found["high"], 0, 1)}
-                rows.append({"condition": condition, "data": data, "group": group, **found})
-        return pd.DataFrame(rows)
-
-    def curve(self) -> pd.DataFrame:
-        """The literal rate at each checkpoint: `group seed step data value`."""
-        by = [*RUN, "step", "data"]
-        return self.curve_clusters.groupby(by, sort=False, as_index=False)["value"].mean()
 
 
 def _by_cluster(counts: pd.DataFrame, run: list[str]) -> pd.DataFrame:
@@ -110,7 +92,7 @@ def measure(
 
     def columns(run: Run) -> dict[str, object]:
         system, given = run
-        group = given.get("group") or system.name
+        group = given.get("group") or system.name.removeprefix("desk-")
         return {"system": system.name, "group": group, "seed": given.get("seed", ""), "step": step_of(run)}
 
     def counts(run: Run, suite: Suite) -> pd.DataFrame:
@@ -126,10 +108,3 @@ def measure(
     return Series(
         finals, curves, pd.concat(controls, ignore_index=True).drop(columns=["source", "translation"])
     )
-
-
-@functools.cache
-def recorded(name: str = "study") -> Series:
-    """`study`, or the runs of the `withholding` experiment."""
-    final, curves, controls = (results.recorded(f"{name}-{part}") for part in ("final", "curves", "controls"))
-    return Series(final, curves, controls, "recorded")

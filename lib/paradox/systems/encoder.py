@@ -54,7 +54,8 @@ class Encoder:
 
         Each is normalised, as it is for whatever reads it next.
         """
-        by_length, found = defaultdict(list), {}
+        by_length = defaultdict(list)
+        found: dict[str, np.ndarray] = {}
         for sentence in dict.fromkeys(sentences):
             numbers = [self.numbers.get(piece, self.numbers["<unk>"]) for piece in self.pieces(sentence)]
             by_length[len(numbers)].append((sentence, numbers))
@@ -66,7 +67,8 @@ class Encoder:
     def _run(self, numbers: np.ndarray) -> np.ndarray:
         table = self.weights["decoder/embeddings/weight"]  # all embeddings are one table
         positions = self.weights["decoder/position_encodings/encodings"][: numbers.shape[1]]
-        x, layers = table[numbers] * table.shape[1] ** 0.5 + positions, []
+        x = table[numbers] * table.shape[1] ** 0.5 + positions
+        layers: list[np.ndarray] = []
         while f"{(name := f'encoder/layer_{len(layers)}')}/ffn/linear_0/weight" in self.weights:
             mixed = self._linear(f"{name}/self_attention/linear_0", self._norm(f"{name}/self_attention", x))
             query, key, value = mixed.reshape(*numbers.shape, 3, HEADS, -1).transpose(2, 0, 3, 1, 4)

@@ -63,7 +63,7 @@ DESK = Recipe(
     warmup=200,
     interval=100,
     patience=8,
-    max_updates=16000,
+    max_updates=8000,
     options="--optimizer muon --weight-decay 0.05 --momentum 0.9 --criterion chunked_cross_entropy",
     accumulate=3,  # a batch has sentences of one length, so several small ones make a fairer sample
 )

@@ -75,8 +75,8 @@ def train(run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int = 0, 
     fairseq_train.validate_and_save = validate_and_save
     gpu = torch.cuda.is_available()
     if gpu and processes == 1 and not recipe.by_epoch:  # Transformer-base fills a GPU with one batch
-        step = Trainer.train_step
-        Trainer.train_step = lambda trainer, samples: step(trainer, [joined(samples)])
+        apart = Trainer.train_step
+        Trainer.train_step = lambda trainer, samples: apart(trainer, [joined(samples)])
     arguments = fairseq_arguments(run, data, recipe, seed, gpu, rank, processes)
     config = convert_namespace_to_omegaconf(
         options.parse_args_and_arch(options.get_training_parser(), arguments)

@@ -1,0 +1,38 @@
+"""From an executed notebook to a page: numbered tables, and a download of each figure's data."""
+
+import copy
+from pathlib import Path
+from typing import Any
+
+from paradox.book.prose import literal
+from paradox.figures.plots import DATA_TYPE
+from paradox.figures.tables import TABLE_TYPE
+from paradox.text.files import write_text
+
+
+def presented(notebook: Any, name: str, folder: Path) -> Any:
+    """A copy for Jupyter Book. The figures' data is written to `folder`, where the page will be."""
+    page, count = copy.deepcopy(notebook), 0
+    for cell in page.cells:
+        tags = cell.metadata.get("tags", [])
+        if "injected-parameters" in tags:
+            tags.append("remove-cell")  # they can name the builder's own files
+        for data in (output["data"] for output in cell.get("outputs", []) if "data" in output):
+            values, table = data.pop(DATA_TYPE, None), data.pop(TABLE_TYPE, None)
+            if values and (figure := cell.metadata.get("mystnb", {}).get("figure")):
+                write_text(folder / f"{figure['name']}.tsv", values)
+                figure["caption"] += f" {{download}}`Data <{figure['name']}.tsv>`"
+            if table and "solution" not in tags:
+                count += 1
+                data.clear()
+                data["text/markdown"] = _directive(table, table["name"] or f"table-{name}-{count}")
+    return page
+
+
+def _directive(table: dict[str, Any], name: str) -> str:
+    def row(cells: list[str]) -> str:
+        return "| " + " | ".join("<br>".join(map(literal, cell.split("\n"))) for cell in cells) + " |"
+
+    rule = "|" + "".join("--:|" if numeric else ":--|" for numeric in table["numeric"])
+    lines = [row(table["head"]), rule, *map(row, table["body"])]
+    return "\n".join([f"~~~{{table}} {literal(table['caption'])}", f":name: {name}", "", *lines, "~~~"])
