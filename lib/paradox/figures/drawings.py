@@ -60,9 +60,12 @@ def _node(ax: Axes, node: Any, left: float, depth: int, marked: Any, inside: boo
 def binding(fillers: dict[str, np.ndarray], roles: dict[str, np.ndarray]) -> Figure:
     """Each filler down the side and its role along the top of their product, and then the sum of all."""
     figure = blank(WIDTH, 2.3)
-    axes = figure.subplots(1, len(fillers) + 1)
+    axes = figure.subplots(1, len(fillers) + 1, gridspec_kw={"wspace": 0.15})
     products = [np.outer(*pair) for pair in zip(fillers.values(), roles.values(), strict=True)]
-    grids = [np.pad(each, (2, 0), constant_values=np.nan) for each in (*products, np.sum(products, 0))]
+    grids = [
+        np.pad(each.astype(float), (2, 0), constant_values=np.nan)
+        for each in (*products, np.sum(products, 0))
+    ]
     for grid, filler, role in zip(grids, fillers.values(), roles.values(), strict=False):
         grid[2:, 0], grid[0, 2:] = filler, role
     titles = [

@@ -153,14 +153,11 @@ def points(
 
 def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
     """Each `value`, from 0 to 1, written in a square of its shade."""
-    rows, columns = table[y].unique(), table[x].unique()
+    rows = table[y].unique()
     figure, axes = _panels(table[panel].unique(), 0.9 + 0.2 * len(rows))
     for name, ax in axes.items():
-        wide = (
-            table[table[panel] == name]
-            .pivot(index=y, columns=x, values="value")
-            .reindex(rows, columns=columns)
-        )
+        part = table[table[panel] == name]
+        wide = part.pivot(index=y, columns=x, values="value").reindex(rows, columns=part[x].unique())
         sns.heatmap(
             wide,
             vmin=0,

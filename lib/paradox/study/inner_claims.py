@@ -51,10 +51,10 @@ def before_the_best(concepts: pd.DataFrame) -> pd.DataFrame:
 
 
 def claims() -> dict[str, list[Part]]:
-    return _of_tpdns() | _of_tre()
+    return of_tpdns() | of_tre()
 
 
-def _of_tpdns() -> dict[str, list[Part]]:
+def of_tpdns() -> dict[str, list[Part]]:
     digits = results.recorded("tpdn-digits").pivot(
         index=["task", "encoder", "decoder", "seed"], columns="scheme", values="accuracy"
     )
@@ -105,7 +105,7 @@ def decoder_effect(accuracies: pd.DataFrame) -> list[float]:
     ]
 
 
-def _of_tre() -> dict[str, list[Part]]:
+def of_tre() -> dict[str, list[Part]]:
     early, game = before_the_best(results.recorded("tre-concepts")), results.recorded("tre-game")
     compounds = results.recorded("tre-compounds").groupby("encoder", sort=False)
     games = {"all runs": game, "good runs": game[game["test"] > GOOD_RUN]}
