@@ -6,6 +6,7 @@ It also holds the TPDN's fit against scikit-learn's ridge regression, and measur
 """
 
 import copy
+import gc
 import itertools
 import multiprocessing
 import resource
@@ -36,17 +37,19 @@ DISTANCES = {
 
 
 def timed(work: Callable[..., float], *arguments: Any) -> tuple[float, float]:
+    gc.collect()  # so that neither side pays for the other's garbage
     start = time.process_time()
     return work(*arguments), time.process_time() - start
 
 
-def descend_tpdn(scheme: str, vectors: list[np.ndarray]) -> float:
+def descend_tpdn(scheme: str, vectors: list[np.ndarray], trees: list[Any]) -> float:
     """The paper's branch: batches of 32, an update for 32 of them, until an epoch brings no new best."""
     numbers: dict[Any, int] = {}
     parts = []
-    for sequences, targets in zip(digits.splits(), vectors, strict=True):
+    for sequences, targets, parses in zip(digits.splits(), vectors, trees, strict=True):
         roles = [
-            [numbers.setdefault(role, len(numbers)) for role in each] for each in assign(sequences, scheme)
+            [numbers.setdefault(role, len(numbers)) for role in each]
+            for each in assign(sequences, scheme, parses)
         ]
         alike = [[row for row, each in enumerate(sequences) if len(each) == length] for length in range(1, 7)]
         batches = [rows[at : at + 32] for rows in alike for at in range(0, len(rows), 32)]
@@ -86,9 +89,10 @@ def descend_tpdn(scheme: str, vectors: list[np.ndarray]) -> float:
     return float(loss(parts[2]).detach())
 
 
-def solve_tpdn(scheme: str, vectors: list[np.ndarray]) -> float:
+def solve_tpdn(scheme: str, vectors: list[np.ndarray], trees: list[Any]) -> float:
     training, _, test = digits.splits()
-    return float(np.square(fit_tpdn(training, vectors[0], scheme).predict(test) - vectors[2]).mean())
+    fit = fit_tpdn(training, vectors[0], scheme, trees[0])
+    return float(np.square(fit.predict(test, trees[2]) - vectors[2]).mean())
 
 
 def descend_tre(distance: str, pairs: list[tuple[int, int]], vectors: np.ndarray, batched: bool) -> float:
@@ -118,16 +122,10 @@ def descend_tre(distance: str, pairs: list[tuple[int, int]], vectors: np.ndarray
 def speeds() -> pd.DataFrame:
     rows: list[tuple[Any, ...]] = []
     vectors = list(map(digits.Network("autoencode").encode, digits.splits()))
-    for scheme in ("ltr", "rtl", "bi", "bow"):
-        rows.append(
-            (
-                "TPDN",
-                scheme,
-                *timed(descend_tpdn, scheme, vectors),
-                *timed(solve_tpdn, scheme, vectors),
-                np.nan,
-            )
-        )
+    trees = [list(map(digits.tree, part)) for part in digits.splits()]
+    for scheme in SCHEMES:
+        theirs, ours = (timed(each, scheme, vectors, trees) for each in (descend_tpdn, solve_tpdn))
+        rows.append(("TPDN", scheme, *theirs, *ours, np.nan))
     random, pairs = np.random.default_rng(1), list(itertools.product(range(8), range(8, 16)))
     noisy = random.standard_normal((16, 16))[pairs].sum(1) + 0.2 * random.standard_normal((64, 16))
     noisy[:6] += 2 * random.standard_normal((6, 16))

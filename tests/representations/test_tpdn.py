@@ -46,7 +46,7 @@ def test_the_published_roles(scheme, expected):
     [((3, 1, 1, 6), "L RLL RLR RR"), ((5, 2, 3, 1, 9, 7), "LL LRLL LRLR LRRL LRRR R"), ((7,), "L")],
 )
 def test_the_published_digit_trees(sequence, paths):
-    assert assign([sequence], "tree", [digits.tree(sequence)]) == [paths.split()]
+    assert assign([sequence], "tree", [digits.tree(sequence)]) == [tuple(paths.split())]
 
 
 def test_the_tasks():

@@ -17,9 +17,9 @@ def trees(titled: Sequence[tuple[str, Any]], columns: int = 1, marked: Any = Non
     heights = [max(tree.height() for _, tree in row) for row in rows]
     figure = blank(WIDTH, sum(0.4 + 0.27 * height for height in heights))
     axes = []
-    for row, height, place in zip(
-        rows, heights, figure.add_gridspec(len(rows), height_ratios=heights), strict=True
-    ):
+    grid = figure.add_gridspec(len(rows), height_ratios=heights)
+    for number, (row, height) in enumerate(zip(rows, heights, strict=True)):
+        place = grid[number]
         widths = [len(list(tree.subtrees())) ** 1.3 for _, tree in row]
         axes += [
             (figure.add_subplot(each), height) for each in place.subgridspec(1, len(row), width_ratios=widths)

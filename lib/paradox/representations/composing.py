@@ -14,6 +14,7 @@ Parameters = list[np.ndarray]  # the primitives and, for linear composition, P, 
 Objective = Callable[[Parameters], tuple[float, Parameters]]
 _L1_STAGES = [("l2", 0, 2000), ("l1", 0.3, 150), ("l1", 0.03, 150), ("l1", 0.001, 150)]  # ever less smooth
 STARTS = 8  # random ones, for a linear composition
+FINALISTS = 6
 _MOST_PRIMITIVES = 3000  # for a pseudo-inverse
 
 
@@ -162,7 +163,12 @@ def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.ra
         return [random.standard_normal(added.shape), *turns, np.zeros(width)]
 
     tried = [_minimise(smooth, start, 100, 1e-12) for start in (found[0], *(drawn() for _ in range(STARTS)))]
-    promising = min(tried, key=lambda each: smooth(each)[0])
+    # The start that leads early often ends in a long valley, so the others get their turn until one is exact.
+    settled: list[Parameters] = []
+    for start in sorted(tried, key=lambda each: smooth(each)[0])[:FINALISTS]:
+        if not any(smooth(each)[0] < 1e-7 * len(targets) for each in settled):
+            settled.append(_minimise(smooth, start, 500, 1e-10))
+    promising = min(settled, key=lambda each: smooth(each)[0])
     # A sparse target can have its best L1 fit far from its best L2 fit.
     for parameters, course in ((promising, stages), (found[0], stages[2:])):
         for name, rounding, rounds in course:

@@ -7,6 +7,8 @@ import numpy as np
 
 from paradox.errors import InputError
 
+_LEAVES, _NODES = (str, int, np.integer), (tuple, list)
+
 
 def as_list(items: Any, name: str) -> list[Any]:
     if isinstance(items, str) or not hasattr(items, "__iter__"):
@@ -38,10 +40,10 @@ def leaves(tree: Any, place: str = "The tree") -> Iterator[tuple[str, Any]]:
     stack = [("", tree)]
     while stack:
         path, node = stack.pop()
-        if isinstance(node, str | int | np.integer):
+        if isinstance(node, _LEAVES):
             yield path, node
-        elif not isinstance(node, tuple | list) or len(node) != 2:
-            found = f"a node with {len(node)} children" if isinstance(node, tuple | list) else repr(node)[:40]
+        elif not isinstance(node, _NODES) or len(node) != 2:
+            found = f"a node with {len(node)} children" if isinstance(node, _NODES) else repr(node)[:40]
             raise InputError(f"{place} has {found}. A tree is a string, or a pair of trees.")
         elif len(path) > 10_000:
             raise InputError(f"{place} is over 10,000 levels deep, or contains itself.")

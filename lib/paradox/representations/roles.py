@@ -1,7 +1,7 @@
 """The six role schemes of McCoy et al. (2019), and the analogies that hold under each."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from paradox.errors import InputError
@@ -9,29 +9,34 @@ from paradox.representations.inputs import as_list, leaves
 
 Scheme = str | Callable[[Any], Sequence[Hashable]]
 EDGE = None  # no token can be mistaken for it
-_OF_TOKENS: dict[str, Callable[[Any], Sequence[Hashable]]] = {
-    "ltr": lambda tokens: range(len(tokens)),
-    "rtl": lambda tokens: range(len(tokens))[::-1],
-    "bi": lambda tokens: list(enumerate(reversed(range(len(tokens))))),
-    "wickel": lambda tokens: list(zip([EDGE, *tokens], [*tokens[1:], EDGE], strict=False))[: len(tokens)],
-    "bow": lambda tokens: [0] * len(tokens),
+_OF_LENGTH: dict[object, Callable[[int], Iterable[Hashable]]] = {
+    "ltr": range,
+    "rtl": lambda length: reversed(range(length)),
+    "bi": lambda length: enumerate(reversed(range(length))),
+    "bow": lambda length: [0] * length,
 }
 SCHEMES = ("ltr", "rtl", "bi", "wickel", "tree", "bow")
 
 
 def assign(sequences: Sequence[Any], scheme: Scheme, trees: Any = None) -> list[Sequence[Hashable]]:
     """The role of each token of each sequence."""
-    for number, tokens in enumerate(sequences):
-        if isinstance(tokens, str) or not hasattr(tokens, "__len__"):
+    for kind in dict.fromkeys(map(type, sequences)):
+        if issubclass(kind, str) or not hasattr(kind, "__len__"):
+            number = list(map(type, sequences)).index(kind)
             raise InputError(
-                f"Sequence {number} is {tokens!r:.40}. Give a list of tokens, as from str.split."
+                f"Sequence {number} is {sequences[number]!r:.40}. Give a list of tokens, as from str.split."
             )
     if scheme == "tree":
         return _paths(sequences, trees)
     if not (callable(scheme) or scheme in SCHEMES):
         raise InputError(f"roles must be {', '.join(SCHEMES)} or a function; found {scheme!r}.")
-    roles = list(map(scheme if callable(scheme) else _OF_TOKENS[scheme], sequences))
-    for number, (tokens, each) in enumerate(zip(sequences, roles, strict=True) if callable(scheme) else ()):
+    if scheme == "wickel":
+        return [tuple(zip((EDGE, *each), (*each, EDGE)[1:], strict=False)) for each in sequences]
+    if not callable(scheme):
+        by_length = {length: tuple(_OF_LENGTH[scheme](length)) for length in set(map(len, sequences))}
+        return list(map(by_length.__getitem__, map(len, sequences)))
+    roles = list(map(scheme, sequences))
+    for number, (tokens, each) in enumerate(zip(sequences, roles, strict=True)):
         if not hasattr(each, "__len__") or len(each) != len(tokens):
             raise InputError(
                 f"Sequence {number} has {len(tokens)} tokens, and roles gave {each!r:.60}. "
@@ -54,7 +59,7 @@ def _paths(sequences: Sequence[Any], trees: Any) -> list[Sequence[Hashable]]:
             raise InputError(
                 f"Tree {number} has the leaves {list(found)}, but its sequence is {list(tokens)}."
             )
-        roles.append([path or "L" for path in paths])  # as the authors do for a lone token
+        roles.append(paths if paths[0] else ("L",))  # as the authors do for a lone token
     return roles
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import linalg, sparse
 
 from paradox.checks import is_whole
@@ -140,10 +141,8 @@ def _bind(sequences: Sequence[Any], assigned: Sequence[Any], fillers: Index, rol
         return np.fromiter(map(known.__getitem__, itertools.chain.from_iterable(rows)), np.int64)
 
     width = len(fillers) + 1
-    pairs, columns = np.unique(
-        numbers(assigned, roles) * width + numbers(sequences, fillers), return_inverse=True
-    )
-    starts = np.cumsum([0, *map(len, sequences)])
+    columns, pairs = pd.factorize(numbers(assigned, roles) * width + numbers(sequences, fillers), sort=True)
+    starts = np.fromiter(itertools.accumulate(map(len, sequences), initial=0), np.int64)
     counts = sparse.csr_array(
         (np.ones(len(columns), np.float32), columns, starts), (len(sequences), len(pairs))
     )

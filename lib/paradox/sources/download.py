@@ -7,6 +7,8 @@ import os
 import re
 import tarfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,16 +77,9 @@ def fetch(source: Source, url: str | None = None) -> dict[str, bytes]:
             return content
         url = url or source.url
         remedy = f"Try again, or set PARADOX_MIRROR to a folder that holds the file as {source.location}."
-        partial = path.with_name(f"{path.name}.part")
-        try:
-            _download(url, partial, source.name)
+        with _downloaded(url, path, source.name, remedy) as partial:
             if (content := _verified(source, partial)) is None:
                 raise ToolError(f"{url} does not have the expected checksum, so it was discarded. {remedy}")
-            partial.replace(path)
-        except requests.RequestException as error:
-            raise ToolError(f"Could not download {url}: {_cause(error)}. {remedy}") from None
-        finally:
-            partial.unlink(missing_ok=True)
         return content
 
 
@@ -99,17 +94,23 @@ def fetch_large(url: str) -> Path:
     make_folder(path.parent)
     with FileLock(f"{path}.lock"):
         if not path.is_file():
-            partial = path.with_name(f"{path.name}.part")
-            try:
-                _download(url, partial, path.name)
-                partial.replace(path)
-            except requests.RequestException as error:
-                raise ToolError(
-                    f"Could not download {url}: {_cause(error)}. Try again, or put it at {path}."
-                ) from None
-            finally:
-                partial.unlink(missing_ok=True)
+            with _downloaded(url, path, path.name, f"Try again, or put it at {path}."):
+                pass
     return path
+
+
+@contextmanager
+def _downloaded(url: str, path: Path, label: str, remedy: str) -> Iterator[Path]:
+    """Yields the file to be checked. Only then does it become `path`."""
+    partial = path.with_name(f"{path.name}.part")
+    try:
+        _download(url, partial, label)
+        yield partial
+        partial.replace(path)
+    except requests.RequestException as error:
+        raise ToolError(f"Could not download {url}: {_cause(error)}. {remedy}") from None
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def fetch_file(name: str) -> bytes:

@@ -86,11 +86,17 @@ def evaluate(
     loaded = suites.load(suite, language, size, seed, tests)
     given: Sequence[Any] = system if isinstance(system, list | tuple) else [system]
     options: dict[str, Any] = {"prompt": prompt, "trust_checkpoint": trust_checkpoint, "fast": fast}
-    chosen = [systems.load(each, loaded.language.code, beam, device, **options) for each in given]
-    check_names([each.name for each in chosen])
+    chosen = load_all(given, loaded.language.code, beam, device, **options)
     return combine(
         [run(each, loaded, rules, cache=cache, cache_key=cache_key, noise=noise) for each in chosen]
     )
+
+
+def load_all(given: Sequence[SystemLike], *arguments: Any, **options: Any) -> list[System]:
+    """With the arguments of `systems.load`, so that a bad name shows before anything is translated."""
+    chosen = [systems.load(each, *arguments, **options) for each in given]
+    check_names([each.name for each in chosen])
+    return chosen
 
 
 def check_names(names: Sequence[str]) -> None:

@@ -30,24 +30,19 @@ def choose(
 
     The `options` go to `systems.load`.
     """
-
-    def load(name: str) -> System:
-        return systems.load(name, language, beam, device, **options)
-
     if table is None:
-        chosen: list[Run] = [(load(name), {}) for name in names]
-    else:
-        chosen = []
-        sheet = parse_sheet(read_bytes(table), table, COLUMNS, ragged=True)
-        for line, row in sheet[COLUMNS].to_dict("index").items():
-            name = row.pop("system").strip()
-            try:
-                system = load(_located(name, table.parent))
-            except InputError as error:
-                raise InputError(f"{table}, line {line}: {error}") from None
-            chosen.append((dataclasses.replace(system, name=name), row))
-        if not chosen:
-            raise InputError(f"{table} has a header and no rows. Add a row for each system.")
+        return [(each, {}) for each in evaluation.load_all(names, language, beam, device, **options)]
+    chosen: list[Run] = []
+    sheet = parse_sheet(read_bytes(table), table, COLUMNS, ragged=True)
+    for line, row in sheet[COLUMNS].to_dict("index").items():
+        name = row.pop("system").strip()
+        try:
+            system = systems.load(_located(name, table.parent), language, beam, device, **options)
+        except InputError as error:
+            raise InputError(f"{table}, line {line}: {error}") from None
+        chosen.append((dataclasses.replace(system, name=name), row))
+    if not chosen:
+        raise InputError(f"{table} has a header and no rows. Add a row for each system.")
     evaluation.check_names([system.name for system, _ in chosen])
     return chosen
 

@@ -1,6 +1,5 @@
 """A chat model behind the OpenAI-compatible endpoint in OPENAI_BASE_URL, with any key in OPENAI_API_KEY."""
 
-import logging
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ import requests
 from requests.adapters import HTTPAdapter, Retry
 
 from paradox.errors import InputError, ToolError
-from paradox.systems.system import Options, System
+from paradox.systems.system import Notices, Options, System
 
 PARALLEL = 4  # requests
 RETRIES = 7  # the pauses double from BACKOFF, unless the server says how long to wait
@@ -19,8 +18,6 @@ BACKOFF = 0.5  # seconds
 EMPTY_RETRIES = 2
 TIMEOUT = (10, 300)  # seconds to connect, and to answer
 PROMPT = "Translate this English text into {language}. Answer with the translation alone.\n\n{}"
-
-logger = logging.getLogger(__name__)
 
 
 def make(name: str, model: str, options: Options) -> System:
@@ -51,7 +48,7 @@ class _Chat:
         self.secrets = [secret for secret in (self.key, base.password, base.query) if secret]
         self.shown = self._hidden(f"{base.scheme}://{base.netloc.rpartition('@')[2]}{base.path}")
         self.refused: set[str] = set()  # parameters that this server does not take
-        self.warned: set[str] = set()
+        self.notices = Notices(self.name, __name__)
 
     def translate(self, sentences: list[str]) -> list[str]:
         retry = Retry(
@@ -74,7 +71,7 @@ class _Chat:
             except ToolError:
                 stopped.set()
                 raise
-            self._warn("some replies stay empty, and count as empty translations.")
+            self.notices.warn("some replies stay empty, and count as empty translations.")
             return ""
 
         with requests.Session() as session, ThreadPoolExecutor(PARALLEL) as pool:
@@ -102,7 +99,7 @@ class _Chat:
             ) from None
         if response.status_code == 400 and (refused := [name for name in optional if name in response.text]):
             self.refused.update(refused)
-            self._warn(f"the server refuses our {' and '.join(refused)}, and uses its own.")
+            self.notices.warn(f"the server refuses our {' and '.join(refused)}, and uses its own.")
             return self._ask(session, sentence)
         said = " ".join(self._hidden(response.text).split())[:300]
         if response.status_code != 200:
@@ -121,7 +118,7 @@ class _Chat:
         except (ValueError, LookupError, TypeError, AttributeError):
             raise ToolError(f"{self.name}: {self.shown} sent no chat completion: {said}") from None
         if choice.get("finish_reason") == "length":
-            self._warn("some replies ran on to the limit on their length, and are cut there.")
+            self.notices.warn("some replies ran on to the limit on their length, and are cut there.")
         return self._hidden(reply)
 
     def _sign(self, request: Any) -> Any:
@@ -133,8 +130,3 @@ class _Chat:
         for secret in self.secrets:
             text = text.replace(secret, "[hidden]") if len(secret) >= 8 else text
         return text
-
-    def _warn(self, message: str) -> None:
-        if message not in self.warned:
-            self.warned.add(message)
-            logger.warning("%s: %s", self.name, message)

@@ -1,7 +1,6 @@
 """What all models share: a hash of their files, lazy loading, long inputs, and batches of one length."""
 
 import hashlib
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,7 +11,7 @@ from typing import Any, Protocol
 from tqdm import tqdm
 
 from paradox.errors import InputError, ToolError
-from paradox.systems.system import Options, System
+from paradox.systems.system import Notices, Options, System
 from paradox.text.sentences import normalise
 
 Pieces = list[str]
@@ -21,8 +20,7 @@ Batch = tuple[list[Pieces], int]  # inputs, and the most pieces that their trans
 DECODING = 1  # raise it with any change that alters a model's output, so that the cache forgets
 LONGEST_INPUT = 496  # subwords: twice this and a margin fits the usual 1,024 positions
 _BUCKET = 4
-
-logger = logging.getLogger(__name__)
+RUN_ON = f"{__name__}.run_on"  # the logger of that one warning
 
 
 class Codec(Protocol):
@@ -82,7 +80,7 @@ class _Runner:
     def __init__(self, name: str, start: Callable[[], Engine], files: list[Path], options: Options) -> None:
         self.name, self.start, self.files, self.options = name, start, files, options
         self.stamps = self._stamps()
-        self.warned: set[str] = set()
+        self.notices = Notices(name, __name__)
 
     def best(self, sentences: list[str]) -> list[str]:
         return [each[0] for each in self.several(sentences, 1)]
@@ -92,7 +90,7 @@ class _Runner:
             engine = self._engine()
             parts = {sentence: list(_parts(engine, normalise(sentence))) for sentence in sentences}
             if any(len(each) > 1 for each in parts.values()):
-                self._warn(f"a line of over {engine.longest_input} subwords is translated in parts.")
+                self.notices.warn(f"a line of over {engine.longest_input} subwords is translated in parts.")
             outputs = self._search(engine, [part for each in parts.values() for part in each], n)
         except (InputError, ToolError):
             raise
@@ -119,7 +117,9 @@ class _Runner:
         outputs = {}
         for (pieces, limit), hypotheses in zip(asked, bar, strict=True):
             if len(hypotheses[0]) >= limit:
-                self._warn("some translations run on to over twice their source's length, and are cut there.")
+                self.notices.warn(
+                    "some translations run on to over twice their source's length, and are cut there.", RUN_ON
+                )
             outputs[pieces] = [engine.codec.decode(hypothesis) for hypothesis in hypotheses]
         return outputs
 
@@ -134,11 +134,6 @@ class _Runner:
 
     def _stamps(self) -> list[tuple[int, int]]:
         return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, self.files)]
-
-    def _warn(self, message: str) -> None:
-        if message not in self.warned:
-            self.warned.add(message)
-            logger.warning("%s: %s", self.name, message)
 
 
 def _parts(engine: Engine, text: str) -> Iterator[tuple[str, ...]]:

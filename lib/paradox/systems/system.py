@@ -1,5 +1,6 @@
 """What every kind of translation system looks like to the rest of the package."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -92,3 +93,16 @@ class System:
         return [
             _NO_CHARACTER.sub("\ufffd", text) if not text.isprintable() else text for text in translations
         ]
+
+
+class Notices:
+    """Gives each of a system's warnings once."""
+
+    def __init__(self, name: str, logger: str) -> None:
+        self.name, self.logger = name, logger
+        self.given: set[str] = set()
+
+    def warn(self, message: str, logger: str = "") -> None:
+        if message not in self.given:
+            self.given.add(message)
+            logging.getLogger(logger or self.logger).warning("%s: %s", self.name, message)
