@@ -12,17 +12,18 @@ book: $(READY)
 	@"$(BIN)/paradox" book --profile $(PROFILE)
 
 lab: $(READY)
-	JUPYTER_PREFER_ENV_PATH=1 "$(BIN)/jupyter" lab notebooks
+	JUPYTER_PREFER_ENV_PATH=1 "$(BIN)/jupyter" lab --allow-root notebooks
 
 test: $(READY)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
-	"$(BIN)/pytest"
 	"$(BIN)/paradox" book --profile quick
+	"$(BIN)/pytest"
 
 test-slow: $(READY)
 	"$(BIN)/python" -m pip install --quiet --editable '.[hf,parser,slow]'
+	"$(BIN)/paradox" book --profile quick
 	"$(BIN)/pytest" -m slow
 
 setup: $(READY)

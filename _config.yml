@@ -11,7 +11,7 @@ html:
   extra_footer: <p>Text under CC BY 4.0, code under the MIT licence.</p>
 
 parse:
-  myst_enable_extensions: [deflist] # and no dollar mathematics, which would load MathJax from a CDN
+  myst_enable_extensions: [colon_fence, deflist] # formulas become MathML, since MathJax would come from a CDN
 
 sphinx:
   config:
@@ -19,4 +19,5 @@ sphinx:
     nb_render_markdown_format: myst # so that computed text can refer to figures
     myst_heading_anchors: 2
     html_static_path: [book/_static]
+    html_show_search_summary: false # it fetches each page, which file:// forbids
     html_css_files: [book.css]

@@ -9,17 +9,32 @@ parts:
       - file: book/chapters/03_systematicity
       - file: book/chapters/04_substitutivity
       - file: book/chapters/05_idioms
+      - file: book/chapters/06_manual_analysis
       - file: book/chapters/07_your_system
+      - file: book/chapters/08_tpdn
+      - file: book/chapters/09_tre
+      - file: book/chapters/10_inside_the_translator
+      - file: book/chapters/11_verdict
+  - caption: Explore and teach
+    chapters:
+      - file: book/explorer
+      - file: book/teaching
+      - file: book/glossary
+      - file: book/bibliography
   - caption: Reference
     chapters:
       - file: book/reference/book
+      - file: book/reference/parameters
       - file: book/reference/commands
       - file: book/reference/systems
       - file: book/reference/languages
       - file: book/reference/scoring
+      - file: book/reference/corpus
+      - file: book/reference/annotation
+      - file: book/reference/representations
       - file: book/reference/files
       - file: book/reference/training
       - file: book/reference/model-card
       - file: book/reference/speed
+      - file: book/reference/architecture
       - file: book/reference/development
-      - file: book/bibliography

@@ -13,4 +13,5 @@ dependencies:
   - pandas
   - nltk
   - submitit
+  - actionlint
   - pip

@@ -25,11 +25,11 @@ from paradox.study import evaluation, results
 from paradox.study.controls import keyword_controls
 from paradox.study.quality import quality as measure_quality
 from paradox.study.series import SIZES
-from paradox.text.files import read_json, read_table
+from paradox.text.files import read_json, read_table, write_table
 from paradox.training import run
 from paradox.training.folder import RunFolder
 from paradox.training.toy import TOY, toy_corpus
-from record_study import examples, learning, study, withholding
+from record_study import examples, exposure, learning, study, withholding
 from record_trust import audit, german
 from run_translations import test_sets
 
@@ -104,17 +104,18 @@ def card(_: Path) -> None:
 
 
 def figure(_: Path) -> None:
-    """For the README."""
+    """For the README and the book's first page."""
     plots.use_style()
     rates = chapter.recorded("systematicity", "paper").beside_the_paper()
     plots.dots(rates, "condition", "data", "consistency").savefig(PROJECT / "book/_static/systematicity.png")
+    write_table(PROJECT / "book/_static/systematicity.tsv", rates)
 
 
 def _training(out: Path) -> dict[str, object]:
     return read_json(out / RUN / "model/training.json", run.FORMAT)
 
 
-OF_ALL_RUNS = (study, learning, examples, withholding)  # hours of translation, so only on request
+OF_ALL_RUNS = (study, learning, exposure, examples, withholding)  # hours of translation, so only on request
 PARTS: dict[str, Callable[[Path], None]] = {
     part.__name__: part
     for part in (ship, corpus, quality, tests, checkpoints, toy, german, audit, card, figure, *OF_ALL_RUNS)

@@ -1,11 +1,16 @@
-"""The parts of `record.py` that read all the runs: the study, and the withholding experiment."""
+"""The parts of `record.py` that read all the runs: the study, and the withholding experiment.
 
+A run that is not in the folder keeps its recorded rows, so the study can be trained in parts.
+"""
+
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+import corpus_statistics
 import run_translations as stored
 import withholding as experiment
 from paradox import systems
@@ -13,8 +18,9 @@ from paradox.study import evaluation, results, series
 from paradox.study.quality import quality
 from paradox.study.runs import Run
 from paradox.text.files import read_json, read_table
-from paradox.training import run
+from paradox.training import desk, run
 
+WATCHED, SHIPPED_STEPS = "medium", (200, 500, 1000)
 Named = tuple[Path, str]  # a run's folder, and its group
 
 
@@ -27,22 +33,31 @@ def _run(model: Path, group: str) -> Run:
     return stored.replay(model), {"group": group, "seed": card["seed"], "step": card["averaged_steps"][-1]}
 
 
+def _add(name: str, table: pd.DataFrame, settings: dict[str, Any]) -> None:
+    if (results.RECORDED / f"{name}.tsv").exists():
+        earlier = results.recorded(name)
+        stays = ~earlier.set_index(series.RUN).index.isin(table.set_index(series.RUN).index)
+        if stays.any() and results.signature(name) != settings | {"format": results.FORMAT}:
+            raise SystemExit(f"The recorded runs of {name} had other settings. Delete that record first.")
+        table = pd.concat([earlier[stays], table]) if stays.any() else table
+    results.record(name, table, settings)
+
+
 def _record(name: str, runs: Sequence[Named], tests: Sequence[str]) -> None:
     last = [_run(folder / "model", group) for folder, group in runs]
     checkpoints = [_run(model, group) for folder, group in runs for model in stored.steps(folder)]
     final, idioms = list(map(stored.final_suite, tests)), stored.checkpoint_suite()
     found = series.measure(last, final, checkpoints, idioms, cache=False)
-    about = {"systems": [{"name": system.name, **system.settings} for system, _ in last], "rules": "paper"}
-    results.record(f"{name}-final", found.final, about | {"suites": [suite.signature() for suite in final]})
-    results.record(f"{name}-curves", found.curves, {"rules": "paper"} | idioms.signature())
-    results.record(f"{name}-controls", found.controls.astype({"known": int}), {"rules": "paper"})
-    columns = ("seed", "pairs", "updates", "max_updates", "data_sha256")
-    cards = [(group, _card(folder / "model")) for folder, group in runs]
+    _add(f"{name}-final", found.final, {"rules": "paper", "suites": [suite.signature() for suite in final]})
+    _add(f"{name}-curves", found.curves.drop(columns="system"), {"rules": "paper"} | idioms.signature())
+    _add(f"{name}-controls", found.controls.astype({"known": int}), {"rules": "paper"})
     rows = [
-        {"group": g, **{key: card[key] for key in columns}, "best": card["averaged_steps"][-1]}
-        for g, card in cards
+        columns
+        | {key: _card(folder / "model")[key] for key in ("pairs", "updates", "max_updates", "data_sha256")}
+        | {key: system.settings[key] for key in ("weights_sha256", "engine", "device", "precision", "beam")}
+        for (folder, _), (system, columns) in zip(runs, last, strict=True)
     ]
-    results.record(f"{name}-runs", pd.DataFrame(rows), {})
+    _add(f"{name}-runs", pd.DataFrame(rows), {})
 
 
 def _study_runs(out: Path) -> list[Named]:
@@ -54,28 +69,39 @@ def study(out: Path) -> None:
 
 
 def learning(out: Path) -> None:
-    """Each run's validation losses, and its BLEU and chrF."""
-    curves, rows, test_sets = [], [], stored.test_sets(out)
+    """Each run's BLEU and chrF."""
+    rows, test_sets = [], stored.test_sets(out)
     for folder, size in _study_runs(out):
         key = {"group": size, "seed": _card(folder)["seed"]}
-        curves.append(read_table(folder / "curve.tsv").drop(columns="seconds").assign(**key))
         system = stored.replay(folder / "model")
         for name, pairs in test_sets.items():
             scores, signatures = quality(system, pairs)
             rows.append({**key, "test_set": name, "sentences": len(pairs), **scores})
-    results.record("study-losses", pd.concat(curves), {})
-    results.record("study-quality", pd.DataFrame(rows), signatures)
+    _add("study-quality", pd.DataFrame(rows), signatures)
+
+
+def exposure(out: Path) -> None:
+    """How many training pairs of each size have each synonym."""
+    train, counts = read_table(out / "data/train.tsv"), []
+    for size, share in desk.SHARES.items():
+        found = corpus_statistics.frequencies(train[: int(share * len(train))])
+        found = found[found["kind"].isin(["british", "american"])]
+        counts.append(found.groupby("word", as_index=False)["pairs"].sum().assign(group=size))
+    results.record("study-exposure", pd.concat(counts), {})
 
 
 def examples(out: Path) -> None:
-    """What the shipped run makes of one of our own sentences for each idiom, at each checkpoint."""
+    """What one run's checkpoints make of a sentence of our own for each idiom. Some of them ship."""
+    if not (steps := stored.steps(out / f"{WATCHED}-seed1")):
+        return
     suite, tables = stored.example_suite(), []
-    for model in stored.steps(out / "full-seed1"):
+    for model in steps:
         items = evaluation.run(stored.replay(model), suite, cache=False).items
         tables.append(items[items["template"].isin(["1", ""])].assign(step=int(model.name)))
+        if int(model.name) in SHIPPED_STEPS:
+            shutil.copytree(model, systems.MODELS / f"desk-{WATCHED}/steps/{model.name}", dirs_exist_ok=True)
     table = pd.concat(tables)[["step", "word", "data", "source", "translation", "verdict"]]
-    weights = systems.load("desk-full").settings["weights_sha256"]
-    results.record("study-examples", table, suite.signature() | {"final_weights_sha256": weights})
+    results.record("study-examples", table, suite.signature() | {"model": f"desk-{WATCHED}"})
 
 
 def withholding(out: Path) -> None:

@@ -1,10 +1,24 @@
+import gzip
+import io
+import json
+import os
+import re
 import shutil
+import signal
+import subprocess
+import tarfile
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import settings
 
 from paradox import languages
 from paradox.cli import main
+from paradox.sources import streams
+from paradox.systems import endpoint
+from paradox.training.toy import toy_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -77,3 +91,97 @@ def authors_folder(tmp_path):
         (tmp_path / "authors" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "authors" / name).write_bytes(text.encode())
     return tmp_path / "authors"
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Gives the answers in `script` first, and then the prompt's last line in capitals."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            server.seen.append((time.monotonic(), self.path, self.headers["Authorization"], body))
+            said = body["messages"][0]["content"].splitlines()[-1].upper().replace("E", "É")
+            usual = 200, {"choices": [{"message": {"content": said}, "finish_reason": "stop"}]}
+            status, answer = server.script.pop(0) if server.script else usual
+            if status:
+                self.send_response(status)
+                self.send_header("Retry-After", "1" if status == 429 else "0")
+                self.end_headers()
+                self.wfile.write(json.dumps(answer).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.script, server.seen = [], []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1/")
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-only-a-test-key")
+        monkeypatch.setattr(endpoint, "BACKOFF", 0.001)
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def archives(tmp_path):
+    """A mirror with archives in the layouts of the Tatoeba Challenge and of FLORES."""
+    corpus = toy_corpus(1, train=1280, valid=20)
+    layouts = {
+        streams.TATOEBA_URL: (corpus.train, "data/eng-nld/train.src.gz", "data/eng-nld/train.trg.gz"),
+        streams.FLORES_URL: (corpus.valid, "flores101_dataset/dev/eng.dev", "flores101_dataset/dev/nld.dev"),
+    }
+    for url, (pairs, *names) in layouts.items():
+        path = tmp_path.joinpath("mirror", *url.split("/")[-2:])
+        path.parent.mkdir(parents=True)
+        with tarfile.open(path, "w:gz" if url.endswith(".gz") else "w") as archive:
+            for name, side in zip(names, ("english", "dutch"), strict=True):
+                data = "".join(f"{line}\n" for line in pairs[side]).encode()
+                member = tarfile.TarInfo(name)
+                member.size = len(data := gzip.compress(data) if name.endswith(".gz") else data)
+                archive.addfile(member, io.BytesIO(data))
+    return tmp_path / "mirror"
+
+
+@pytest.fixture
+def in_lab(browser, tmp_path):
+    """Starts JupyterLab with a command, runs a notebook from its menu, and gives what the cells show."""
+
+    def run(command, notebook):
+        settings = {
+            "ServerApp": {"open_browser": False, "allow_root": True, "ip": "127.0.0.1", "port": 0},
+            "LabApp": {"extension_manager": "readonly", "news_url": None, "expose_app_in_browser": True},
+        }
+        (home := tmp_path / "jupyter").mkdir()
+        (home / "jupyter_lab_config.json").write_text(json.dumps(settings))
+        folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(home))
+        with subprocess.Popen(command, cwd=tmp_path, env=os.environ | folders, start_new_session=True) as lab:
+            try:
+                while not (
+                    started := [text for path in home.glob("jpserver-*.json") if (text := path.read_text())]
+                ):
+                    assert lab.poll() is None
+                    time.sleep(0.2)
+                about, page, remote = json.loads(started[0]), browser.new_page(), []
+                page.set_default_timeout(180_000)
+                page.route(
+                    re.compile(r"^(?!http://127\.0\.0\.1)"),
+                    lambda r: (remote.append(r.request.url), r.abort()),
+                )
+                page.goto(f"{about['url']}lab?token={about['token']}")
+                page.locator(".jp-DirListing-item", has_text=notebook).dblclick()
+                page.get_by_text("| Idle").wait_for()
+                page.get_by_role("menuitem", name="Run", exact=True).click()
+                page.get_by_text("Run All Cells", exact=True).click()
+                cells = "jupyterapp.shell.currentWidget.model.toJSON().cells"
+                last = f"{cells}.findLast((cell) => cell.cell_type === 'code' && cell.source).outputs.length"
+                page.wait_for_function(
+                    f"() => {last} || JSON.stringify({cells}).includes('\"ename\"')", polling=500
+                )
+                page.screenshot(path=tmp_path / "lab.png")
+                assert remote == []
+                return json.dumps([cell.get("outputs") for cell in page.evaluate(cells)])
+            finally:
+                os.killpg(lab.pid, signal.SIGTERM)
+
+    return run

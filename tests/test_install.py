@@ -15,7 +15,7 @@ PYTHONS = [sys.executable, *filter(None, os.environ.get("PARADOX_TEST_PYTHONS", 
 @pytest.mark.slow
 @pytest.mark.parametrize("python", PYTHONS)
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_install_runs_the_shipped_model_and_builds_the_book(tmp_path, python, origin):
+def test_an_install_runs_the_shipped_model_the_book_and_the_handouts(tmp_path, in_lab, python, origin):
     def run(*command):
         subprocess.run(command, cwd=tmp_path, check=True)
 
@@ -31,3 +31,7 @@ def test_an_install_runs_the_shipped_model_and_builds_the_book(tmp_path, python,
     run(pip, "install", "--quiet", f"paradox-mt[book] @ {address}")
     run(paradox, "book", "--out", "book")
     assert (tmp_path / "book/html/book/chapters/07_your_system.html").is_file()
+    run(paradox, "handout", "--out", "class")
+    shown = in_lab([tmp_path / "venv/bin/jupyter", "lab", "class"], "03_systematicity.ipynb")
+    assert "Computed now" in shown
+    assert "There is no answer yet" in shown

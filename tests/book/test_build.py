@@ -38,13 +38,12 @@ def test_a_failed_cell_or_a_warning_stops_the_build_and_leaves_the_last_book(tmp
 
 def test_only_a_changed_chapter_runs_again_and_its_table_and_figure_reach_the_page(tmp_path, capfd):
     code = """import pandas as pd
-from IPython.display import display
 from paradox.figures import plots, tables
 rows = pd.DataFrame({"what": ["<b>|`x`"], "count": [7]})
-display(tables.table(rows, "A *caption*"))
-plots.bars(rows, "count", "what", "")"""
+tables.table(rows, "A *caption*")"""
     write_project(tmp_path, code)
     notebook = nbformat.read(tmp_path / "notebooks/one.ipynb", 4)
+    notebook.cells.append(new_code_cell('plots.bars(rows, "count", "what", "")'))
     notebook.cells[-1].metadata["mystnb"] = {"figure": {"name": "bars", "caption": "Bars."}}
     nbformat.write(notebook, tmp_path / "notebooks/one.ipynb")
     build(tmp_path / "out", project=tmp_path)

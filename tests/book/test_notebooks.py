@@ -1,5 +1,6 @@
 """The chapters, in a real kernel. `make test` runs each of them once more, by building the book."""
 
+import itertools
 import re
 import subprocess
 import sys
@@ -9,8 +10,10 @@ import pytest
 
 from paradox import InputError
 from paradox.book import parameters
-from paradox.book.build import PROJECT
+from paradox.book.build import PROJECT, execute
 from paradox.book.chapter import SIZES
+from paradox.figures.plots import DATA_TYPE
+from paradox.figures.tables import TABLE_TYPE
 
 NOTEBOOKS = sorted((PROJECT / "notebooks").glob("*.ipynb"))
 
@@ -33,6 +36,7 @@ def test_a_source_notebook_is_clean_and_checks_every_parameter_first(path):
     assert not any(cell.outputs for cell in code)
     assert [cell for cell in code if "parameters" in cell.metadata.get("tags", [])] == code[:1]
     names = re.findall(r"^(\w+) =", code[0].source, re.MULTILINE)
+    assert all("  # " in line for line in code[0].source.splitlines())  # for the page of parameters
     assert names[:2] == ["profile", "seed"]
     assert all(f"{name}={name}" in code[1].source for name in names)
     assert f"book/chapters/{path.stem}\n" in (PROJECT / "_toc.yml").read_text()
@@ -96,3 +100,48 @@ def test_a_chapter_runs_on_other_systems_even_useless_ones(tmp_path, chapter):
     assert done.returncode == 0, done.stderr
     assert "100% of items have an empty translation" in " ".join(shown)
     assert not re.search(r"\bnan\b", " ".join(shown))
+
+
+@pytest.mark.parametrize("chapter", ["11_verdict", pytest.param("05_idioms", marks=pytest.mark.slow)])
+def test_a_runs_table_replaces_the_recorded_study(tmp_path, chapter):
+    commands = ["cmd:tr a-m n-z", "cmd:tr n-z a-m", "cmd:tr a-e v-z", "cmd:tr v-z a-e"]
+    rows = [
+        f"{name} #{step}\t{group}\t{seed}\t{step}"
+        for name, (group, seed) in zip(commands, itertools.product(["less", "more"], "12"), strict=True)
+        for step in (10, 20)
+    ]
+    (tmp_path / "mine.tsv").write_text("\n".join(["system\tgroup\tseed\tstep", *rows]))
+    done, shown = papermill(tmp_path, chapter, "-p", "runs", "mine.tsv", "-p", "size", 1)
+    assert done.returncode == 0, done.stderr
+    assert "computed now, are 2 of *less* and 2 of *more*." in " ".join(shown)
+
+
+WRONG = """
+for answer in (..., None, 12345, -0.5, "no", [], ["a", "b"]):
+    for source in {checks!r}:
+        try:
+            exec(source)
+        except AssertionError:
+            continue
+        raise RuntimeError(f"{{answer!r}} passes {{source}}")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_second_run_has_the_books_tables_and_its_checks_refuse_wrong_answers(tmp_path, path):
+    def tables(path):
+        outputs = [each for cell in nbformat.read(path, 4).cells for each in cell.get("outputs", [])]
+        return [
+            each.data[kind]
+            for each in outputs
+            for kind in (TABLE_TYPE, DATA_TYPE)
+            if kind in each.get("data", {})
+        ]
+
+    notebook = nbformat.read(path, 4)
+    checks = [cell.source for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
+    notebook.cells.append(nbformat.v4.new_code_cell(WRONG.format(checks=checks)))
+    nbformat.write(notebook, tmp_path / path.name)
+    execute(tmp_path / path.name, tmp_path / "again.ipynb", {})
+    assert tables(tmp_path / "again.ipynb") == tables(PROJECT / "book/chapters" / path.name) != []

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from paradox.scoring.contrasts import Estimate, contrast
 from paradox.study import inside, series, verdict
@@ -115,3 +116,30 @@ def test_a_slope_is_found_within_clusters_and_not_between_them():
     )
     assert confounded.low < 0 < confounded.high
     assert 0 < real.low < 0.5 < real.high
+
+
+@pytest.mark.parametrize(
+    ("course", "starts"),
+    [
+        ((0, 0.1, 0.5, 0.8, 0.3), {"1": 0, "2": 2, "3": 3}),
+        ((0, 0.6, 0.7, 0.8), {"1": 0, "2": 1}),
+        ((0, 0, 0), {}),
+    ],
+)
+def test_a_phase_is_marked_only_where_it_occurs(course, starts):
+    assert verdict.phases(study(course=course), "full") == starts
+
+
+def test_rates_keep_the_spread_of_the_seeds_apart_from_that_of_the_items():
+    made = study()
+    by_seed = Series(made.final.assign(hits=100 * made.final["seed"]), made.curves, made.controls)
+    row = by_seed.rates("systematicity").iloc[0]
+    assert list(row[["value", "low", "high", "least", "most", "seeds"]]) == [0.5, 0.5, 0.5, 0.25, 0.75, 3]
+    by_item = Series(
+        made.final.assign(hits=40 * made.final["word"].map(WORDS.index)), made.curves, made.controls
+    )
+    row = by_item.rates("systematicity").iloc[0]
+    assert row["least"] == row["most"] == pytest.approx(0.45)
+    assert (row["low"], row["high"]) == pytest.approx(
+        stats.ttest_1samp(np.arange(10) / 10, 0).confidence_interval()
+    )

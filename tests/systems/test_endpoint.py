@@ -1,12 +1,9 @@
 """A scripted server on loopback for the mishaps, and in the slow test a real one."""
 
-import json
 import socket
 import subprocess
 import sys
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -15,40 +12,11 @@ import requests
 from paradox import ToolError, systems
 from paradox.systems import endpoint
 
-KEY = "sk-only-a-test-key"
+KEY = "sk-only-a-test-key"  # as the fixture `server` sets it
 
 
 def reply(content, reason="stop"):
     return 200, {"choices": [{"message": {"content": content}, "finish_reason": reason}]}
-
-
-@pytest.fixture
-def server(monkeypatch):
-    """Gives the answers in `script` first, and then the prompt's last line in capitals."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            server.seen.append((time.monotonic(), self.path, self.headers["Authorization"], body))
-            usual = reply(body["messages"][0]["content"].splitlines()[-1].upper().replace("E", "É"))
-            status, answer = server.script.pop(0) if server.script else usual
-            if status:
-                self.send_response(status)
-                self.send_header("Retry-After", "1" if status == 429 else "0")
-                self.end_headers()
-                self.wfile.write(json.dumps(answer).encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.script, server.seen = [], []
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1/")
-        monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        monkeypatch.setattr(endpoint, "BACKOFF", 0.001)
-        yield server
-        server.shutdown()
 
 
 def test_each_sentence_is_asked_alone_and_comes_back_in_its_place(server):

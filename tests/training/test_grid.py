@@ -1,22 +1,18 @@
 """The paper's recipe, users' own files, several processes, and Slurm."""
 
 import dataclasses
-import gzip
-import io
 import itertools
 import os
 import re
 import shutil
 import socket
 import subprocess
-import tarfile
 import time
 from contextlib import ExitStack
 
 import pytest
 
 from paradox import systems
-from paradox.sources import streams
 from paradox.sources.streams import Parallel, Side
 from paradox.systems.subwords import MosesTokens
 from paradox.text.files import read_json, read_lines, write_lines
@@ -41,22 +37,8 @@ SMALL_PAPER = dataclasses.replace(
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    """Archives in the layouts of the Tatoeba Challenge and of FLORES."""
-    layouts = {
-        streams.TATOEBA_URL: (CORPUS.train, "data/eng-nld/train.src.gz", "data/eng-nld/train.trg.gz"),
-        streams.FLORES_URL: (CORPUS.valid, "flores101_dataset/dev/eng.dev", "flores101_dataset/dev/nld.dev"),
-    }
-    for url, (pairs, *names) in layouts.items():
-        path = tmp_path.joinpath("mirror", *url.split("/")[-2:])
-        path.parent.mkdir(parents=True)
-        with tarfile.open(path, "w:gz" if url.endswith(".gz") else "w") as archive:
-            for name, side in zip(names, ("english", "dutch"), strict=True):
-                data = "".join(f"{line}\n" for line in pairs[side]).encode()
-                member = tarfile.TarInfo(name)
-                member.size = len(data := gzip.compress(data) if name.endswith(".gz") else data)
-                archive.addfile(member, io.BytesIO(data))
-    monkeypatch.setenv("PARADOX_MIRROR", str(tmp_path / "mirror"))
+def mirror(archives, monkeypatch):
+    monkeypatch.setenv("PARADOX_MIRROR", str(archives))
 
 
 @pytest.fixture

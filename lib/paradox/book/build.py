@@ -16,6 +16,7 @@ from typing import Any
 
 from paradox.errors import InputError, ToolError
 from paradox.systems.model import hash_files
+from paradox.systems.system import System
 from paradox.text.files import make_folder, write_text
 
 _CHECKOUT, _INSTALLED = Path(__file__).resolve().parents[3], Path(__file__).with_name("sources")
@@ -31,7 +32,7 @@ def build(
     language: str = "nl",
 ) -> Path:
     """Returns the first page. `out/html` is replaced only by a book that built without a warning."""
-    if not all(map(importlib.util.find_spec, ("papermill", "jupyter_book", "seaborn"))):
+    if not all(map(importlib.util.find_spec, ("papermill", "jupyter_book", "seaborn", "latex2mathml"))):
         raise InputError("The book needs more packages. Install paradox-mt with its `book` extra.")
     if not (project / "_toc.yml").is_file():
         raise InputError("The book's sources are not installed. Install paradox-mt again.")
@@ -40,10 +41,8 @@ def build(
     html = out / "html"
     if html.exists() and not (html / ".buildinfo").exists():
         raise InputError(f"{html} exists and is not a built book. Move it, or choose another --out.")
-    inputs = _check_inputs(profile, systems, runs, language)
-    import nbformat
-
-    from paradox.book.presenting import presented
+    inputs, explored = _check_inputs(profile, systems, runs, language)
+    from paradox.book import pages
 
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
@@ -54,13 +53,7 @@ def build(
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch)
-        shutil.copytree(project / "book", source / "book", ignore=shutil.ignore_patterns("chapters"))
-        make_folder(pages := source / "book/chapters")
-        for notebook in notebooks:
-            page = presented(nbformat.read(chapters / notebook.name, 4), notebook.stem, pages)
-            nbformat.write(page, pages / notebook.name)
-        for name in ("_config.yml", "_toc.yml"):
-            shutil.copy(project / name, source)
+        pages.write(source, project, [chapters / each.name for each in notebooks], explored, language)
         _render(source)
         for notebook in notebooks:  # a reader downloads the notebook as it ran
             shutil.copy(chapters / notebook.name, source / "_build/html/_sources/book/chapters")
@@ -110,18 +103,22 @@ def execute(
     print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
 
 
-def _check_inputs(profile: str, systems: Sequence[str], runs: Path | None, language: str) -> str | None:
+def _check_inputs(
+    profile: str, systems: Sequence[str], runs: Path | None, language: str
+) -> tuple[str | None, list[System]]:
     """Fail now, and not minutes later in the first chapter that translates.
 
-    Returns what the parameters' files hold, or None for a system that can change unseen.
+    Returns what the parameters' files hold, or None for a system that can change unseen. Also the systems
+    that the explorer shows.
     """
     from paradox import languages
     from paradox.sources import authors
-    from paradox.study import reference
+    from paradox.study import reference, series
     from paradox.study.runs import choose
 
     target = languages.load(language)
-    chosen = choose(systems or ["desk-full"], runs, target.code)
+    chosen = choose(systems or [f"desk-{size}" for size in reversed(series.SIZES)], runs, target.code)
+    explored = [system for system, _ in series.last_models(chosen)]
     if runs and (checkpoints := runs.with_name("checkpoints.tsv")).is_file():
         chosen += choose([], checkpoints, target.code)
     if profile != "quick":
@@ -129,7 +126,8 @@ def _check_inputs(profile: str, systems: Sequence[str], runs: Path | None, langu
     if profile == "full" and reference.runnable():
         reference.load(reference.T5)
     known = all(system.is_model for system, _ in chosen)
-    return repr([target, [(system.settings, columns) for system, columns in chosen]]) if known else None
+    inputs = repr([target, [(system.settings, columns) for system, columns in chosen]])
+    return inputs if known else None, explored
 
 
 def _package_hash() -> str:

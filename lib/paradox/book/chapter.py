@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from paradox.figures import tables
 from paradox.scoring.rules import literal_keyword, mends_of
 from paradox.study import evaluation, noise, reference, series
 from paradox.study import runs as run_tables
+from paradox.suites.suite import TESTS
+from paradox.systems import model
 
 SIZES = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the chapters' defaults, which are recorded
 CHECKPOINT_SIZE = 5
@@ -26,10 +29,7 @@ class Chapter:
         parameters.check(**given)
         self.given = given
         warnings.filterwarnings("ignore", "IProgress not found")  # on importing Hugging Face's libraries
-        # A small model often repeats itself up to the length limit. The page on systems says so.
-        logging.getLogger("paradox.systems.model").addFilter(
-            lambda record: "run on" not in record.getMessage()
-        )
+        logging.getLogger(model.RUN_ON).disabled = True  # the page on systems says that small models do
         if given["profile"] == "paper" and not given["runs"]:
             raise InputError("The paper profile tests the systems of a runs table. Set the parameter runs.")
         self.language = languages.load(given["language"])
@@ -62,8 +62,12 @@ class Chapter:
         done = run_tables.evaluations(self.runs, suite, self.given["rules"], noise=noise.SENTENCES)
         return evaluation.combine(list(done))
 
-    def over_training(self) -> series.Series:
-        """All tests on each run's last model, and the idioms on its checkpoints.
+    def study(self, tests: Sequence[str] = TESTS) -> series.Series:
+        """That of the runs table if there is one, and else the recorded desk study."""
+        return self.over_training(tests) if self.given["runs"] else series.recorded()
+
+    def over_training(self, tests: Sequence[str] = TESTS) -> series.Series:
+        """The tests on each run's last model, and the idioms on its checkpoints.
 
         Those are the table's own rows, or else those of a checkpoints.tsv beside it.
         """
@@ -80,11 +84,11 @@ class Chapter:
             if self.given["profile"] == "paper"
             else (self.given["suite"], self.given["size"])
         )
-        suite = suites.load(name, self.given["language"], size, self.given["seed"])
+        suite = suites.load(name, self.given["language"], size, self.given["seed"], tests)
         few = CHECKPOINT_SIZE if size == "all" else min(size, CHECKPOINT_SIZE)
         idioms = (
             suites.load(name, self.given["language"], few, self.given["seed"], ["idioms"])
-            if checkpoints
+            if checkpoints and "idioms" in tests
             else None
         )
         return series.measure(last, [suite], checkpoints, idioms, self.given["rules"])

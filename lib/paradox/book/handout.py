@@ -60,12 +60,16 @@ def _plain(text: str, figures: list[str], citations: dict[str, tuple[str, str]])
     """Without the book's own markup, which JupyterLab would show as it is."""
 
     def figure(match: re.Match[str]) -> str:
-        return f"Figure {figures.index(match[1]) + 1}" if match[1] in figures else "the picture below"
+        if match[1] in figures:
+            return f"Figure {figures.index(match[1]) + 1}"
+        opens = re.search(r"(^|[.?!]\s+|\n\n|[\"'])$", match.string[: match.start()])
+        return f"{'The' if opens else 'the'} {'table' if match[1].startswith('table-') else 'picture'}"
 
     def cited(match: re.Match[str]) -> str:
         return ("{} ({})" if match[1] == "t" else "({} {})").format(*citations[match[2]])
 
     text = re.sub(r"\{+numref\}+`(.*?)`", figure, re.sub(r"\{cite:([tp])\}`(.*?)`", cited, text))
+    text = re.sub(r"\{term\}`([^<`]*?)( <.*?>)?`", r"\1", text)
     return re.sub(r"\[([^\]]*)\]\(\.\./[^)]*\.md[^)]*\)", r"\1", text)
 
 

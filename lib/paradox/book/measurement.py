@@ -78,7 +78,7 @@ class Measurement:
         rows = summary[(summary["condition"] == condition) & (summary["data"] == data)]
         return rows.iloc[0] if len(rows) else pd.Series(np.nan, rates.SUMMARY)
 
-    def table(self) -> tables.Html:
+    def table(self, name: str = "") -> tables.Html:
         summary = self.rates().rename(columns={"value": "rate", "excluded": "left out"})
         columns = ["system", "condition", "data", "rate", "low", "high", "n", "left out"]
         signed = self.signature
@@ -86,6 +86,7 @@ class Measurement:
             summary[columns + (["warning"] if summary["warning"].any() else [])],
             f"{self.whose.capitalize()}: suite “{Path(signed['suite']).name}”, size {signed['size']}, "
             f"seed {signed['seed']}. Low and high bound the 95% interval, and n counts the items scored.",
+            name=name,
         )
 
     def beside_the_paper(self) -> pd.DataFrame:

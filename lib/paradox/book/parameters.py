@@ -2,11 +2,13 @@
 
 import ast
 import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
 
+from paradox.book.prose import literal
 from paradox.checks import is_text, is_whole
 from paradox.errors import InputError
 from paradox.scoring.rules import RULES
@@ -60,6 +62,26 @@ def check(**parameters: object) -> None:
         valid, expected = _EXPECTED[name]
         if not valid(value):
             raise InputError(f"The parameter {name} must be {expected}; found {value!r}.")
+
+
+def table(notebooks: Sequence[Path]) -> str:
+    """Markdown with a row a parameter. Its meaning is the comment behind it in the notebook."""
+    import papermill
+
+    meanings: dict[str, dict[str, None]] = {}
+    defaults: dict[str, dict[str, list[str]]] = {}
+    for number, path in enumerate(notebooks, 1):
+        for name, found in papermill.inspect_notebook(str(path)).items():
+            meanings.setdefault(name, {})[found["help"]] = None
+            link = f"[{number}](../chapters/{path.name})"
+            defaults.setdefault(name, {}).setdefault(found["default"], []).append(link)
+    lines = ["| Parameter | Meaning | Must be | Default, by chapter |", "|---|---|---|---|"]
+    for name, uses in defaults.items():
+        where = "<br>".join(f"`{default}` in {', '.join(links)}" for default, links in uses.items())
+        lines.append(
+            f"| `{name}` | {literal('; '.join(meanings[name]))} | {literal(_EXPECTED[name][1])} | {where} |"
+        )
+    return "\n".join(lines) + "\n"
 
 
 def _injected_names() -> list[str]:

@@ -1,8 +1,11 @@
-"""From an executed notebook to a page: numbered tables, and a download of each figure's data."""
+"""From an executed notebook to a page: numbered tables, formulas, and a download of each figure's data."""
 
 import copy
+import re
 from pathlib import Path
 from typing import Any
+
+from latex2mathml.converter import convert
 
 from paradox.book.prose import literal
 from paradox.figures.plots import DATA_TYPE
@@ -17,6 +20,8 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
         tags = cell.metadata.get("tags", [])
         if "injected-parameters" in tags:
             tags.append("remove-cell")  # they can name the builder's own files
+        if cell.cell_type == "markdown":
+            cell.source = _typeset(cell.source)
         for data in (output["data"] for output in cell.get("outputs", []) if "data" in output):
             values, table = data.pop(DATA_TYPE, None), data.pop(TABLE_TYPE, None)
             if values and (figure := cell.metadata.get("mystnb", {}).get("figure")):
@@ -27,6 +32,17 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
                 data.clear()
                 data["text/markdown"] = _directive(table, table["name"] or f"table-{name}-{count}")
     return page
+
+
+def _typeset(text: str) -> str:
+    """What JupyterLab can show as it is written, in the book's markup. MathML needs no script or font."""
+    captioned = r"(?m)^Table: (.*) <!-- (\S+) -->\n\n((?:\|.*\n?)+)"
+    text = re.sub(captioned, r"~~~{table} \1\n:name: \2\n\n\3\n~~~\n", text)
+    return re.sub(
+        r"(?m)^\$\$(.*)\$\$$",
+        lambda found: f'<div class="formula">{convert(found[1], display="block")}</div>',
+        text,
+    )
 
 
 def _directive(table: dict[str, Any], name: str) -> str:

@@ -105,7 +105,9 @@ def representations() -> Wording:
     }
 
 
-def table(claims: Mapping[str, Sequence[Part]], wording: Wording, caption: str) -> tables.Html:
+def table(
+    claims: Mapping[str, Sequence[Part]], wording: Wording, caption: str, name: str = ""
+) -> tables.Html:
     def evidence(part: Part) -> str:
         bar = f", against a bar of {part.bar:g}" * bool(part.bar)
         return f"{part.what}: {prose.estimate(part.estimate, not part.bar)}{bar}" + f" [{part.doubt}]" * bool(
@@ -117,7 +119,9 @@ def table(claims: Mapping[str, Sequence[Part]], wording: Wording, caption: str) 
         for key, parts in claims.items()
         if key in wording
     ]
-    return tables.table(pd.DataFrame(rows, columns=["claim", "the paper", "ours", "verdict"]), caption)
+    return tables.table(
+        pd.DataFrame(rows, columns=["claim", "the paper", "ours", "verdict"]), caption, name=name
+    )
 
 
 def tally(claims: Mapping[str, Sequence[Part]], wording: Wording) -> str:

@@ -45,7 +45,10 @@ def dots(
     ylabel: str = "",
     limits: tuple[float, float] | None = None,
 ) -> Figure:
-    """Rates, or values within `limits`. `table` has `series value`, `y`, `panel` and any `low high`."""
+    """Rates, or values within `limits`. `table` has `series value`, `y`, `panel` and any `low high`.
+
+    Any `least most` is a pale band.
+    """
     series, rows = list(table["series"].unique()), list(table[y].unique())
     styles = _styles(series)
     # The paper's three sizes share a line, and each of our series gets its own.
@@ -56,6 +59,8 @@ def dots(
     for name, ax in axes.items():
         for each, part in table[table[panel] == name].groupby("series", sort=False):
             colour, marker = styles[each]
+            if "least" in part:
+                ax.hlines(part["height"], part["least"], part["most"], color=colour, linewidth=8, alpha=0.3)
             if "low" in part:
                 ax.hlines(part["height"], part["low"], part["high"], color=colour, linewidth=1.6)
             sns.scatterplot(part, x="value", y="height", color=colour, marker=marker, s=42, zorder=3, ax=ax)
@@ -110,7 +115,7 @@ def curves(
 def mark_phases(ax: Axes, starts: dict[str, float]) -> None:
     """Each phase runs from its start to the next one's, and the last to the edge."""
     left, right = ax.get_xlim()
-    edges = [left, *list(starts.values())[1:], right]
+    edges = [left, *list(starts.values())[1:], right][: len(starts) + 1]
     for number, (name, span) in enumerate(zip(starts, itertools.pairwise(edges), strict=True)):
         ax.axvspan(*span, color=".5", alpha=0.1 * (number % 2), linewidth=0, zorder=0)
         ax.text(

@@ -59,15 +59,15 @@ def table(frame: pd.DataFrame, caption: str, decimals: int = 2, name: str = "") 
     return shown
 
 
-def side_by_side(rates: pd.DataFrame, caption: str) -> Html:
+def side_by_side(rates: pd.DataFrame, caption: str, name: str = "") -> Html:
     """A row for each `condition` and `data`, and a column for each `series`, with any `low high`."""
     text = [
-        _text(row.value) + (f"\u00a0({row.low:.2f}–{row.high:.2f})" if pd.notna(row.low) else "")
+        _text(row.value) + (f" ({row.low:.2f}\u2060–\u2060{row.high:.2f})" if pd.notna(row.low) else "")
         for row in rates.itertuples()
     ]
     wide = rates.assign(text=text).pivot_table("text", ["condition", "data"], "series", "first", sort=False)
     rows = list(dict.fromkeys(zip(rates["condition"], rates["data"], strict=True)))
-    return table(wide.loc[rows, list(rates["series"].unique())].reset_index(), caption)
+    return table(wide.loc[rows, list(rates["series"].unique())].reset_index(), caption, name=name)
 
 
 def glossed(

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from paradox.scoring import rates
-from paradox.study import evaluation
+from paradox.scoring.contrasts import student
+from paradox.study import evaluation, results
 from paradox.study.controls import keyword_controls
 from paradox.study.runs import Run
 from paradox.suites.suite import Suite
@@ -26,6 +27,7 @@ class Series:
     final: pd.DataFrame  # the counts of each run's last model, a row a cell
     curves: pd.DataFrame  # the idiom counts of its checkpoints, with templates pooled
     controls: pd.DataFrame  # `word known`, for the last models
+    whose: str = "computed now"
 
     @property
     def groups(self) -> list[str]:
@@ -53,6 +55,42 @@ class Series:
     def curve_clusters(self) -> pd.DataFrame:
         """The same for each checkpoint, with its `step`."""
         return _by_cluster(self.curves, [*RUN, "step"])
+
+    def mean(self, conditions: Sequence[str], data: Sequence[str] = CONTEXTS) -> pd.Series:
+        """Over those conditions and kinds of data, for each run and cluster."""
+        rows = self.clusters[self.clusters["condition"].isin(conditions) & self.clusters["data"].isin(data)]
+        return rows.groupby([*RUN, "cluster"])["value"].mean()
+
+    def rates(self, test: str, by: Sequence[str] = ()) -> pd.DataFrame:
+        """A row a group and rate, or with `by=["cluster"]` a row for each template or word as well.
+
+        `value` is the mean over the seeds, and `least most` their range. `low high` is the 95% interval
+        that comes from the choice of items alone.
+        """
+        keys, rows = ["group", "condition", "data", *by], []
+        chosen = self.clusters[self.clusters["test"] == test].dropna(subset="value")
+        for key, values in chosen.groupby(keys, sort=False):
+            clusters, seeds = (values.groupby(each)["value"].mean() for each in ("cluster", "seed"))
+            interval = student(clusters.mean(), [(clusters.sem() ** 2, len(clusters) - 1)])
+            rows.append(
+                (*key, clusters.mean(), *np.clip(interval, 0, 1), seeds.min(), seeds.max(), len(seeds))
+            )
+        table = pd.DataFrame(rows, columns=[*keys, "value", "low", "high", "least", "most", "seeds"])
+        return table.sort_values("group", key=lambda names: names.map(self.groups.index), kind="stable")
+
+    def curve(self) -> pd.DataFrame:
+        """The literal rate at each checkpoint: `group seed step data value`."""
+        table = self.curve_clusters.groupby([*RUN, "step", "data"], sort=False, as_index=False)[
+            "value"
+        ].mean()
+        return table.sort_values("group", key=lambda names: names.map(self.groups.index), kind="stable")
+
+
+@functools.cache
+def recorded(name: str = "study") -> Series:
+    """The desk study, on the paper's suite."""
+    final, curves, controls = (results.recorded(f"{name}-{part}") for part in ("final", "curves", "controls"))
+    return Series(final, curves, controls, "recorded")
 
 
 def _by_cluster(counts: pd.DataFrame, run: list[str]) -> pd.DataFrame:

@@ -59,7 +59,7 @@ def failing(series: Series) -> list[str]:
 
 def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list[Part]]:
     """`labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`."""
-    largest, failed = series.groups[-1], failing(series)
+    largest, failed, mean = series.groups[-1], failing(series), series.mean
     steps = list(itertools.pairwise(series.groups))
 
     def part(what: str, values: pd.DataFrame, weights: Mapping[str, float], bar: float = 0.0) -> Part:
@@ -69,12 +69,8 @@ def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list
     def within(what: str, values: pd.DataFrame, bar: float = 0.0) -> Part:
         return part(f"{what}, {largest}", values, {largest: 1}, bar)
 
-    def mean(conditions: Sequence[str], data: Sequence[str] = CONTEXTS, of: Series = series) -> pd.Series:
-        rows = of.clusters[of.clusters["condition"].isin(conditions) & of.clusters["data"].isin(data)]
-        return rows.groupby([*RUN, "cluster"])["value"].mean()
-
     def literal(*groups: str, data: Sequence[str] = CONTEXTS) -> pd.Series:
-        return mean(["literal"], data, series.where(series.known(*groups)))
+        return series.where(series.known(*groups)).mean(["literal"], data)
 
     def gap(conditions: Sequence[str]) -> pd.DataFrame:
         return (mean(conditions, ["synthetic"]) - mean(conditions, ["natural"])).reset_index()
@@ -118,6 +114,20 @@ def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list
         ],
         "rephrasing": shift,
     }
+
+
+def phases(series: Series, group: str) -> dict[str, float]:
+    """The step at which each phase starts. It is empty without a clear rise, and has no third without a fall.
+
+    The second starts where the mean curve has come half way to its peak, and the third at the peak.
+    """
+    rise, fall = (contrast(values, {group: 1}) for values in _phases(series, group))
+    if not rise.low > 0:
+        return {}
+    curves = series.curve().query("group == @group and data in @CONTEXTS")
+    mean = curves.groupby(["step", "seed"])["value"].mean().unstack().dropna().mean(axis=1)
+    starts = {"1": mean.index[0], "2": mean.index[mean >= (mean.iloc[0] + mean.max()) / 2][0]}
+    return starts | ({"3": mean.idxmax()} if fall.low > 0 else {})
 
 
 def _phases(series: Series, group: str) -> tuple[pd.DataFrame, pd.DataFrame]:

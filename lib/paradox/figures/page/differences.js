@@ -12,11 +12,11 @@ function element(tag, className, ...children) {
 // Words and punctuation marks, each with the space after it.
 const tokens = (text) => text.match(/(?:[\p{L}\p{M}\p{N}]+|\S)\s*/gu) ?? [];
 
-// Both texts, with the tokens outside their longest common subsequence marked.
-function differences(first, second) {
+// The tokens of both texts, each with whether it is outside their longest common subsequence.
+function marks(first, second) {
   const sides = [tokens(first), tokens(second)];
   const [a, b] = sides.map((side) => side.map((token) => token.trim()));
-  if (Math.max(a.length, b.length) > LONGEST_DIFF) return [first, second];
+  if (Math.max(a.length, b.length) > LONGEST_DIFF) return [[[first, false]], [[second, false]]];
   const common = Array.from({ length: a.length + 1 }, () => new Uint16Array(b.length + 1));
   for (let i = a.length - 1; i >= 0; i--)
     for (let j = b.length - 1; j >= 0; j--)
@@ -27,12 +27,13 @@ function differences(first, second) {
     else if (common[i + 1][j] >= common[i][j + 1]) i++;
     else j++;
   }
-  return sides.map((side, s) =>
-    side.flatMap((token, i) =>
-      kept[s].has(i) ? [token] : [element("mark", "", token.trim()), token.slice(token.trim().length)],
-    ),
-  );
+  return sides.map((side, s) => side.map((token, i) => [token, !kept[s].has(i)]));
 }
+
+const differences = (first, second) =>
+  marks(first, second).map((side) =>
+    side.flatMap(([token, changed]) => (changed ? [element("mark", "", token.trim()), token.slice(token.trim().length)] : [token])),
+  );
 
 function highlighted(text, phrase) {
   const pattern = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

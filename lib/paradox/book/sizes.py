@@ -1,0 +1,74 @@
+"""The chapters' figures and sentences on training sizes and seeds."""
+
+import itertools
+from collections.abc import Sequence
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from paradox.book import prose
+from paradox.figures import plots
+from paradox.scoring.contrasts import contrast
+from paradox.study import results, verdict
+from paradox.study.series import SIZES, Series
+
+
+def name(study: Series, group: str) -> str:
+    return f"desk-{group}" if study.whose == "recorded" else group
+
+
+def describe(study: Series) -> str:
+    """Which runs there are, and which of them cannot be trusted."""
+    seeds = study.final.groupby("group")["seed"].nunique()
+    runs = [f"{seeds[group]} of {prose.listing([name(study, group)])}" for group in study.groups]
+    text = f"The training runs here, {study.whose}, are {' and '.join(runs)}."
+    if study.whose == "recorded":
+        text += " All had one recipe and one stopping rule, and were tested on the paper's suite."
+        if SIZES[-1] not in study.groups:
+            text += (
+                " **No full-size run is among them:** the shipped `desk-full` was stopped early, by a cap."
+            )
+    if failing := [name(study, group) for group in verdict.failing(study)]:
+        text += f" The controls are failed by {prose.listing(failing)}, whose rates therefore say little."
+    return text
+
+
+def beside_the_paper(study: Series, test: str) -> pd.DataFrame:
+    published, ours = results.published_rates(test), study.rates(test)
+    ours["series"] = [f"{name(study, group)} ({study.whose})" for group in ours["group"]]
+    return pd.concat([published.assign(series="paper, " + published["size"]), ours], ignore_index=True)
+
+
+def change(study: Series, conditions: Sequence[str]) -> str:
+    """From each size to the next, with the two sources of doubt apart."""
+    values, sentences = study.mean(conditions).reset_index(), []
+    for less, more in itertools.pairwise(study.groups):
+        found = contrast(values, {more: 1, less: -1})
+        first, second = (prose.listing([name(study, group)]) for group in (less, more))
+        sentences.append(f"From {first} to {second}, the mean rate changes by {prose.estimate(found)}.")
+        if pd.notna(found.low):
+            sentences.append(
+                f"Its standard error is {found.sampling:.3f} from the choice of items, and "
+                f"{found.seeds:.3f} from that of the seeds."
+            )
+    return " ".join(sentences)
+
+
+def over_training(study: Series) -> Figure:
+    """The literal rate, in a panel a size."""
+    curves = study.curve()
+    table = curves.assign(series=curves["data"], model=[name(study, group) for group in curves["group"]])
+    figure = plots.curves(table, "step", "value", "model", "updates", "literal rate", units="seed", log=True)
+    for group, ax in zip(curves["group"].unique(), figure.axes, strict=True):
+        plots.mark_phases(ax, verdict.phases(study, group))
+    return figure
+
+
+def phases(study: Series) -> str:
+    """Which phases each size shows."""
+    shown = {0: "no clear rise", 2: "a clear rise and no clear fall", 3: "a clear rise and a clear fall"}
+    found = [
+        f"{prose.listing([name(study, group)])} shows {shown[len(verdict.phases(study, group))]}"
+        for group in study.curve()["group"].unique()
+    ]
+    return f"Over all idioms, and counting the spread of the seeds, {', and '.join(found)}."

@@ -1,0 +1,70 @@
+const control = (name) => document.getElementById(`explorer-${name}`);
+const { models, course, glosses } = JSON.parse(control("data").textContent);
+const [test, model, item, idiom, slider] = ["test", "model", "item", "idiom", "slider"].map(control);
+let items = [];
+
+const fill = (select, names) => select.replaceChildren(...names.map((name) => new Option(name)));
+const failed = (each) => each.verdict === (each.condition === "literal" ? 1 : 0);
+const holding = (text, keyword) =>
+  tokens(text).map((token) => [token, Boolean(keyword) && token.toLowerCase().includes(keyword)]);
+
+// A source above its translation, each word of which stands on its gloss.
+function glossed(source, marked, language) {
+  const known = glosses[language];
+  const words = marked.map(([token, changed]) => {
+    const word = token.trim().toLowerCase();
+    const gloss = Object.hasOwn(known, word) ? known[word] : /\p{L}/u.test(word) ? "?" : "\u00a0";
+    return element(changed ? "mark" : "span", "word", element("i", "", token), element("small", "", gloss));
+  });
+  return element("div", "glossed", element("b", "", source), element("div", "", words));
+}
+
+function ofIdiom(each, language) {
+  const verdict = each.verdict ? `Literal: it has the keyword “${each.keyword}”.` : "No keyword, so not literal. That does not make it right.";
+  return [glossed(highlighted(each.source, each.word), holding(each.translation, each.keyword), language), element("p", "", verdict)];
+}
+
+function ofPair(each, language) {
+  const sources = differences(each.source, each.variant);
+  const verdict = { 1: "Consistent.", 0: "Inconsistent.", null: "Left out: the rule cannot judge this pair." }[each.verdict];
+  const sides = marks(each.translation, each.variant_translation);
+  return [...sides.map((side, n) => glossed(sources[n], side, language)), element("p", "", verdict)];
+}
+
+function showItem() {
+  const each = items[item.selectedIndex];
+  const show = test.value === "literal" ? ofIdiom : ofPair;
+  control("pair").replaceChildren(...(each ? show(each, models[model.selectedIndex].language) : ["This language has no such items."]));
+}
+
+// The item stays chosen when the model changes, so that models can be compared on it.
+function listItems() {
+  const before = items[item.selectedIndex]?.source;
+  items = models[model.selectedIndex].items.filter((each) => each.condition === test.value);
+  fill(item, items.map((each) => `${failed(each) ? "✗" : each.verdict === null ? "–" : "✓"} ${each.source}`));
+  const same = items.findIndex((each) => each.source === before);
+  item.selectedIndex = Math.max(0, same < 0 ? items.findIndex(failed) : same);
+  control("next").disabled = !items.some(failed);
+  showItem();
+}
+
+function showCourse() {
+  const steps = course.filter((each) => each.word === idiom.value);
+  slider.max = steps.length - 1;
+  const now = steps[slider.value];
+  control("step").value = now.step.toLocaleString("en");
+  control("course").replaceChildren(...ofIdiom(now, "nl"));
+}
+
+fill(model, models.map((each) => each.name));
+fill(idiom, [...new Set(course.map((each) => each.word))]);
+test.onchange = model.onchange = listItems;
+item.onchange = showItem;
+idiom.onchange = slider.oninput = showCourse;
+control("next").onclick = () => {
+  const later = items.findIndex((each, n) => n > item.selectedIndex && failed(each));
+  item.selectedIndex = later < 0 ? items.findIndex(failed) : later;
+  showItem();
+};
+listItems();
+showCourse();

@@ -1,0 +1,12 @@
+import shutil
+import sys
+
+from paradox.book.build import PROJECT
+
+
+def test_make_lab_opens_a_chapter_that_runs(tmp_path, in_lab):
+    shutil.copytree(PROJECT / "notebooks", tmp_path / "notebooks")
+    command = ["make", "-f", PROJECT / "Makefile", "lab", "READY=", f"VENV={sys.prefix}"]
+    shown = in_lab(command, "01_data.ipynb")
+    assert shown.count("Right.") == 3
+    assert "traceback" not in shown

@@ -1,0 +1,166 @@
+"""The built book, in Chromium and from file://. `make test` builds it first."""
+
+import json
+import re
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+import pytest
+
+from paradox import systems
+from paradox.book.build import PROJECT
+from paradox.study import results
+
+SITE = PROJECT / "_build/html"
+PAGES = re.findall(r"(?:file|root): (\S+)", (PROJECT / "_toc.yml").read_text())
+CHAPTERS = [name for name in PAGES if "chapters" in name]
+OVERFLOWING = """() => {
+  const scrolls = (node) => node && (/auto|scroll/.test(getComputedStyle(node).overflowX) || scrolls(node.parentElement?.closest("article *")));
+  const edge = (document.querySelector("article") ?? document.body).getBoundingClientRect().right + 2;
+  const wide = [...document.querySelectorAll("article *")].filter((node) => node.checkVisibility() && node.getBoundingClientRect().right > edge);
+  const names = wide.filter((node) => !scrolls(node.parentElement) && !node.closest(".headerlink, .row")).map((node) => node.outerHTML.slice(0, 80));
+  return document.documentElement.scrollWidth > innerWidth ? ["the page", ...names] : names;
+}"""  # noqa: E501
+
+pytestmark = pytest.mark.skipif(not SITE.is_dir(), reason="`make book` has not run")
+
+
+@contextmanager
+def visit(browser, path, width=1280, scheme="light", query=""):
+    """Yields the page, and a list that gathers what goes wrong on it."""
+    page, faults = browser.new_page(viewport={"width": width, "height": 720}, color_scheme=scheme), []
+    page.route(re.compile("^(?!file:)"), lambda route: (faults.append("remote request"), route.abort()))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.goto(path.as_uri() + query)
+    try:
+        yield page, faults
+    finally:
+        page.close()
+
+
+def broken_links(page):
+    broken = []
+    for link in map(urlsplit, set(page.eval_on_selector_all("a[href]", "all => all.map((a) => a.href)"))):
+        if link.scheme == "file":
+            path = Path(url2pathname(link.path))
+            if not path.is_file() or (
+                link.fragment and f'id="{unquote(link.fragment)}"' not in path.read_text()
+            ):
+                broken.append(link.geturl())
+    return broken
+
+
+def test_the_checks_see_each_kind_of_fault(browser, tmp_path):
+    (tmp_path / "bad.html").write_text(
+        '<article><p style="width:900px"><a href="#none">a</a><a href="none.html">b</a></article>'
+        '<img src="https://book.invalid/a.png"><script>undefinedName</script>'
+    )
+    with visit(browser, tmp_path / "bad.html", 375) as (page, faults):
+        assert "remote request" in faults
+        assert "undefinedName is not defined" in faults
+        assert len(broken_links(page)) == 2
+        assert page.evaluate(OVERFLOWING)
+
+
+@pytest.mark.parametrize("name", [*PAGES, "genindex", "search", "_static/slides"])
+def test_a_page_works_offline_at_any_width_in_light_and_dark(browser, name):
+    for width in (1280, 375):
+        for scheme in ("light", "dark"):
+            with visit(browser, SITE / f"{name}.html", width, scheme) as (page, faults):
+                page.evaluate(
+                    "document.querySelectorAll('article details').forEach((each) => (each.open = true))"
+                )
+                assert page.evaluate(OVERFLOWING) == []
+                assert faults == []
+                if (width, scheme) == (1280, "light"):
+                    assert broken_links(page) == []
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_a_chapter_shows_what_a_reader_needs_and_nothing_of_its_making(browser, name):
+    with visit(browser, SITE / f"{name}.html") as (page, _):
+        article = page.locator("article.bd-article")
+        text = article.text_content()
+        assert "In this chapter you will" in text
+        assert re.search(r"Time: about \d+ minutes", text)
+        assert article.locator(".tag_solution details:not([open])").count() >= 3
+        assert article.locator(".stderr, .traceback").count() == 0
+        assert not re.search(r"Warning:|it/s|\$\$|\{numref\}|\bnan\b", article.inner_text())
+        assert not any(
+            str(folder) in text for folder in (PROJECT, f"{Path.home()}/", f"{tempfile.gettempdir()}/")
+        )
+        for picture in article.locator("img").all():
+            figure = picture.locator("xpath=ancestor::figure")
+            assert len(picture.get_attribute("alt").split()) > 4
+            assert re.match(r"\s*Fig\. \d+\.\d+", figure.locator("figcaption").inner_text())
+            assert article.locator(f"a[href='#{figure.get_attribute('id')}'] .std-numref").count()
+        for table in article.locator("table:not(.tag_solution table)").all():
+            assert re.match(r"Table \d+\.\d+", table.locator("caption").inner_text())
+        assert page.locator(f"a[href$='_sources/{name}.ipynb']").count()
+    download = (SITE / f"_sources/{name}.ipynb").read_text()
+    assert str(PROJECT) not in download
+    plots = [c for c in json.loads(download)["cells"] if "text/tab-separated-values" in str(c.get("outputs"))]
+    for cell in plots:
+        assert list(SITE.glob(f"_downloads/*/{cell['metadata']['mystnb']['figure']['name']}.tsv"))
+
+
+def test_search_finds_a_chapter(browser):
+    with visit(browser, SITE / "search.html", query="?q=overgeneralised") as (page, faults):
+        page.wait_for_selector("#search-results a[href*='05_idioms']")
+        assert faults == []
+
+
+def test_a_formula_is_typeset(browser):
+    with visit(browser, SITE / "book/chapters/03_systematicity.html") as (page, _):
+        above, below = (each.bounding_box() for each in page.locator("mfrac").first.locator("> *").all())
+        assert above["y"] + above["height"] <= below["y"]
+
+
+def test_the_first_pages_example_is_real(browser):
+    with visit(browser, SITE / "book/introduction.html") as (page, _):
+        english, dutch = (page.locator(f".glossed > {tag}").all_inner_texts() for tag in "bi")
+    assert len(english) == 2
+    assert systems.load("desk-full").translate(english) == dutch
+
+
+def test_the_explorer_shows_what_the_models_said(browser):
+    def words(selector):
+        return [
+            "".join(each.locator("i").all_inner_texts()).replace(" ", "")
+            for each in page.locator(selector).all()
+        ]
+
+    with visit(browser, SITE / "book/explorer.html") as (page, faults):
+        page.select_option("#explorer-test", "sentence")
+        english = page.locator("#explorer-pair b").all_inner_texts()
+        assert "Inconsistent" in page.inner_text("#explorer-pair")
+        assert page.locator("#explorer-pair mark.word").count()
+        for name in ("desk-medium", "desk-full"):
+            page.select_option("#explorer-model", f"{name} (computed now)")
+            said = systems.load(name).translate(english)
+            assert words("#explorer-pair .glossed") == [each.replace(" ", "") for each in said]
+        page.click("#explorer-next")
+        assert page.locator("#explorer-pair b").all_inner_texts() != english
+
+        page.select_option("#explorer-idiom", "by heart")
+        recorded = results.recorded("study-examples").query("word == 'by heart' and data == 'synthetic'")
+        assert len(recorded) >= 10
+        for row in recorded.itertuples():
+            assert page.inner_text("#explorer-step") == f"{row.step:,}"
+            assert words("#explorer-course .glossed") == [row.translation.replace(" ", "")]
+            page.press("#explorer-slider", "ArrowRight")
+        assert faults == []
+
+
+def test_each_slide_fits_a_screen_and_the_keys_turn_them(browser):
+    with visit(browser, SITE / "_static/slides.html") as (page, _):
+        heights = page.eval_on_selector_all("section", "all => all.map((each) => each.offsetHeight)")
+        assert set(heights) == {720}
+        assert page.locator("img").count() >= 3
+        for key, top in (("ArrowRight", 720), ("ArrowRight", 1440), ("ArrowLeft", 720)):
+            page.keyboard.press(key)
+            page.wait_for_function(f"() => scrollY === {top}")
