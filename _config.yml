@@ -20,4 +20,5 @@ sphinx:
     myst_heading_anchors: 2
     html_static_path: [book/_static]
     html_show_search_summary: false # it fetches each page, which file:// forbids
+    html_context: { default_mode: auto }
     html_css_files: [book.css]

@@ -24,6 +24,7 @@ def test_labelling_by_keyboard_survives_closing_and_comes_back_by_export(browser
     context = browser.new_context(viewport={"width": 375, "height": 700})
     page, problems = opened(context, sample, "=Zoë")
     assert page.locator("#translation0 mark").count() == 1
+    assert page.locator("#translation0 [data-gloss='and']").count()
     press(page, "1", "3", "4", "4", "5")  # the last is for synonyms only
     page.fill("#note", '=2+2, "e" 1')
     press(page, "Enter", *["ArrowRight"] * 4, "6")

@@ -113,7 +113,7 @@ def test_a_runs_table_replaces_the_recorded_study(tmp_path, chapter):
     (tmp_path / "mine.tsv").write_text("\n".join(["system\tgroup\tseed\tstep", *rows]))
     done, shown = papermill(tmp_path, chapter, "-p", "runs", "mine.tsv", "-p", "size", 1)
     assert done.returncode == 0, done.stderr
-    assert "computed now, are 2 of *less* and 2 of *more*." in " ".join(shown)
+    assert "Your runs table has 2 runs of *less* and 2 runs of *more*." in " ".join(shown)
 
 
 WRONG = """

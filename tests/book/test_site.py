@@ -89,7 +89,7 @@ def test_a_chapter_shows_what_a_reader_needs_and_nothing_of_its_making(browser, 
         assert re.search(r"Time: about \d+ minutes", text)
         assert article.locator(".tag_solution details:not([open])").count() >= 3
         assert article.locator(".stderr, .traceback").count() == 0
-        assert not re.search(r"Warning:|it/s|\$\$|\{numref\}|\bnan\b", article.inner_text())
+        assert not re.search(r"Warning:|<IPython|it/s|\$\$|\{numref\}|\bnan\b", article.inner_text())
         assert not any(
             str(folder) in text for folder in (PROJECT, f"{Path.home()}/", f"{tempfile.gettempdir()}/")
         )

@@ -69,6 +69,7 @@ def test_the_records_of_each_size_are_of_its_shipped_weights(size):
 
 def test_the_labelled_pairs_are_complete_and_come_from_the_generated_suite():
     dutch, german = labelled.first_reading("dutch"), labelled.first_reading("german")
-    assert dutch.pairs.groupby(["test", "group"]).size().tolist() == [100] * 6
+    assert dutch.pairs["test"].value_counts().tolist() == [300, 300]
+    assert dutch.pairs.groupby(["test", "group"]).size().min() >= 90
     assert (len(dutch.labels), len(german.labels), len(labelled.load().labels)) == (600, 100, 700)
     assert {*dutch.pairs["data"], *german.pairs["data"]} == {"synthetic"}

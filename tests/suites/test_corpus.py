@@ -150,10 +150,8 @@ def test_fragments_can_be_the_users_or_the_most_diverse(tmp_path, dutch):
     assert fragments.diverse(alike, 2) == [alike[0], alike[2]]
     built = build.assemble(TREES, TEXTS, None, dutch, "diverse", smallest=3)
     assert built.templates["fragment"].nunique() == 8
-    assert (
-        "too few fragments of that size recur"
-        in build.assemble(TREES, TEXTS, None, dutch, "diverse").shortfalls()[2]
-    )
+    short = build.assemble(TREES, TEXTS, None, dutch, "diverse", smallest=40).shortfalls()
+    assert "too few fragments of that size recur" in short[0]
 
 
 @pytest.mark.parametrize(

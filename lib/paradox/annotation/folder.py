@@ -67,7 +67,9 @@ def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path
     if not (out / "sheet.xlsx").exists():
         sheets.write_sheets(shown, out)
     allowed = {test: taxonomy.allowed(test) for test in sampling.TESTS}
-    page = labelling_page(suggested, name, language.code, taxonomy.CATEGORIES, allowed, taxonomy.RULES)
+    page = labelling_page(
+        suggested, name, language.code, taxonomy.CATEGORIES, allowed, taxonomy.RULES, language.glosses
+    )
     write_text(out / "label.html", page)
     return out / "label.html"
 

@@ -57,7 +57,7 @@ def build(
         _render(source)
         for notebook in notebooks:  # a reader downloads the notebook as it ran
             shutil.copy(chapters / notebook.name, source / "_build/html/_sources/book/chapters")
-        _without_font_preloads(source / "_build/html")
+        _quieten(source / "_build/html")
         shutil.rmtree(html, ignore_errors=True)
         shutil.move(source / "_build/html", html)
     return (html / "index.html").resolve()
@@ -90,6 +90,8 @@ def execute(
             # Private socket files, where there are such, in place of the kernel's unencrypted ports.
             local = {"transport": "ipc", "ip": f"{sockets}/kernel"} if os.name == "posix" else {}
             config = Config({"KernelManager": local})
+            # On a busy machine, a kernel logs the signal that ends it as an error.
+            config.NotebookClient.extra_arguments = ["--IPKernelApp.log_level=CRITICAL"]
             done = papermill.execute_notebook(
                 str(notebook), str(executed), parameters, progress_bar=False, config=config
             )
@@ -138,10 +140,13 @@ def _package_hash() -> str:
     return hash_files(sorted(path for path in files if _INSTALLED not in path.parents)) + repr(versions)
 
 
-def _without_font_preloads(html: Path) -> None:
-    """A browser refuses the theme's under file://, with an error each. The fonts load all the same."""
+def _quieten(html: Path) -> None:
+    """Take out what only gives errors: font preloads under file://, and Thebe, whose script comes twice."""
+    unwanted = re.compile(
+        r'<link rel="preload" as="font"[^>]*>|<script[^>]*?(>const THEBE_|sphinx-thebe).*?</script>'
+    )
     for page in html.rglob("*.html"):
-        write_text(page, re.sub(r'<link rel="preload" as="font"[^>]*>', "", page.read_text(encoding="utf-8")))
+        write_text(page, unwanted.sub("", page.read_text(encoding="utf-8")))
 
 
 def _render(source: Path) -> None:

@@ -2,13 +2,13 @@
 
 import ast
 import difflib
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
 
-from paradox.book.prose import literal
 from paradox.checks import is_text, is_whole
 from paradox.errors import InputError
 from paradox.scoring.rules import RULES
@@ -77,10 +77,9 @@ def table(notebooks: Sequence[Path]) -> str:
             defaults.setdefault(name, {}).setdefault(found["default"], []).append(link)
     lines = ["| Parameter | Meaning | Must be | Default, by chapter |", "|---|---|---|---|"]
     for name, uses in defaults.items():
+        expected = re.sub(r"-y '.*'", r"`\g<0>`", _EXPECTED[name][1])
         where = "<br>".join(f"`{default}` in {', '.join(links)}" for default, links in uses.items())
-        lines.append(
-            f"| `{name}` | {literal('; '.join(meanings[name]))} | {literal(_EXPECTED[name][1])} | {where} |"
-        )
+        lines.append(f"| `{name}` | {'; '.join(meanings[name])} | {expected} | {where} |")
     return "\n".join(lines) + "\n"
 
 

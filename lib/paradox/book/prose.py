@@ -8,7 +8,8 @@ from IPython.display import Markdown, display
 
 
 def say(text: str) -> None:
-    display(Markdown(text))
+    if text:
+        display(Markdown(text))
 
 
 def literal(text: object) -> str:

@@ -20,8 +20,12 @@ def name(study: Series, group: str) -> str:
 def describe(study: Series) -> str:
     """Which runs there are, and which of them cannot be trusted."""
     seeds = study.final.groupby("group")["seed"].nunique()
-    runs = [f"{seeds[group]} of {prose.listing([name(study, group)])}" for group in study.groups]
-    text = f"The training runs here, {study.whose}, are {' and '.join(runs)}."
+    runs = [
+        f"{seeds[group]} run{'s' * int(seeds[group] > 1)} of {prose.listing([name(study, group)])}"
+        for group in study.groups
+    ]
+    whose = "The recorded study" if study.whose == "recorded" else "Your runs table"
+    text = f"{whose} has {' and '.join(runs)}."
     if study.whose == "recorded":
         text += " All had one recipe and one stopping rule, and were tested on the paper's suite."
         if SIZES[-1] not in study.groups:
@@ -68,7 +72,12 @@ def phases(study: Series) -> str:
     """Which phases each size shows."""
     shown = {0: "no clear rise", 2: "a clear rise and no clear fall", 3: "a clear rise and a clear fall"}
     found = [
-        f"{prose.listing([name(study, group)])} shows {shown[len(verdict.phases(study, group))]}"
-        for group in study.curve()["group"].unique()
+        f"{prose.listing([name(study, group)])} "
+        + (
+            f"shows {shown[len(verdict.phases(study, group))]}"
+            if seeds > 1
+            else "has one seed, too few to say"
+        )
+        for group, seeds in study.curve().groupby("group", sort=False)["seed"].nunique().items()
     ]
     return f"Over all idioms, and counting the spread of the seeds, {', and '.join(found)}."

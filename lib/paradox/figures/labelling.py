@@ -14,7 +14,8 @@ def labelling_page(
     categories: Mapping[str, tuple[str, str]],
     allowed: Mapping[str, Sequence[str]],
     rules: Sequence[str],
+    glosses: Mapping[str, str],
 ) -> str:
     """`categories` gives each label's meaning and example, and `allowed` the labels of each test."""
-    data = {"sample": sample, "pairs": pairs.to_dict("records"), "allowed": allowed}
+    data = {"sample": sample, "pairs": pairs.to_dict("records"), "allowed": allowed, "glosses": glosses}
     return render("label", data=data, language=language, categories=categories, rules=rules)

@@ -24,6 +24,8 @@ _FIXED = {
     "full": ("#0173b2", "o"),
     "untrained": ("#949494", "X"),
     "t5-small": ("#d55e00", "^"),
+    "flan-t5-small": ("#6a3d9a", "P"),
+    "toy": ("#4d4d4d", "X"),
     "synthetic": ("#cc78bc", "o"),
     "semi_natural": ("#56b4e9", "o"),
     "natural": ("#ca9161", "o"),
@@ -76,7 +78,7 @@ def dots(
     _legend(
         figure, {name: Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()}
     )
-    return _with_data(figure, table.drop(columns="height"))
+    return with_data(figure, table.drop(columns="height"))
 
 
 def curves(
@@ -109,7 +111,7 @@ def curves(
     top = (top or max(1.0, float(table[y].max()))) * 1.04
     figure.axes[0].set_ylim(-0.02 * top, top)
     _legend(figure, {label(name): Line2D([], [], color=colour) for name, (colour, _) in styles.items()})
-    return _with_data(figure, table)
+    return with_data(figure, table)
 
 
 def mark_phases(ax: Axes, starts: dict[str, float]) -> None:
@@ -153,7 +155,7 @@ def points(
             figure,
             {label(name): Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()},
         )
-    return _with_data(figure, table)
+    return with_data(figure, table)
 
 
 def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
@@ -176,7 +178,7 @@ def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
         )
         ax.set(xlabel="", ylabel="")
         ax.tick_params(labeltop=True, labelbottom=False, labelsize=8, length=0, rotation=0)
-    return _with_data(figure, table)
+    return with_data(figure, table)
 
 
 def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
@@ -186,7 +188,7 @@ def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
     ax.bar_label(ax.containers[0], fmt="{:,.0f}", padding=3)
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.set(xlabel=xlabel, ylabel="", xlim=(0, table[x].max() * 1.12))
-    return _with_data(figure, table)
+    return with_data(figure, table)
 
 
 def blank(width: float, height: float) -> Figure:
@@ -195,7 +197,7 @@ def blank(width: float, height: float) -> Figure:
     return figure
 
 
-def _with_data(figure: Figure, table: pd.DataFrame) -> Figure:
+def with_data(figure: Figure, table: pd.DataFrame) -> Figure:
     """A notebook then holds the table beside the picture, and the book offers it as a download."""
     vars(figure)["_repr_mimebundle_"] = lambda **_: {DATA_TYPE: "\n".join(format_table(table)) + "\n"}
     return figure

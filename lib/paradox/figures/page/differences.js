@@ -35,6 +35,11 @@ const differences = (first, second) =>
     side.flatMap(([token, changed]) => (changed ? [element("mark", "", token.trim()), token.slice(token.trim().length)] : [token])),
   );
 
+function gloss(token, glosses) {
+  const word = token.trim().toLowerCase();
+  return Object.hasOwn(glosses, word) ? glosses[word] : /\p{L}/u.test(word) ? "?" : "\u00a0";
+}
+
 function highlighted(text, phrase) {
   const pattern = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const parts = phrase ? text.normalize().split(new RegExp(`(${pattern})`, "i")) : [text];

@@ -10,12 +10,9 @@ const holding = (text, keyword) =>
 
 // A source above its translation, each word of which stands on its gloss.
 function glossed(source, marked, language) {
-  const known = glosses[language];
-  const words = marked.map(([token, changed]) => {
-    const word = token.trim().toLowerCase();
-    const gloss = Object.hasOwn(known, word) ? known[word] : /\p{L}/u.test(word) ? "?" : "\u00a0";
-    return element(changed ? "mark" : "span", "word", element("i", "", token), element("small", "", gloss));
-  });
+  const words = marked.map(([token, changed]) =>
+    element(changed ? "mark" : "span", "word", element("i", "", token), element("small", "", gloss(token, glosses[language]))),
+  );
   return element("div", "glossed", element("b", "", source), element("div", "", words));
 }
 
@@ -58,6 +55,7 @@ function showCourse() {
 
 fill(model, models.map((each) => each.name));
 fill(idiom, [...new Set(course.map((each) => each.word))]);
+idiom.value = "out of the blue";
 test.onchange = model.onchange = listItems;
 item.onchange = showItem;
 idiom.onchange = slider.oninput = showCourse;

@@ -1,4 +1,4 @@
-const { sample, pairs, allowed } = JSON.parse(document.getElementById("data").textContent);
+const { sample, pairs, allowed, glosses } = JSON.parse(document.getElementById("data").textContent);
 const $ = (id) => document.getElementById(id);
 const buttons = [...$("labels").children];
 const unsaved = new Map(); // what the browser refused to keep
@@ -37,9 +37,14 @@ function show(at = place) {
   const pair = pairs[place];
   const { labels, note } = read(pair);
   differences(pair.source, pair.variant).forEach((parts, side) => $(`source${side}`).replaceChildren(...[parts].flat()));
-  differences(pair.translation, pair.variant_translation).forEach((parts, side) =>
-    $(`translation${side}`).replaceChildren(...[parts].flat()),
-  );
+  marks(pair.translation, pair.variant_translation).forEach((words, side) => {
+    const shown = words.map(([token, changed]) => {
+      const word = element(changed ? "mark" : "span", "", token);
+      if ($("glosses").checked) word.dataset.gloss = gloss(token, glosses);
+      return word;
+    });
+    $(`translation${side}`).replaceChildren(...shown);
+  });
   const done = pairs.filter(isLabelled).length;
   const finish = done === pairs.length ? " All done: export your labels." : "";
   $("progress").textContent = `Pair ${place + 1} of ${pairs.length}. ${labeller} has labelled ${done}.${finish}`;
@@ -82,7 +87,8 @@ const shortcuts = { arrowleft: actions.back, arrowright: actions.next, u: action
 for (const [id, action] of Object.entries(actions)) $(id).addEventListener("click", action);
 for (const button of buttons) button.addEventListener("click", () => toggle(button));
 $("note").addEventListener("input", () => save({ note: $("note").value }));
-$("hints").addEventListener("change", () => show());
+for (const id of ["hints", "glosses"]) $(id).addEventListener("change", () => show());
+$("glosses").checked = Object.keys(glosses).length > 0;
 addEventListener("storage", () => labeller && show());
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 
