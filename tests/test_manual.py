@@ -46,6 +46,7 @@ if arguments[0] == "train":
     if "paper" in arguments:
         arguments += ["--train-size", "small", "--seed", "1"]
         os.environ["PARADOX_MIRROR"] = {archives!r}
+        os.environ["PATH"] = os.path.dirname(sys.executable)  # without Slurm, which test_grid.py starts
 if {quick} and arguments[0] in ("run", "export"):
     arguments += ["--size", "1"]
 sys.exit(cli.main(arguments))

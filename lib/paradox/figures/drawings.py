@@ -19,11 +19,9 @@ def trees(titled: Sequence[tuple[str, Any]], columns: int = 1, marked: Any = Non
     axes = []
     grid = figure.add_gridspec(len(rows), height_ratios=heights)
     for number, (row, height) in enumerate(zip(rows, heights, strict=True)):
-        place = grid[number]
         widths = [len(list(tree.subtrees())) ** 1.3 for _, tree in row]
-        axes += [
-            (figure.add_subplot(each), height) for each in place.subgridspec(1, len(row), width_ratios=widths)
-        ]
+        places = grid[number].subgridspec(1, len(row), width_ratios=widths)
+        axes += [(figure.add_subplot(places[column]), height) for column in range(len(row))]
     for (ax, height), (title, tree) in zip(axes, titled, strict=True):
         _, width = _node(ax, tree, 0, 0, marked, False)
         ax.set(xlim=(0, width), ylim=(height - 0.6, -0.5))

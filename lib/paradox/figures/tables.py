@@ -110,5 +110,5 @@ def _text(value: object, decimals: int = 2) -> str:
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
     if pd.api.types.is_float(value):
-        return f"{round(value, decimals) + 0:.{decimals}f}"  # never -0.00
+        return re.sub(r"^-(?=[0.]+$)", "", f"{value:.{decimals}f}")  # never -0.00
     return f"{value:,}" if pd.api.types.is_integer(value) else str(value)
