@@ -25,6 +25,7 @@ from paradox.study import results
 from paradox.training import run
 from paradox.training.recipes import DESK
 
+RECIPE = dataclasses.replace(DESK, bfloat16=False)  # as the peer, and as on most CPUs
 UPDATES = 1100  # of the desk recipe, at most
 # A sensible first recipe for a CPU: the same network with Adam, and nothing of ours.
 PEER = """--arch transformer --encoder-layers 3 --decoder-layers 2 --share-all-embeddings
@@ -49,7 +50,7 @@ def peer(data: Path, scratch: Path) -> dict[str, float]:
 
 
 def desk(data: Path, scratch: Path) -> pd.DataFrame:
-    recipe = dataclasses.replace(DESK, max_updates=UPDATES)
+    recipe = dataclasses.replace(RECIPE, max_updates=UPDATES)
     return run.train(data, recipe, 1, scratch / "desk").curve()
 
 
@@ -64,7 +65,7 @@ def main(out: Path) -> None:
         sys.exit(f"In {UPDATES} updates, the desk recipe did not reach a loss of {theirs['loss']}.")
     table = pd.DataFrame([{"trainer": "fairseq-train", **theirs}, {"trainer": "paradox", **reached.iloc[0]}])
     table["ratio"] = table["seconds"] / theirs["seconds"]
-    results.record("speed-training", table, machine() | {"recipe": dataclasses.asdict(DESK)})
+    results.record("speed-training", table, machine() | {"recipe": dataclasses.asdict(RECIPE)})
     print(table.to_string(index=False))
     speed_page.write()
 

@@ -40,7 +40,7 @@ def text(size: str) -> str:
     averaged, system = training["averaged_steps"], signed["systems"][0]
     arguments = textwrap.fill(" ".join(recipe.fairseq_arguments()), 76, break_on_hyphens=False)
     part = "" if size == "full" else f"It trained on a random {Fraction(SHARES[size])} of this corpus.\n\n"
-    same = dataclasses.replace(recipe, max_updates=DESK.max_updates) == DESK
+    same = dataclasses.replace(recipe, max_updates=DESK.max_updates, bfloat16=DESK.bfloat16) == DESK
     again = (
         "repeats it"
         if same

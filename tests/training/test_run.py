@@ -116,6 +116,30 @@ def test_the_chunked_loss_and_its_gradients_are_fairseqs():
     torch.testing.assert_close(*(torch.autograd.grad(3 * each[0], inputs) for each in (ours, theirs)))
 
 
+@pytest.mark.parametrize("tokens", [1, 32, 389])
+def test_bfloat16_products_only_round_the_loss_and_its_gradients(monkeypatch, tokens):
+    import torch
+
+    from paradox.training import products
+    from paradox.training.loss import _Loss
+
+    torch.manual_seed(tokens)
+    shapes = [(tokens, 1, 24), (16, 24), (16,), (30, 16)]
+    inputs = [(0.3 * torch.randn(shape)).requires_grad_() for shape in shapes]
+    targets, found = torch.randint(30, (tokens,)), []
+    for linear, narrow in ((torch.nn.functional.linear, False), (products.linear, True)):
+        monkeypatch.setattr(products, "narrow", narrow)
+        loss = _Loss.apply(linear(*inputs[:3])[:, 0], inputs[3], targets, 0.1)[0]
+        found.append([loss, *torch.autograd.grad(loss, inputs)])
+    for exact, rounded in zip(*found, strict=True):
+        assert rounded.dtype == torch.float32
+        assert 0 < (rounded - exact).norm() / exact.norm() < 0.02
+    with torch.no_grad():  # as in validation
+        assert products.linear(*inputs[:3]).equal(torch.nn.functional.linear(*inputs[:3]))
+        validated = _Loss.apply(products.linear(*inputs[:3])[:, 0], inputs[3], targets, 0.1)[0]
+    assert validated == found[0][0]
+
+
 def test_a_folder_is_not_continued_with_another_recipe(out):
     with pytest.raises(InputError, match="another width"):
         run.train(out / "data", dataclasses.replace(TOY, width=32), 1, out / "full-seed1")
@@ -142,11 +166,13 @@ def test_fairseq_is_held_to_the_cpu_only_without_a_gpu(tmp_path, gpu):
 
 
 @pytest.mark.parametrize("shape", [(2, 16, 48), (2, 48, 16)])
-def test_muon_evens_out_singular_values(shape):
+@pytest.mark.parametrize("narrow", [False, True])
+def test_muon_evens_out_singular_values(monkeypatch, shape, narrow):
     import torch
 
     from paradox.training.muon import orthogonalise
 
+    monkeypatch.setattr("paradox.training.products.narrow", narrow)
     matrices = 50 * torch.randn(shape, generator=torch.Generator().manual_seed(1))
     values = torch.linalg.svdvals(orthogonalise(matrices))
     assert 0.6 < values.min() <= values.max() < 1.3

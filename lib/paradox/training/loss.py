@@ -14,6 +14,8 @@ from fairseq.criterions.label_smoothed_cross_entropy import (
     LabelSmoothedCrossEntropyCriterionConfig,
 )
 
+from paradox.training import products
+
 CHUNK = 384  # tokens
 
 
@@ -28,17 +30,20 @@ class _Loss(torch.autograd.Function):
         to_states, to_table = torch.empty_like(states), torch.zeros_like(table)
         plain, uniform = states.new_zeros(()), states.new_zeros(())
         chunk = len(states) if states.is_cuda else CHUNK
+        if products.narrow and context.needs_input_grad[0]:
+            states, table = products.narrowed(states), table.bfloat16()
         for start in range(0, len(states), chunk):
             part, wanted = states[start : start + chunk], targets[start : start + chunk]
-            rows = torch.arange(len(part), device=part.device)
-            scores = (part @ table.T).log_softmax(1)
+            rows = torch.arange(len(wanted), device=part.device)
+            scores = (part @ table.T)[: len(rows)].log_softmax(1, dtype=plain.dtype)
             plain -= scores[rows, wanted].sum()
             uniform -= scores.sum()
             if context.needs_input_grad[0]:
                 slopes = scores.exp_().sub_(to_each)
                 slopes[rows, wanted] -= to_target
-                torch.mm(slopes, table, out=to_states[start : start + chunk])
-                to_table.addmm_(slopes.T, part)
+                slopes = products.narrowed(slopes) if products.narrow else slopes
+                to_states[start : start + chunk] = (slopes @ table)[: len(rows)]
+                to_table += slopes.T @ part
         context.save_for_backward(to_states, to_table)
         context.mark_non_differentiable(plain)
         return to_target * plain + to_each * uniform, plain

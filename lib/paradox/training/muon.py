@@ -1,7 +1,7 @@
 """Adds `--optimizer muon` to fairseq, on import.
 
 Muon (Jordan et al. 2024) steps each hidden weight matrix along its momentum with the singular values
-evened out. PyTorch's own does that in bfloat16, which most CPUs only emulate, and has no Adam for the
+evened out. PyTorch's own does that in bfloat16 even where the CPU only emulates it, and has no Adam for the
 embeddings and biases.
 """
 
@@ -13,6 +13,8 @@ from typing import Any
 import torch
 from fairseq.optim import LegacyFairseqOptimizer, register_optimizer
 
+from paradox.training import products
+
 MOMENTUM = 0.95
 ADAM_BETAS = (0.9, 0.98)
 LARGEST_HIDDEN_RATIO = 8  # a matrix more oblong than this is an embedding table
@@ -23,10 +25,11 @@ def orthogonalise(matrices: torch.Tensor) -> torch.Tensor:
     tall = matrices.size(1) > matrices.size(2)
     x = matrices.mT if tall else matrices
     x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    x = x.bfloat16().contiguous() if products.narrow else x
     for _ in range(5):
         gram = x @ x.mT
         x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315), x, beta=3.4445)
-    return x.mT if tall else x
+    return (x.mT if tall else x).to(matrices.dtype)
 
 
 class Muon(torch.optim.Optimizer):

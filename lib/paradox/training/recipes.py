@@ -25,6 +25,7 @@ class Recipe:
     accumulate: int = 1  # batches in an update
     pre_norm: bool = True
     by_epoch: bool = False  # validate after each epoch, and export the best checkpoint alone
+    bfloat16: bool = False  # for the matrix products, on a CPU that has instructions for it
 
     @classmethod
     def of(cls, card: Mapping[str, Any]) -> "Recipe":
@@ -66,6 +67,7 @@ DESK = Recipe(
     max_updates=8000,
     options="--optimizer muon --weight-decay 0.05 --momentum 0.9 --criterion chunked_cross_entropy",
     accumulate=3,  # a batch has sentences of one length, so several small ones make a fairer sample
+    bfloat16=True,
 )
 
 # Transformer-base, as Dankers, Bruni and Hupkes (2022) trained it. It has no cap but its patience.

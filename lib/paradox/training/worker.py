@@ -18,7 +18,7 @@ from fairseq.distributed import utils as distributed
 from fairseq.trainer import Trainer
 from fairseq_cli import train as fairseq_train
 
-from paradox.training import export, loss, muon  # noqa: F401  (the last two register with fairseq)
+from paradox.training import export, loss, muon, products  # noqa: F401  (loss and muon register with fairseq)
 from paradox.training.batches import joined
 from paradox.training.data import make_folder_once, target_of
 from paradox.training.folder import RunFolder, patience_is_out
@@ -74,6 +74,8 @@ def train(run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int = 0, 
 
     fairseq_train.validate_and_save = validate_and_save
     gpu = torch.cuda.is_available()
+    if recipe.bfloat16 and not gpu and products.available():
+        products.use_bfloat16()
     if gpu and processes == 1 and not recipe.by_epoch:  # Transformer-base fills a GPU with one batch
         apart = Trainer.train_step
         Trainer.train_step = lambda trainer, samples: apart(trainer, [joined(samples)])
