@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -24,6 +26,14 @@ def test_students_get_every_exercise_with_its_check_and_no_solution(tmp_path, pa
         text = "\n".join(cell.source for cell in student.cells)
         assert not any(solution in text for solution in tagged(book, "solution"))
         assert not re.search(r"\{(numref|cite|figure)|\.md[#)]", text)
+
+
+def test_no_cell_of_a_handout_needs_a_name_from_a_solution(tmp_path):
+    handout.write(tmp_path)
+    done = subprocess.run(
+        [sys.executable, "-m", "ruff", "check", "--select", "F821", tmp_path], capture_output=True
+    )
+    assert done.returncode == 0, done.stdout.decode()
 
 
 def test_a_students_answers_are_not_overwritten(tmp_path, paradox):

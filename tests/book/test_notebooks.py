@@ -1,5 +1,6 @@
 """The chapters, in a real kernel. `make test` runs each of them once more, by building the book."""
 
+import ast
 import itertools
 import re
 import subprocess
@@ -40,6 +41,17 @@ def test_a_source_notebook_is_clean_and_checks_every_parameter_first(path):
     assert names[:2] == ["profile", "seed"]
     assert all(f"{name}={name}" in code[1].source for name in names)
     assert f"book/chapters/{path.stem}\n" in (PROJECT / "_toc.yml").read_text()
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_no_cell_overwrites_a_parameter(path):
+    def assigned(cell):
+        nodes = list(ast.walk(ast.parse(cell.source)))
+        stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        return stored | {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+
+    first, *rest = (assigned(cell) for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
+    assert not first & set().union(*rest)
 
 
 @pytest.mark.parametrize(
