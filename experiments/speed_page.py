@@ -67,6 +67,7 @@ controls. The translations are stand-ins, with each English word spelt backwards
 `python experiments/benchmark_training.py runs/desk`, on {_machine("training")}. The peer trains the same
 network on the same data for one epoch, with Adam. Beside it, also with one thread, the desk recipe trains
 until its validation loss is as low. Its time includes loading the data and every validation.
+Both compute in float32.
 
 {markdown(trained)}
 {_suites()}{_representations()}"""
