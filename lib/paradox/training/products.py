@@ -45,7 +45,7 @@ class _Linear(torch.autograd.Function):
         return (short @ weight)[: len(slopes)].float(), (short.T @ inputs).float(), slopes.sum(0)
 
 
-def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
+def linear(input: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
     if bias is None or not torch.is_grad_enabled():
-        return _exact(inputs, weight, bias)
-    return _Linear.apply(inputs.flatten(0, -2), weight, bias).unflatten(0, inputs.shape[:-1])
+        return _exact(input, weight, bias)
+    return _Linear.apply(input.flatten(0, -2), weight, bias).unflatten(0, input.shape[:-1])
