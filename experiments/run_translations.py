@@ -19,7 +19,7 @@ from paradox.systems.system import System
 from paradox.text.files import read_lines, read_table, write_lines
 
 FINAL_SIZES = {"systematicity": 200, "substitutivity": 20, "idioms": 20}
-CHECKPOINT_SIZE, SEED = 5, 1
+CHECKPOINT_SIZE, GENERATED_SIZE, SEED = 5, 3, 1
 
 
 def final_suite(test: str) -> Suite:
@@ -30,9 +30,9 @@ def checkpoint_suite() -> Suite:
     return suites.load("paper", size=CHECKPOINT_SIZE, seed=SEED, tests=["idioms"])
 
 
-def example_suite() -> Suite:
+def example_suite(size: int = 1) -> Suite:
     """The project's own sentences, whose translations may be shown."""
-    return suites.load("generated", size=1, seed=SEED, tests=["idioms"])
+    return suites.load("generated", size=size, seed=SEED, tests=["idioms"])
 
 
 def test_sets(out: Path) -> dict[str, list[tuple[str, ...]]]:
@@ -44,12 +44,18 @@ def test_sets(out: Path) -> dict[str, list[tuple[str, ...]]]:
     }
 
 
-def sentences(out: Path, final: bool) -> list[str]:
-    path = out / "sentences" / ("final.txt" if final else "checkpoint.txt")
+def sentences(out: Path, kind: str) -> list[str]:
+    """Those for a `checkpoint`, for the `final` model of a study's run, or for that of a `withheld` one."""
+    path = out / "sentences" / f"{kind}.txt"
     if not path.exists():
-        chosen = map(final_suite, FINAL_SIZES) if final else [checkpoint_suite()]
-        lines = [line for suite in (*chosen, example_suite()) for line in suite.lines()]
-        lines += [english for pairs in test_sets(out).values() for english, _ in pairs] if final else []
+        chosen = {
+            "checkpoint": lambda: [checkpoint_suite(), example_suite(), example_suite(GENERATED_SIZE)],
+            "final": lambda: [*map(final_suite, FINAL_SIZES), example_suite()],
+            "withheld": lambda: [final_suite("idioms")],
+        }[kind]()
+        lines = [line for suite in chosen for line in suite.lines()]
+        if kind == "final":
+            lines += [english for pairs in test_sets(out).values() for english, _ in pairs]
         write_lines(path, dict.fromkeys(lines))
     return read_lines(path)
 
@@ -58,7 +64,8 @@ def replay(model: Path) -> System:
     """Stands in for a run's `model` or one of its `steps/N`, on the study's sentences."""
     final = model.name == "model"
     folder = model.parent if final else model.parent.parent
-    english = sentences(folder.parent, final)
+    kind = "withheld" if folder.name.startswith("withheld") else "final"
+    english = sentences(folder.parent, kind if final else "checkpoint")
     card = (model / "training.json").read_text(encoding="utf-8")
     key = hashlib.sha256("\n".join([card, *english]).encode()).hexdigest()[:12]
     path = folder / "translations" / f"{model.name}-{key}.json.gz"
