@@ -6,18 +6,14 @@ Each is one process, timed from start to end, on the same lines. Real translatio
 so these stand in: the English with each word spelt backwards, and a word changed in every fourth line.
 """
 
-import os
 import re
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pandas as pd
 
 import speed_page
-from machine import machine
+from machine import machine, measure
 from paradox.study import results
 from paradox.text.files import read_lines, write_lines
 
@@ -32,16 +28,6 @@ for line in open(sys.argv[1], encoding="utf-8"):
 def stand_in(number: int, english: str) -> str:
     text = re.sub(r"[^\W\d]+", lambda word: "en" if word[0] == "and" else word[0][::-1], english)
     return text.replace(" eht ", " één ", 1) if number % 4 == 0 else text
-
-
-def measure(*arguments: object) -> tuple[float, float]:
-    """Seconds, and peak memory in GB."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"Failed: {arguments}")
-    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 def main() -> None:

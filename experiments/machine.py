@@ -1,7 +1,11 @@
-"""What a benchmark ran on, for its signature."""
+"""What a benchmark ran on, for its signature, and what a process took of it."""
 
+import os
 import platform
 import re
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 from paradox.cores import cores
@@ -11,3 +15,13 @@ def machine() -> dict[str, object]:
     info = Path("/proc/cpuinfo")
     names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
     return {"processor": names[0] if names else platform.machine(), "cores": cores()}
+
+
+def measure(*arguments: object) -> tuple[float, float]:
+    """Run Python. Returns the seconds, and the peak memory of its largest process in GB."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"Failed: {arguments}")
+    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
