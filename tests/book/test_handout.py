@@ -25,7 +25,7 @@ def test_students_get_every_exercise_with_its_check_and_no_solution(tmp_path, pa
         assert set(tagged(student, "answer")) == {handout.BLANK}
         text = "\n".join(cell.source for cell in student.cells)
         assert not any(solution in text for solution in tagged(book, "solution"))
-        assert not re.search(r"\{(numref|cite|figure)|\.md[#)]", text)
+        assert not re.search(r"figure<!--|\.md[#)]", text)
 
 
 def test_no_cell_of_a_handout_needs_a_name_from_a_solution(tmp_path):

@@ -35,6 +35,8 @@ def test_a_source_notebook_is_clean_and_checks_every_parameter_first(path):
     assert notebook.metadata.kernelspec.name == "python3"
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert not any(cell.outputs for cell in code)
+    # JupyterLab would show the book's own markup as it is.
+    assert not any(re.search(r"\{[a-z:]+\}+`[^ ]+`|```\{", cell.source) for cell in notebook.cells)
     assert [cell for cell in code if "parameters" in cell.metadata.get("tags", [])] == code[:1]
     names = re.findall(r"^(\w+) =", code[0].source, re.MULTILINE)
     assert all("  # " in line for line in code[0].source.splitlines())  # for the page of parameters

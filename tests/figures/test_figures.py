@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 
@@ -22,6 +23,21 @@ def test_only_the_differing_words_are_marked():
     assert html.count("background") == 4
     assert repr(html).startswith("the dog de the hond. dog the cat de the kat. ? A question mark")
     assert "background" not in tables.glossed(pairs, {}, "", mark=False)
+
+
+def test_a_full_stop_marks_a_word_only_if_nothing_else_differs():
+    def marked(*targets):
+        html = tables.glossed([("x", each) for each in targets], {}, "")
+        return re.findall(r'radius:3px;"><i>(.*?)</i>', html)
+
+    assert marked("die yoghurt.", "die yoghurt maakt.") == ["maakt."]
+    assert marked("ja, hoor", "ja hoor") == ["ja,", "ja"]
+
+
+def test_a_short_logarithmic_axis_has_several_numbers():
+    table = pd.DataFrame({"series": "s", "panel": "p", "x": [20, 450], "y": [0, 1]})
+    ax = plots.points(table, "x", "y", "panel", "", "", log=True).axes[0]
+    assert [tick for tick in ax.get_xticks() if 20 < tick < 450] == [30, 100, 300]
 
 
 def test_dots_stand_at_their_rates_whatever_a_system_is_called():

@@ -1,4 +1,4 @@
-"""From an executed notebook to a page: numbered tables, formulas, and a download of each figure's data."""
+"""From an executed notebook to a page: numbered tables, references, formulas, and each figure's data."""
 
 import copy
 import re
@@ -7,7 +7,7 @@ from typing import Any
 
 from latex2mathml.converter import convert
 
-from paradox.book.prose import literal
+from paradox.book.prose import REFERENCE, literal
 from paradox.figures.plots import DATA_TYPE
 from paradox.figures.tables import TABLE_TYPE
 from paradox.text.files import write_text
@@ -21,8 +21,10 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
         if "injected-parameters" in tags:
             tags.append("remove-cell")  # they can name the builder's own files
         if cell.cell_type == "markdown":
-            cell.source = _typeset(cell.source)
+            cell.source = _typeset(_linked(cell.source))
         for data in (output["data"] for output in cell.get("outputs", []) if "data" in output):
+            if "text/markdown" in data:
+                data["text/markdown"] = _linked(data["text/markdown"])
             values, table = data.pop(DATA_TYPE, None), data.pop(TABLE_TYPE, None)
             if values and (figure := cell.metadata.get("mystnb", {}).get("figure")):
                 write_text(folder / f"{figure['name']}.tsv", values)
@@ -32,6 +34,15 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
                 data.clear()
                 data["text/markdown"] = _directive(table, table["name"] or f"table-{name}-{count}")
     return page
+
+
+def _linked(text: str) -> str:
+    text = re.sub(
+        r'<cite data-cite="(\w+)">(.*?)</cite>',
+        lambda found: f"{{cite:{'p' if found[2].startswith('(') else 't'}}}`{found[1]}`",
+        text,
+    )
+    return REFERENCE.sub(r"{numref}`\1`", text)
 
 
 def _typeset(text: str) -> str:

@@ -6,6 +6,9 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
+# Plain words in JupyterLab, and in the book the number of whatever the comment names.
+REFERENCE = re.compile(r"[Tt]he (?:figure|table)<!-- (\S+) -->")
+
 
 def say(text: str) -> None:
     if text:

@@ -11,6 +11,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
 
 from paradox.figures.labels import COLOURS, GREYS, label
 from paradox.text.tables import format_table
@@ -205,6 +206,9 @@ def with_data(figure: Figure, table: pd.DataFrame) -> Figure:
 
 def _logarithmic(ax: Axes) -> None:
     ax.set_xscale("log")
+    left, right = ax.get_xlim()
+    if right < 100 * left:  # which may hold just one power of ten
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.xaxis.set_minor_formatter("")
 

@@ -99,7 +99,9 @@ def gloss(word: str, glosses: Mapping[str, str]) -> str | None:
 
 
 def _marks(words: list[str], other: list[str]) -> list[tuple[str, str]]:
-    blocks = SequenceMatcher(None, words, other, autojunk=False).get_matching_blocks()
+    bare = [[word.strip(_PUNCTUATION) or word for word in each] for each in (words, other)]
+    first, second = (words, other) if bare[0] == bare[1] else bare  # punctuation counts if nothing else does
+    blocks = SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks()
     shared = {index for start, _, size in blocks for index in range(start, start + size)}
     return [(word, "" if index in shared else _MARKED) for index, word in enumerate(words)]
 
