@@ -70,8 +70,26 @@ until its validation loss is as low. Its time includes loading the data and ever
 Both compute in float32.
 
 {markdown(trained)}
-{_suites()}{_representations()}"""
+{_preparation()}{_suites()}{_representations()}"""
     (PROJECT / "book/reference/speed.md").write_text(text, encoding="utf-8")
+
+
+def _preparation() -> str:
+    table = results.recorded("speed-preparation")
+    growth = table.iloc[-1] / table.iloc[0]
+    table = table.assign(gigabytes=table["gigabytes"].map("{:.2f}".format))
+    return f"""
+## Preparing a large corpus
+
+`python experiments/benchmark_preparation.py runs/desk`, on {_machine("preparation")}. The paper's recipe
+prepares the desk corpus, and then copies of it. Memory is the peak of the largest process.
+
+{markdown(table.set_axis(["Pairs", "Seconds", "Memory (GB)"], axis=1))}
+
+With {growth["pairs"]:.0f} times the text, it takes {growth["seconds"]:.1f} times as long and
+{growth["gigabytes"]:.2f} times the memory. Learning the merges costs the same at both sizes. Copies bring no
+new words, as real text would, but the table of words has a fixed limit.
+"""
 
 
 def _suites() -> str:
