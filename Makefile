@@ -19,7 +19,7 @@ test: $(READY)
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/paradox" book --profile quick
-	"$(BIN)/pytest"
+	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses logical --maxprocesses 4 --dist worksteal
 
 test-slow: $(READY)
 	"$(BIN)/python" -m pip install --quiet --editable '.[hf,parser,slow]'
