@@ -1,4 +1,7 @@
+import contextlib
+
 import nbformat
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -55,6 +58,28 @@ tables.table(rows, "A *caption*")"""
     assert "unchanged" not in capfd.readouterr().err
     build(tmp_path / "out", project=tmp_path)
     assert "one ... unchanged" in capfd.readouterr().err
+
+
+MEETING = """
+import os, pathlib, time
+folder = pathlib.Path({folder!r})
+(folder / "{own}").write_text(str(os.getpid()))
+for _ in range(600):
+    if (folder / "{other}").exists():
+        {then}
+    time.sleep(0.1)
+"""
+
+
+def test_chapters_run_side_by_side_and_one_that_fails_ends_the_others(tmp_path, monkeypatch):
+    monkeypatch.setattr("paradox.book.build.cores", lambda: 2)
+    write_project(tmp_path, MEETING.format(folder=str(tmp_path), own="a", other="b", then="time.sleep(600)"))
+    (tmp_path / "notebooks/one.ipynb").rename(tmp_path / "notebooks/before.ipynb")
+    write_project(tmp_path, MEETING.format(folder=str(tmp_path), own="b", other="a", then="1 / 0"))
+    with pytest.raises(ToolError, match=r"one\.ipynb, cell \[3\]: ZeroDivisionError"):
+        build(tmp_path / "out", project=tmp_path)
+    with contextlib.suppress(psutil.NoSuchProcess):
+        psutil.Process(int((tmp_path / "a").read_text())).wait(30)
 
 
 def test_a_folder_that_is_no_book_is_not_replaced(tmp_path):

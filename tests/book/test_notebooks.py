@@ -143,7 +143,7 @@ for answer in (..., None, 12345, -0.5, "no", [], ["a", "b"]):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_second_run_has_the_books_tables_and_its_checks_refuse_wrong_answers(tmp_path, path):
+def test_a_second_run_has_the_books_tables_and_its_checks_refuse_wrong_answers(tmp_path, monkeypatch, path):
     def tables(path):
         outputs = [each for cell in nbformat.read(path, 4).cells for each in cell.get("outputs", [])]
         return [
@@ -157,5 +157,6 @@ def test_a_second_run_has_the_books_tables_and_its_checks_refuse_wrong_answers(t
     checks = [cell.source for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
     notebook.cells.append(nbformat.v4.new_code_cell(WRONG.format(checks=checks)))
     nbformat.write(notebook, tmp_path / path.name)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # as in the build, since threads change the order of a sum
     execute(tmp_path / path.name, tmp_path / "again.ipynb", {})
     assert tables(tmp_path / "again.ipynb") == tables(PROJECT / "book/chapters" / path.name) != []

@@ -14,6 +14,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from paradox.cores import cores
 from paradox.errors import InputError, ToolError
 from paradox.systems.model import hash_files
 from paradox.systems.system import System
@@ -21,6 +22,7 @@ from paradox.text.files import make_folder, write_text
 
 _CHECKOUT, _INSTALLED = Path(__file__).resolve().parents[3], Path(__file__).with_name("sources")
 PROJECT = _INSTALLED if _INSTALLED.is_dir() else _CHECKOUT
+MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
 
 
 def build(
@@ -42,14 +44,21 @@ def build(
     if html.exists() and not (html / ".buildinfo").exists():
         raise InputError(f"{html} exists and is not a built book. Move it, or choose another --out.")
     inputs, explored = _check_inputs(profile, systems, runs, language)
+    import joblib
+
     from paradox.book import pages
 
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
     chapters = out / "chapters" if project == _INSTALLED else project / "book/chapters"
     notebooks, package = sorted((project / "notebooks").glob("*.ipynb")), _package_hash()
-    for notebook in notebooks:
-        execute(notebook, chapters / notebook.name, given, package, inputs)
+    # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
+    at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
+    with joblib.parallel_config("loky", inner_max_num_threads=1):
+        joblib.Parallel(at_once, batch_size=1)(
+            joblib.delayed(execute)(each.resolve(), chapters.resolve() / each.name, given, package, inputs)
+            for each in notebooks
+        )
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch)
@@ -74,15 +83,17 @@ def execute(
     import papermill
     from traitlets.config import Config
 
+    def report(outcome: str) -> None:
+        print(f"{notebook.stem} ... {outcome}\n", end="", file=sys.stderr, flush=True)  # in one write
+
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # this environment's python3 kernel, not the user's
     make_folder(executed.parent)
     taken = papermill.inspect_notebook(str(notebook))
     parameters = {name: value for name, value in given.items() if name in taken and value}
-    print(f"{notebook.stem} ... ", end="", file=sys.stderr, flush=True)
     inputs = inputs if taken.keys() & {"systems", "runs"} else ""
     key = hashlib.sha256(repr([notebook.read_bytes(), parameters, package, inputs]).encode()).hexdigest()
     if package and inputs is not None and executed.is_file() and key.encode() in executed.read_bytes():
-        print("unchanged", file=sys.stderr)
+        report("unchanged")
         return
     start = time.monotonic()
     try:
@@ -96,13 +107,13 @@ def execute(
                 str(notebook), str(executed), parameters, progress_bar=False, config=config
             )
     except papermill.PapermillExecutionError as error:
-        print("failed", file=sys.stderr)
+        report("failed")
         kind = InputError if error.ename == InputError.__name__ else ToolError
         raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
     done.metadata["papermill"] = {"parameters": parameters}  # without its paths
     done.metadata["paradox"] = {"made_from": key}
     write_text(executed, nbformat.writes(done))
-    print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
+    report(f"{time.monotonic() - start:.0f} s")
 
 
 def _check_inputs(
