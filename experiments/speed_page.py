@@ -87,8 +87,8 @@ prepares the desk corpus, and then copies of it. Memory is the peak of the large
 {markdown(table.set_axis(["Pairs", "Seconds", "Memory (GB)"], axis=1))}
 
 With {growth["pairs"]:.0f} times the text, it takes {growth["seconds"]:.1f} times as long and
-{growth["gigabytes"]:.2f} times the memory. Learning the merges costs the same at both sizes. Copies bring no
-new words, as real text would, but the table of words has a fixed limit.
+{growth["gigabytes"]:.2f} times the memory. Learning the merges costs the same at both sizes. Real text would
+bring new words, which copies do not, but the table of words has a fixed limit.
 """
 
 
