@@ -20,7 +20,7 @@ LABELS = {
     "synonym_untranslated": "synonym untranslated",
     "synonym_omitted": "synonym omitted",
     "synonym_mistranslated": "synonym mistranslated",
-    "synonym_different": "synonym, two right words",
+    "synonym_different": "synonym different",
 }
 
 
