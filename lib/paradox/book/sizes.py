@@ -32,6 +32,8 @@ def describe(study: Series) -> str:
             text += (
                 " **No full-size run is among them:** the shipped `desk-full` was stopped early, by a cap."
             )
+    if len(study.groups) == 1:
+        text += " With one size, the study cannot show what more data does."
     if failing := [name(study, group) for group in verdict.failing(study)]:
         text += f" The controls are failed by {prose.listing(failing)}, whose rates therefore say little."
     return text

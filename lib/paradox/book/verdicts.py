@@ -130,6 +130,7 @@ def tally(claims: Mapping[str, Sequence[Part]], wording: Wording) -> str:
     holds, fails, undecided = (list(found.values()).count(each) for each in ("holds", "fails", "undecided"))
     failing = [wording[key][0] for key, each in found.items() if each == "fails"]
     counts = (
-        f"The count for these {len(found)} claims: **{holds} hold, {fails} fail, and {undecided} undecided**."
+        f"Of these {len(found)} claims, **{holds} hold{'s' * (holds == 1)}, "
+        f"{fails} fail{'s' * (fails == 1)}, and {undecided} {'is' if undecided == 1 else 'are'} undecided**."
     )
     return counts + f" What fails: {prose.listing(failing)}." * bool(fails)
