@@ -19,7 +19,7 @@ from paradox.systems.system import System
 from paradox.text.files import read_lines, read_table, write_lines
 
 FINAL_SIZES = {"systematicity": 200, "substitutivity": 20, "idioms": 20}
-CHECKPOINT_SIZE, GENERATED_SIZE, SEED = 5, 3, 1
+CHECKPOINT_SIZE, SEED = 5, 1
 
 
 def final_suite(test: str) -> Suite:
@@ -30,9 +30,9 @@ def checkpoint_suite() -> Suite:
     return suites.load("paper", size=CHECKPOINT_SIZE, seed=SEED, tests=["idioms"])
 
 
-def example_suite(size: int = 1) -> Suite:
+def example_suite() -> Suite:
     """The project's own sentences, whose translations may be shown."""
-    return suites.load("generated", size=size, seed=SEED, tests=["idioms"])
+    return suites.load("generated", size=1, seed=SEED, tests=["idioms"])
 
 
 def test_sets(out: Path) -> dict[str, list[tuple[str, ...]]]:
@@ -48,11 +48,12 @@ def sentences(out: Path, kind: str) -> list[str]:
     """Those for a `checkpoint`, for the `final` model of a study's run, or for that of a `withheld` one."""
     path = out / "sentences" / f"{kind}.txt"
     if not path.exists():
-        chosen = {
-            "checkpoint": lambda: [checkpoint_suite(), example_suite(), example_suite(GENERATED_SIZE)],
-            "final": lambda: [*map(final_suite, FINAL_SIZES), example_suite()],
-            "withheld": lambda: [final_suite("idioms")],
-        }[kind]()
+        if kind == "checkpoint":
+            chosen = [checkpoint_suite(), example_suite()]
+        elif kind == "withheld":
+            chosen = [final_suite("idioms")]
+        else:
+            chosen = [*map(final_suite, FINAL_SIZES), example_suite()]
         lines = [line for suite in chosen for line in suite.lines()]
         if kind == "final":
             lines += [english for pairs in test_sets(out).values() for english, _ in pairs]
