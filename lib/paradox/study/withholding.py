@@ -28,9 +28,8 @@ def rates(runs: Series, halves: pd.DataFrame) -> pd.DataFrame:
     """
     rows = by_exposure(runs.clusters, halves).rename(columns={"cluster": "word"})
     table = rows.pivot_table("value", ["size", "word"], "exposure", sort=False).reset_index()
-    known = [
-        word in runs.known(f"{size} a", f"{size} b") for size, word in table[["size", "word"]].to_numpy()
-    ]
+    passed = {size: runs.known(f"{size} a", f"{size} b") for size in table["size"].unique()}
+    known = [word in passed[size] for size, word in table[["size", "word"]].to_numpy()]
     return table.assign(known=known).rename_axis(columns=None)
 
 
