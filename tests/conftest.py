@@ -24,6 +24,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Every xdist worker must collect the same ids, and the bytes of a gzip or zip file hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def no_downloads(request, monkeypatch, tmp_path_factory):
     """An empty mirror turns any download into an error. Only the slow tests may read public data."""
