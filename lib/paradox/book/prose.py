@@ -20,9 +20,12 @@ def literal(text: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
 
 
+def joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def listing(names: list[str]) -> str:
-    marked = [f"*{literal(name)}*" for name in names]
-    return " and ".join(filter(None, [", ".join(marked[:-1]), *marked[-1:]])) or "none"
+    return joined([f"*{literal(name)}*" for name in names]) or "none"
 
 
 def rate(row: pd.Series) -> str:

@@ -25,7 +25,7 @@ def describe(study: Series) -> str:
         for group in study.groups
     ]
     whose = "The recorded study" if study.whose == "recorded" else "Your runs table"
-    text = f"{whose} has {' and '.join(runs)}."
+    text = f"{whose} has {prose.joined(runs)}."
     if study.whose == "recorded":
         text += " All had one recipe and one stopping rule, and were tested on the paper's suite."
         if SIZES[-1] not in study.groups:
@@ -82,4 +82,4 @@ def phases(study: Series) -> str:
         )
         for group, seeds in study.curve().groupby("group", sort=False)["seed"].nunique().items()
     ]
-    return f"Over all idioms, and counting the spread of the seeds, {', and '.join(found)}."
+    return f"Over all idioms, and counting the spread of the seeds: {'; '.join(found)}."
