@@ -13,11 +13,13 @@ import pandas as pd
 import corpus_statistics
 import run_translations as stored
 import withholding as experiment
-from paradox import systems
+from paradox import languages, systems
 from paradox.study import evaluation, results, series
 from paradox.study.quality import quality
 from paradox.study.runs import Run
+from paradox.suites import generated
 from paradox.text.files import read_json, read_table
+from paradox.text.idioms import idioms_in
 from paradox.training import desk, run
 
 WATCHED, SHIPPED_STEPS = "medium", (200, 500, 1000)
@@ -105,8 +107,25 @@ def examples(out: Path) -> None:
 
 
 def withholding(out: Path) -> None:
-    pairs = [(size, half) for size in experiment.SIZES for half in experiment.HALVES]
-    runs = [(experiment.folder_of(out, size, half), f"{size} {half}") for size, half in pairs]
-    _record("withholding", [each for each in runs if (each[0] / "model").exists()], ["idioms"])
-    halves = [(idiom, half) for half in experiment.HALVES for idiom in experiment.withheld(half)]
+    groups = {half: f"{experiment.SIZE} {half}" for half in experiment.HALVES}
+    _record("withholding", [(experiment.folder_of(out, half), groups[half]) for half in groups], ["idioms"])
+    halves = [(idiom, half) for half in groups for idiom in experiment.withheld(half)]
     results.record("withholding-halves", pd.DataFrame(halves, columns=["word", "half"]), {})
+    results.record("withholding-idioms", pd.concat(_idioms_met(out, half) for half in groups), {})
+
+
+def _idioms_met(out: Path, half: str) -> pd.DataFrame:
+    """How many of a run's training pairs have each idiom, and what it makes of our own sentence for it."""
+    idioms = generated.idioms(languages.load("nl"))
+    words, sources = list(idioms["idiom"]), list(idioms["quotation"] + ".")
+    english = read_table(experiment.data_of(out, half) / "train.tsv")["english"]
+    system = systems.load(f"ct2:{experiment.folder_of(out, half) / 'model'}")
+    return pd.DataFrame(
+        {
+            "word": words,
+            "exposure": ["withheld" if word in experiment.withheld(half) else "seen" for word in words],
+            "pairs": idioms_in(english, words).explode().value_counts().reindex(words, fill_value=0).array,
+            "source": sources,
+            "translation": system.translate(sources),
+        }
+    )

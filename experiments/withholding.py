@@ -1,9 +1,9 @@
 """Train without the sentences of half the idioms, and again without those of the other half.
 
-    python experiments/withholding.py runs/desk [--train-size SIZE]... [--half a|b]...
+    python experiments/withholding.py runs/desk [--half a|b]...
 
-The folder is the `--out` of `paradox train --recipe desk`. Both halves have the same number of pairs, and
-keep every pair of the other ten idioms. So a medium set holds those four times as densely as desk-medium's.
+The folder is the `--out` of `paradox train --recipe desk`. Both halves have the medium size, and keep every
+pair of the other ten idioms. So they hold those four times as densely as desk-medium's set does.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from paradox.training import desk, run
 from paradox.training.data import make_once
 from paradox.training.recipes import DESK
 
-SIZES, HALVES, SEED = ("medium", "full"), ("a", "b"), 1
+SIZE, HALVES, SEED = "medium", ("a", "b"), 1
 
 
 def withheld(half: str) -> list[str]:
@@ -36,20 +36,20 @@ def choose(idioms: pd.Series, half: str, share: float) -> list[int]:
     return sorted(exposing + plain[: int(share * len(plain)) - len(exposing)])
 
 
-def folder_of(out: Path, size: str, half: str) -> Path:
-    return out / f"withheld-{half}-{size}"
+def folder_of(out: Path, half: str) -> Path:
+    return out / f"withheld-{half}-{SIZE}"
 
 
-def data_of(out: Path, size: str, half: str) -> Path:
-    data = out / f"data-withheld-{half}-{size}"
-    make_once(data, functools.partial(_write, out / "data", size, half))
+def data_of(out: Path, half: str) -> Path:
+    data = out / f"data-withheld-{half}-{SIZE}"
+    make_once(data, functools.partial(_write, out / "data", half))
     return data
 
 
-def _write(full: Path, size: str, half: str, folder: Path) -> None:
+def _write(full: Path, half: str, folder: Path) -> None:
     shutil.copytree(full, folder, dirs_exist_ok=True)
     pairs = read_table(full / "train.tsv").reset_index(drop=True)
-    rows = choose(idioms_in(pairs["english"], list(languages.load("nl").idioms)), half, desk.SHARES[size])
+    rows = choose(idioms_in(pairs["english"], list(languages.load("nl").idioms)), half, desk.SHARES[SIZE])
     write_table(folder / "train.tsv", pairs.loc[rows])
     for path in full.glob("train.en-*"):
         lines = read_lines(path)
@@ -59,10 +59,8 @@ def _write(full: Path, size: str, half: str, folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--train-size", action="append", choices=SIZES)
     parser.add_argument("--half", action="append", choices=HALVES)
     options = parser.parse_args()
     desk.prepare(options.out, DESK, [], None)
-    for size in options.train_size or SIZES:
-        for half in options.half or HALVES:
-            run.train(data_of(options.out, size, half), DESK, SEED, folder_of(options.out, size, half))
+    for half in options.half or HALVES:
+        run.train(data_of(options.out, half), DESK, SEED, folder_of(options.out, half))

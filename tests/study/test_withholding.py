@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
-from paradox.study import withholding
+from paradox import languages
+from paradox.study import results, withholding
 from paradox.study.series import Series
 
 HALVES = pd.DataFrame({"word": list("pqrstu"), "half": list("ababab")})
@@ -51,3 +52,15 @@ def test_the_curves_end_where_the_shorter_run_does():
     )
     curves = withholding.curves(found, HALVES).set_index(["exposure", "step"])["value"]
     assert curves.to_dict() == pytest.approx({("withheld", 100): 0.8, ("seen", 100): 0.3})
+
+
+def test_each_recorded_idiom_was_met_by_one_run_and_never_by_the_other():
+    pairs = results.recorded("withholding-idioms").pivot(index="word", columns="exposure", values="pairs")
+    assert set(pairs.index) == set(languages.load("nl").idioms)
+    assert (pairs["seen"] > 0).all() and (pairs["withheld"] == 0).all()
+
+
+def test_the_recorded_runs_had_as_many_pairs_and_ended_by_patience():
+    first, second = results.recorded("withholding-runs").itertuples()
+    assert first.pairs == second.pairs and first.data_sha256 != second.data_sha256
+    assert first.updates < first.max_updates and second.updates < second.max_updates

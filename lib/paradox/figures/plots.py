@@ -31,6 +31,8 @@ _FIXED = {
     "semi_natural": ("#56b4e9", "o"),
     "natural": ("#ca9161", "o"),
     "unsupportive": ("#4d4d4d", "o"),
+    "seen": ("#0173b2", "o"),
+    "withheld": ("#d55e00", "D"),
 }
 
 
