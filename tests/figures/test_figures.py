@@ -47,3 +47,13 @@ def test_dots_stand_at_their_rates_whatever_a_system_is_called():
     figure.savefig(io.BytesIO())
     assert figure.axes[0].collections[0].get_offsets().tolist() == [[0.25, 0], [0.75, 1]]
     assert [text.get_text() for text in figure.legends[0].texts] == [AWKWARD]
+
+
+def test_a_size_has_one_colour_under_each_of_its_names():
+    def colour(name):
+        table = pd.DataFrame({"series": [name], "row": "np", "panel": "p", "value": 0.5})
+        return plots.dots(table, "row", "panel", "rate").legends[0].legend_handles[0].get_color()
+
+    medium = {colour(name) for name in ("desk-medium", "ours, medium (recorded)", "medium (computed now)")}
+    assert len(medium) == 1
+    assert not medium & {colour("ours, full"), colour("paper, medium")}

@@ -5,6 +5,7 @@ from paradox.book.build import PROJECT
 from paradox.sources import parallel
 from paradox.study import labelled, reference, results
 from paradox.study.quality import TOLERANCE, quality
+from paradox.study.series import RUN
 from paradox.suites import grammar
 from paradox.suites.suite import TESTS
 from paradox.training.corpus import IDIOM_CAP
@@ -73,3 +74,13 @@ def test_the_labelled_pairs_are_complete_and_come_from_the_generated_suite():
     assert dutch.pairs.groupby(["test", "group"]).size().min() >= 90
     assert (len(dutch.labels), len(german.labels), len(labelled.load().labels)) == (600, 100, 700)
     assert {*dutch.pairs["data"], *german.pairs["data"]} == {"synthetic"}
+
+
+def test_every_run_of_the_study_is_in_each_of_its_records_and_a_size_has_one_corpus():
+    runs = results.recorded("study-runs")
+    for part in ("final", "curves", "controls", "quality"):
+        assert set(results.recorded(f"study-{part}").groupby(RUN).groups) == set(runs.groupby(RUN).groups)
+    assert results.recorded("study-curves").groupby(RUN)["step"].nunique().min() >= 10
+    assert runs["weights_sha256"].is_unique
+    for size, corpus in runs.groupby("group")["data_sha256"]:
+        assert set(corpus) == {results.signature(results.of_size("curve", size))["data_sha256"]}

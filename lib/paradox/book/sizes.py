@@ -10,33 +10,53 @@ from paradox.book import prose
 from paradox.figures import plots
 from paradox.scoring.contrasts import contrast
 from paradox.study import results, verdict
-from paradox.study.series import SIZES, Series
+from paradox.study.series import RUN, Series
+
+LATE = 1000  # updates
 
 
 def name(study: Series, group: str) -> str:
-    return f"desk-{group}" if study.whose == "recorded" else group
+    """For a legend. A size stands for several runs, and so is not called after a shipped model."""
+    return f"ours, {group}" if study.whose == "recorded" else group
 
 
 def describe(study: Series) -> str:
     """Which runs there are, and which of them cannot be trusted."""
     seeds = study.final.groupby("group")["seed"].nunique()
-    runs = [
-        f"{seeds[group]} run{'s' * int(seeds[group] > 1)} of {prose.listing([name(study, group)])}"
-        for group in study.groups
-    ]
+    runs = [_runs(seeds[group], group) for group in study.groups]
     whose = "The recorded study" if study.whose == "recorded" else "Your runs table"
     text = f"{whose} has {prose.joined(runs)}."
     if study.whose == "recorded":
         text += " All had one recipe and one stopping rule, and were tested on the paper's suite."
-        if SIZES[-1] not in study.groups:
-            text += (
-                " **No full-size run is among them:** the shipped `desk-full` was stopped early, by a cap."
-            )
+        text += " The shipped `desk-full` is not among them, since it had other batches and fewer updates."
     if len(study.groups) == 1:
         text += " With one size, the study cannot show what more data does."
-    if failing := [name(study, group) for group in verdict.failing(study)]:
+    if failing := verdict.failing(study):
         text += f" The controls are failed by {prose.listing(failing)}, whose rates therefore say little."
     return text
+
+
+def endings(runs: pd.DataFrame, losses: pd.DataFrame) -> str:
+    """What stopped the trainings. `runs` has `group seed updates max_updates`, and `losses` their curves."""
+    capped, sentences = runs["updates"] >= runs["max_updates"], []
+    for (group, at_cap), rows in runs.groupby(["group", capped]):
+        updates = prose.joined([f"{each:,}" for each in rows["updates"].unique()])
+        sentences.append(
+            f"{'The cap' if at_cap else 'Patience'} ended {_runs(len(rows), group)}, after {updates} updates."
+        )
+        if at_cap:
+            curves = losses.merge(rows[[*RUN, "updates"]])
+            earlier = curves[curves["step"] <= curves["updates"] - LATE]
+            gain = earlier.groupby(RUN)["loss"].min() - curves.groupby(RUN)["loss"].min()
+            sentences.append(
+                f"In the last {LATE:,} of them, the best loss still fell by up to {gain.max():.3f} bits, "
+                "so that size had something left to learn."
+            )
+    return " ".join(sentences)
+
+
+def _runs(count: int, group: object) -> str:
+    return f"{count} run{'s' * int(count > 1)} of {prose.listing([str(group)])}"
 
 
 def beside_the_paper(study: Series, test: str) -> pd.DataFrame:
@@ -50,7 +70,7 @@ def change(study: Series, conditions: Sequence[str]) -> str:
     values, sentences = study.mean(conditions).reset_index(), []
     for less, more in itertools.pairwise(study.groups):
         found = contrast(values, {more: 1, less: -1})
-        first, second = (prose.listing([name(study, group)]) for group in (less, more))
+        first, second = (prose.listing([group]) for group in (less, more))
         sentences.append(f"From {first} to {second}, the mean rate changes by {prose.estimate(found)}.")
         if pd.notna(found.low):
             sentences.append(
@@ -74,7 +94,7 @@ def phases(study: Series) -> str:
     """Which phases each size shows."""
     shown = {0: "no clear rise", 2: "a clear rise and no clear fall", 3: "a clear rise and a clear fall"}
     found = [
-        f"{prose.listing([name(study, group)])} "
+        f"{prose.listing([group])} "
         + (
             f"shows {shown[len(verdict.phases(study, group))]}"
             if seeds > 1

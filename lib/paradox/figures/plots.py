@@ -223,7 +223,7 @@ def _styles(series: list[str]) -> dict[str, tuple[str, str]]:
     fixed = {
         name: style
         for name in series
-        if (style := _FIXED.get(re.split(r",| \(", name)[0].removeprefix("desk-")))
+        if (style := _FIXED.get(re.split(r",| \(", re.sub("^(desk-|ours, )", "", name))[0]))
     }
     if len(set(fixed.values())) < len(fixed):  # one system under two names
         fixed = {}
