@@ -10,9 +10,7 @@ from paradox.book import prose
 from paradox.figures import plots
 from paradox.scoring.contrasts import contrast
 from paradox.study import results, verdict
-from paradox.study.series import RUN, Series
-
-LATE = 1000  # updates
+from paradox.study.series import Series
 
 
 def name(study: Series, group: str) -> str:
@@ -36,23 +34,14 @@ def describe(study: Series) -> str:
     return text
 
 
-def endings(runs: pd.DataFrame, losses: pd.DataFrame) -> str:
-    """What stopped the trainings. `runs` has `group seed updates max_updates`, and `losses` their curves."""
-    capped, sentences = runs["updates"] >= runs["max_updates"], []
-    for (group, at_cap), rows in runs.groupby(["group", capped]):
-        updates = prose.joined([f"{each:,}" for each in rows["updates"].unique()])
-        sentences.append(
-            f"{'The cap' if at_cap else 'Patience'} ended {_runs(len(rows), group)}, after {updates} updates."
-        )
-        if at_cap:
-            curves = losses.merge(rows[[*RUN, "updates"]])
-            earlier = curves[curves["step"] <= curves["updates"] - LATE]
-            gain = earlier.groupby(RUN)["loss"].min() - curves.groupby(RUN)["loss"].min()
-            sentences.append(
-                f"In the last {LATE:,} of them, the best loss still fell by up to {gain.max():.3f} bits, "
-                "so that size had something left to learn."
-            )
-    return " ".join(sentences)
+def endings(runs: pd.DataFrame) -> str:
+    """What stopped the trainings. `runs` has `group updates max_updates`."""
+    capped = runs["updates"] >= runs["max_updates"]
+    return " ".join(
+        f"{'The cap' if at_cap else 'Patience'} ended {_runs(len(rows), group)}, after "
+        f"{prose.joined([f'{each:,}' for each in rows['updates'].unique()])} updates."
+        for (group, at_cap), rows in runs.groupby(["group", capped], sort=False)
+    )
 
 
 def _runs(count: int, group: object) -> str:
