@@ -21,6 +21,7 @@ from paradox.suites import generated
 from paradox.text.files import read_json, read_table
 from paradox.text.idioms import idioms_in
 from paradox.training import desk, run
+from paradox.training.folder import RunFolder
 
 WATCHED, SHIPPED_STEPS = "medium", (200, 500, 1000)
 Named = tuple[Path, str]  # a run's folder, and its group
@@ -71,15 +72,17 @@ def study(out: Path) -> None:
 
 
 def learning(out: Path) -> None:
-    """Each run's BLEU and chrF."""
-    rows, test_sets = [], stored.test_sets(out)
+    """Each run's validation losses, BLEU and chrF."""
+    rows, losses, test_sets = [], [], stored.test_sets(out)
     for folder, size in _study_runs(out):
         key = {"group": size, "seed": _card(folder)["seed"]}
+        losses.append(RunFolder(folder).curve().assign(**key)[[*key, "step", "loss"]])
         system = stored.replay(folder / "model")
         for name, pairs in test_sets.items():
             scores, signatures = quality(system, pairs)
             rows.append({**key, "test_set": name, "sentences": len(pairs), **scores})
     _add("study-quality", pd.DataFrame(rows), signatures)
+    _add("study-losses", pd.concat(losses), {})
 
 
 def exposure(out: Path) -> None:
