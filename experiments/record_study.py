@@ -37,13 +37,16 @@ def _run(model: Path, group: str) -> Run:
 
 
 def _add(name: str, table: pd.DataFrame, settings: dict[str, Any]) -> None:
+    """The rows go by size and seed, in whichever order the runs were trained."""
     if (results.RECORDED / f"{name}.tsv").exists():
         earlier = results.recorded(name)
         stays = ~earlier.set_index(series.RUN).index.isin(table.set_index(series.RUN).index)
         if stays.any() and results.signature(name) != settings | {"format": results.FORMAT}:
             raise SystemExit(f"The recorded runs of {name} had other settings. Delete that record first.")
         table = pd.concat([earlier[stays], table]) if stays.any() else table
-    results.record(name, table, settings)
+    place = table["group"].str.split().str[0].map(series.SIZES.index)
+    ordered = table.assign(place=place.array).sort_values(["place", *series.RUN], kind="stable")
+    results.record(name, ordered.drop(columns="place"), settings)
 
 
 def _record(name: str, runs: Sequence[Named], tests: Sequence[str]) -> None:

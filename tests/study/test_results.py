@@ -79,7 +79,11 @@ def test_the_labelled_pairs_are_complete_and_come_from_the_generated_suite():
 def test_every_run_of_the_study_is_in_each_of_its_records_and_a_size_has_one_corpus():
     runs = results.recorded("study-runs")
     for part in ("final", "curves", "controls", "quality"):
-        assert set(results.recorded(f"study-{part}").groupby(RUN).groups) == set(runs.groupby(RUN).groups)
+        assert (
+            results.recorded(f"study-{part}")[RUN].drop_duplicates().values.tolist()
+            == runs[RUN].values.tolist()
+        )
+    assert runs.sort_values(["pairs", "seed"]).index.is_monotonic_increasing
     assert results.recorded("study-curves").groupby(RUN)["step"].nunique().min() >= 10
     assert runs["weights_sha256"].is_unique
     for size, corpus in runs.groupby("group")["data_sha256"]:
