@@ -1,9 +1,12 @@
+import dataclasses
+
 import pytest
 
 from paradox import suites, systems
+from paradox.book import sizes
 from paradox.book.build import PROJECT
 from paradox.sources import parallel
-from paradox.study import labelled, reference, results
+from paradox.study import labelled, reference, results, series, verdict
 from paradox.study.quality import TOLERANCE, quality
 from paradox.study.series import RUN
 from paradox.suites import grammar
@@ -59,6 +62,25 @@ def test_the_recorded_bleu_can_be_had_again():
 def test_the_readme_quotes_the_recorded_bleu():
     recorded = results.recorded("quality").set_index("test_set").loc["FLORES-101 devtest", "bleu"]
     assert f"BLEU of {recorded:.1f} on FLORES" in (PROJECT / "README.md").read_text()
+
+
+def test_the_readme_counts_the_recorded_runs_and_their_verdicts():
+    readme, runs = (PROJECT / "README.md").read_text(), results.recorded("study-runs")["group"].value_counts()
+    assert f"{runs['small']} small, {runs['medium']} medium and {runs['full']} full runs" in readme
+    claims = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading()))
+    found = [verdict.verdict(parts) for parts in claims.values()]
+    holds, fails, undecided = map(found.count, ("holds", "fails", "undecided"))
+    assert f"{len(found)} claims, {holds} hold in it, {fails} fails, and {undecided} are undecided" in readme
+
+
+def test_a_size_is_named_when_one_of_its_seeds_fails_the_controls():
+    study = series.recorded()
+    able = study.controls.assign(known=1)
+    assert "controls" not in sizes.describe(dataclasses.replace(study, controls=able))
+    able.loc[(able["group"] == "medium") & (able["seed"] == 2), "known"] = 0
+    assert "one run of *medium* fails the controls" in sizes.describe(
+        dataclasses.replace(study, controls=able)
+    )
 
 
 @pytest.mark.parametrize("size", ["small", "medium", "full"])

@@ -30,7 +30,9 @@ def describe(study: Series) -> str:
     if len(study.groups) == 1:
         text += " With one size, the study cannot show what more data does."
     if failing := verdict.failing(study):
-        text += f" The controls are failed by {prose.listing(failing)}, whose rates therefore say little."
+        text += (
+            f" At least one run of {prose.listing(failing)} fails the controls, so those rates say little."
+        )
     return text
 
 
