@@ -1,6 +1,9 @@
+import dataclasses
+
 import pandas as pd
 
 from paradox.book import sizes
+from paradox.study import series
 
 
 def test_a_run_at_its_cap_is_told_apart():
@@ -8,4 +11,14 @@ def test_a_run_at_its_cap_is_told_apart():
     assert sizes.endings(runs) == (
         "Patience ended 2 runs of *a*, after 900 and 1,100 updates. "
         "The cap ended 1 run of *b*, after 2,000 updates."
+    )
+
+
+def test_a_size_is_named_when_one_of_its_seeds_fails_the_controls():
+    study = series.recorded()
+    able = study.controls.assign(known=1)
+    assert "controls" not in sizes.describe(dataclasses.replace(study, controls=able))
+    able.loc[(able["group"] == "medium") & (able["seed"] == 2), "known"] = 0
+    assert "one run of *medium* fails the controls" in sizes.describe(
+        dataclasses.replace(study, controls=able)
     )

@@ -1,9 +1,7 @@
-import dataclasses
-
 import pytest
 
 from paradox import suites, systems
-from paradox.book import sizes
+from paradox.book import verdicts
 from paradox.book.build import PROJECT
 from paradox.sources import parallel
 from paradox.study import labelled, reference, results, series, verdict
@@ -68,19 +66,8 @@ def test_the_readme_counts_the_recorded_runs_and_their_verdicts():
     readme, runs = (PROJECT / "README.md").read_text(), results.recorded("study-runs")["group"].value_counts()
     assert f"{runs['small']} small, {runs['medium']} medium and {runs['full']} full runs" in readme
     claims = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading()))
-    found = [verdict.verdict(parts) for parts in claims.values()]
-    holds, fails, undecided = map(found.count, ("holds", "fails", "undecided"))
-    assert f"{len(found)} claims, {holds} hold in it, {fails} fails, and {undecided} are undecided" in readme
-
-
-def test_a_size_is_named_when_one_of_its_seeds_fails_the_controls():
-    study = series.recorded()
-    able = study.controls.assign(known=1)
-    assert "controls" not in sizes.describe(dataclasses.replace(study, controls=able))
-    able.loc[(able["group"] == "medium") & (able["seed"] == 2), "known"] = 0
-    assert "one run of *medium* fails the controls" in sizes.describe(
-        dataclasses.replace(study, controls=able)
-    )
+    _, tally, _ = verdicts.tally(claims, verdicts.translation()).split("**")
+    assert f"{len(claims)} claims, {tally} in it" in readme
 
 
 @pytest.mark.parametrize("size", ["small", "medium", "full"])
