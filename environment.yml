@@ -8,6 +8,7 @@ dependencies:
   - pytorch>=2.6 # the solver takes a CUDA build where it finds a driver
   - jupyter-book>=1,<2
   - jupyterlab
+  - ipykernel<7 # pyproject.toml rules out 7.0 to 7.3, and 7.4 needs Python 3.11
   - papermill
   - seaborn
   - pandas
