@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from paradox.errors import InputError, ToolError
+from paradox.training.recipes import TRAIN_SIZES
 
 if TYPE_CHECKING:
     from paradox.study.evaluation import Evaluation
@@ -174,7 +175,7 @@ def _train(options: argparse.Namespace) -> None:
     recipe = recipes.PAPER if options.recipe == "paper" else recipes.DESK
     recipe = dataclasses.replace(recipe, max_updates=options.max_updates or recipe.max_updates)
     whole_study = options.recipe == "paper" and not own
-    sizes = options.train_size or (grid.SIZES if whole_study else ["full"])
+    sizes = options.train_size or (recipes.PAPER_TRAIN_SIZES if whole_study else ["full"])
     seeds = options.seed or (range(1, 6) if whole_study else [1])
     if whole_study and not options.max_updates:
         hours, disk = paper.cost(list(dict.fromkeys(sizes)), len(set(seeds)))[["gpu_hours", "disk_gb"]].sum()
@@ -336,7 +337,7 @@ def parser() -> argparse.ArgumentParser:
         "--recipe", choices=["desk", "paper"], required=True, help="corpus, model and schedule"
     )
     train.add_argument(
-        "--train-size", choices=["small", "medium", "full"], action="append", help="(full; paper: all)"
+        "--train-size", choices=TRAIN_SIZES, action="append", help="(full; paper: all but large)"
     )
     train.add_argument(
         "--seed", type=_whole, action="append", metavar="K", help="a run each (1; paper: 1 to 5)"

@@ -69,3 +69,22 @@ def test_validation_is_apart_from_training():
     assert len(made.valid) == 30
     assert not set(made.valid["english"]) & set(made.train["english"])
     assert made.steps["pairs"].iloc[-1] == len(made.train)
+
+
+def test_further_text_follows_the_corpus_and_repeats_nothing_of_it():
+    idioms = ["take stock"]
+    stock = [(f"We take stock {n}.", f"We maken balans {n}.", "", "tatoeba") for n in range(80)]
+    columns = ["english", "dutch", "machine", "origin"]
+    first = corpus.clean(pd.concat([TOY, pd.DataFrame(stock[:30], columns=columns)]), [], idioms, [], 20)
+    old = [(row.english.lower(), row.dutch, "", "chat") for row in first.train.head(5).itertuples()]
+    validated = [(row.english, row.dutch, "", "chat") for row in first.valid.itertuples()]
+    tested, new = [(f"It {verb} today.", "Het is nat vandaag.", "", "chat") for verb in ("rains", "pours")]
+    further = pd.DataFrame([*old, *validated, tested, new, *stock], columns=columns)
+
+    large = corpus.extend(first, further, ["it rains today"], idioms, [])
+    assert len(first.valid) == 20 and large.valid.equals(first.valid)
+    assert large.train.head(len(first.train)).equals(first.train)
+    added = large.train.iloc[len(first.train) :]
+    assert list(added.loc[added["origin"] == "chat", "english"]) == [new[0]]
+    assert large.train["english"].str.contains("take stock").sum() == corpus.IDIOM_CAP
+    assert large.steps["pairs"].iloc[-1] == len(added)

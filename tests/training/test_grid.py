@@ -202,3 +202,13 @@ def test_each_run_is_a_slurm_job(slurm, files, tmp_path):
     ]
     jobs = subprocess.run(["squeue", "-h", "-t", "all", "-o", "%j"], capture_output=True, text=True).stdout
     assert jobs.split() == ["paradox", "paradox"]
+
+
+@pytest.mark.parametrize("recipe", ["paper", "desk"])
+def test_only_the_desk_corpus_has_a_large_size(paradox, tmp_path, recipe):
+    for name in ("a.en", "a.nl"):
+        write_lines(tmp_path / name, [f"Line {n}." for n in range(30)])
+    files = ["--files", tmp_path / "a.en", tmp_path / "a.nl"] if recipe == "desk" else []
+    out = tmp_path / "out"
+    status, _, error = paradox("train", "--recipe", recipe, "--train-size", "large", "--out", out, *files)
+    assert status == 2 and "large" in error and not out.exists()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,18 @@ IDIOM_CAP = 50  # the paper's small training set has 2 to 56 pairs an idiom
 VALIDATION_PAIRS = 1500
 SEED = 1  # one corpus for all runs: a run's own seed sets its weights and batch order
 
+# Sources that were aligned sentence by sentence. Free as they often are, the dictionary would reject many.
+ALIGNED_SOURCES = {
+    "europarl": parallel.europarl,
+    "chat": parallel.chat,
+    "biographies": parallel.biographies,
+    "sick": parallel.sick,
+    "asset": parallel.asset,
+    "stsb": parallel.stsb,
+}
+_COLLECTED = ["english", "dutch", "machine", "origin"]
+_KEPT = ["english", "dutch", "origin"]
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -30,30 +42,66 @@ class Corpus:
 
 
 def desk_corpus() -> Corpus:
+    """The text of the sizes `small`, `medium` and `full`."""
     files = authors.release()
-    idioms = list(parse_table(files["overgeneralisation/idioms.tsv"], "idioms.tsv")["idiom"])
-    table = parse_table(files["substitutivity/synonyms.tsv"], "synonyms.tsv")
-    synonyms = list(zip(table["en1"], table["en2"], strict=True))
+    return clean(collect(files), reserved_sentences(files), *tested_words(files))
 
+
+def large_corpus(full: Corpus) -> Corpus:
+    """The text of the size `large`: `full` as it is, and after it the new pairs of further sources."""
+    files = authors.release()
+    reserved = reserved_sentences(files) + parallel.magpie_sentences()
+    return extend(full, collect_further(), reserved, *tested_words(files))
+
+
+def tested_words(files: Mapping[str, bytes]) -> tuple[list[str], list[tuple[str, str]]]:
+    """The idioms, and the (British, American) synonyms, in the authors' `files`."""
+    idioms = parse_table(files["overgeneralisation/idioms.tsv"], "idioms.tsv")
+    synonyms = parse_table(files["substitutivity/synonyms.tsv"], "synonyms.tsv")
+    return list(idioms["idiom"]), list(zip(synonyms["en1"], synonyms["en2"], strict=True))
+
+
+def collect(files: Mapping[str, bytes]) -> pd.DataFrame:
+    """The raw pairs of the desk corpus: `english dutch machine origin`."""
     rows = [(en, nl, "", "tatoeba") for en, nl in parallel.tatoeba() + parallel.test_set("tatoeba-test")]
     rows += [(en, nl, machine, "mt_idioms") for en, nl, machine in parallel.mt_idioms()]
-    reserved = [en for name in ("flores", "ntrex") for en, _ in parallel.test_set(name)]
-    for k in range(len(synonyms)):
-        names = (f"substitutivity/natural/{k}{end}" for end in ("-1.en", "-2.en", ".nl"))
-        for british, american, dutch in authors.aligned(files, *names):
-            rows.append((choose_variant(british, american), dutch, "", "synonyms"))
-            reserved += [british, american] if authors.held_out(detokenise(british)) else []
-    for k in range(len(idioms)):
-        names = (f"overgeneralisation/natural/{k}{end}" for end in (".en", ".nl"))
-        for english, dutch in authors.aligned(files, *names):
-            rows.append((english, dutch, "", "idioms"))
-            reserved += [english] if authors.held_out(detokenise(english)) else []
+    for british, american, dutch in _natural_synonyms(files):
+        rows.append((choose_variant(british, american), dutch, "", "synonyms"))
+    rows += [(english, dutch, "", "idioms") for english, dutch in _natural_idioms(files)]
+    return pd.DataFrame(rows, columns=_COLLECTED)
+
+
+def collect_further() -> pd.DataFrame:
+    """The raw pairs that only the large size draws on, as `collect` gives them."""
+    rows = [(en, nl, machine, "mt_idioms") for en, nl, machine in parallel.mt_idioms("mt-idioms-larger")]
+    for origin, read in ALIGNED_SOURCES.items():
+        rows += [(english, dutch, "", origin) for english, dutch in read()]
+    return pd.DataFrame(rows, columns=_COLLECTED)
+
+
+def reserved_sentences(files: Mapping[str, bytes]) -> list[str]:
+    """The English sentences that a desk model is tested on."""
+    reserved = [english for name in ("flores", "ntrex") for english, _ in parallel.test_set(name)]
+    for british, american, _ in _natural_synonyms(files):
+        if authors.held_out(detokenise(british)):
+            reserved += [british, american]
+    reserved += [english for english, _ in _natural_idioms(files) if authors.held_out(detokenise(english))]
     for name in files:
         if re.fullmatch(r"systematicity/s_conj/natural/.*_s1_s2\.en", name):
             reserved += [line.partition(", and ")[2] for line in split_lines(files[name], name)]
-    return clean(
-        pd.DataFrame(rows, columns=["english", "dutch", "machine", "origin"]), reserved, idioms, synonyms
-    )
+    return reserved
+
+
+def _natural_synonyms(files: Mapping[str, bytes]) -> Iterator[tuple[str, ...]]:
+    for k in range(len(tested_words(files)[1])):
+        stem = f"substitutivity/natural/{k}"
+        yield from authors.aligned(files, f"{stem}-1.en", f"{stem}-2.en", f"{stem}.nl")
+
+
+def _natural_idioms(files: Mapping[str, bytes]) -> Iterator[tuple[str, ...]]:
+    for k in range(len(tested_words(files)[0])):
+        stem = f"overgeneralisation/natural/{k}"
+        yield from authors.aligned(files, f"{stem}.en", f"{stem}.nl")
 
 
 def choose_variant(british: str, american: str) -> str:
@@ -74,6 +122,69 @@ def clean(
     always aligned, and a small model learns faster from its regular style. A sentence with a test idiom
     keeps its reference, or the model would inherit OPUS-MT's literal translations. So does validation.
     """
+    sieve = sift(pairs, reserved, idioms, synonyms)
+    sieve.drop("idiom cap", _over_cap(sieve.pairs["idioms"]))
+
+    references = sieve.sides("reference")
+    sound = cleaning.alignment(references) >= cleaning.MIN_ALIGNMENT
+    sound &= [not (cleaning.lengths_differ(*pair) or cleaning.is_junk(*pair)) for pair in references]
+    valid = sieve.pairs[sound & (sieve.pairs["idioms"].map(len) == 0)].head(validation_pairs)
+    sieve.drop("validation", sieve.pairs.index.isin(valid.index))
+    return Corpus(
+        train=sieve.pairs[_KEPT].reset_index(drop=True),
+        valid=valid.assign(dutch=valid["reference"])[_KEPT].reset_index(drop=True),
+        steps=pd.DataFrame(sieve.steps, columns=["step", "pairs"]),
+    )
+
+
+def extend(
+    corpus: Corpus,
+    pairs: pd.DataFrame,
+    reserved: Sequence[str],
+    idioms: Sequence[str],
+    synonyms: Sequence[tuple[str, str]],
+) -> Corpus:
+    """`corpus`, followed by those of `pairs` that pass as in `clean` and repeat none of its sentences.
+
+    The idiom cap holds for the whole. The `steps` count the new pairs alone.
+    """
+    earlier = [*corpus.train["english"], *corpus.valid["english"]]
+    sieve = sift(pairs, reserved, idioms, synonyms, earlier)
+    sightings = Counter(idiom for found in idioms_in(corpus.train["english"], idioms) for idiom in found)
+    sieve.drop("idiom cap", _over_cap(sieve.pairs["idioms"], sightings))
+    return Corpus(
+        train=pd.concat([corpus.train, sieve.pairs[_KEPT]], ignore_index=True),
+        valid=corpus.valid,
+        steps=pd.DataFrame(sieve.steps, columns=["step", "pairs"]),
+    )
+
+
+class Sieve:
+    """The `pairs` that are left, and in `steps` how many were left after each filter."""
+
+    def __init__(self, pairs: pd.DataFrame) -> None:
+        self.pairs = pairs
+        self.steps = [("collected", len(pairs))]
+
+    def drop(self, step: str, mask: Sequence[bool]) -> None:
+        self.pairs = self.pairs[~np.asarray(mask, dtype=bool)]
+        self.steps.append((step, len(self.pairs)))
+
+    def sides(self, target: str = "dutch") -> list[tuple[str, str]]:
+        return list(zip(self.pairs["english"], self.pairs[target], strict=True))
+
+
+def sift(
+    pairs: pd.DataFrame,
+    reserved: Sequence[str],
+    idioms: Sequence[str],
+    synonyms: Sequence[tuple[str, str]],
+    earlier: Sequence[str] = (),
+) -> Sieve:
+    """Shuffle `pairs`, and apply every filter but the idiom cap. Repeats of `earlier` sentences go too.
+
+    The pairs gain the columns `idioms` (those in the English) and `reference` (the human translation).
+    """
     respellings = [(fingerprint(american), fingerprint(british)) for british, american in synonyms]
 
     def key(sentence: str) -> str:
@@ -90,43 +201,28 @@ def clean(
     pairs["reference"] = pairs["dutch"]
     pairs["distilled"] = (pairs["machine"] != "") & (pairs["idioms"].map(len) == 0)
     pairs.loc[pairs["distilled"], "dutch"] = pairs["machine"]
-    steps = [("collected", len(pairs))]
 
-    def drop(step: str, mask: Sequence[bool]) -> None:
-        nonlocal pairs
-        pairs = pairs[~pd.Series(list(mask), index=pairs.index, dtype=bool)]
-        steps.append((step, len(pairs)))
-
-    def sides(target: str = "dutch") -> list[tuple[str, str]]:
-        return list(zip(pairs["english"], pairs[target], strict=True))
-
-    drop("test sentences", pairs["key"].isin({key(detokenise(sentence)) for sentence in reserved}))
-    drop("adult spam", [cleaning.is_adult(*pair) for pair in sides()])
-    drop("junk", [cleaning.is_junk(*pair) for pair in sides()])
-    # Tatoeba's pairs are aligned by their authors; free as they often are, the dictionary would reject many.
-    doubtful = (cleaning.alignment(sides()) < cleaning.MIN_ALIGNMENT) & (pairs["origin"] != "tatoeba")
-    uneven = np.array([cleaning.lengths_differ(*pair) for pair in sides()], dtype=bool)
-    drop("misaligned", (doubtful & ~pairs["distilled"]) | uneven)
-    drop("duplicates", pairs["key"].duplicated())
-    drop("near-duplicates", boilerplate(pairs["english"]))
-    drop("idiom cap", _over_cap(pairs["idioms"]))
-
-    sound = cleaning.alignment(sides("reference")) >= cleaning.MIN_ALIGNMENT
-    sound &= [not (cleaning.lengths_differ(*pair) or cleaning.is_junk(*pair)) for pair in sides("reference")]
-    valid = pairs[sound & (pairs["idioms"].map(len) == 0)].head(validation_pairs)
-    drop("validation", pairs.index.isin(valid.index))
-    columns = ["english", "dutch", "origin"]
-    return Corpus(
-        train=pairs[columns].reset_index(drop=True),
-        valid=valid.assign(dutch=valid["reference"])[columns].reset_index(drop=True),
-        steps=pd.DataFrame(steps, columns=["step", "pairs"]),
-    )
+    sieve = Sieve(pairs)
+    sieve.drop("test sentences", pairs["key"].isin({key(detokenise(sentence)) for sentence in reserved}))
+    sieve.drop("adult spam", [cleaning.is_adult(*pair) for pair in sieve.sides()])
+    sieve.drop("junk", [cleaning.is_junk(*pair) for pair in sieve.sides()])
+    trusted = sieve.pairs["origin"].isin(["tatoeba", *ALIGNED_SOURCES]) | sieve.pairs["distilled"]
+    doubtful = cleaning.alignment(sieve.sides()) < cleaning.MIN_ALIGNMENT
+    uneven = np.array([cleaning.lengths_differ(*pair) for pair in sieve.sides()], dtype=bool)
+    sieve.drop("misaligned", (doubtful & ~trusted) | uneven)
+    keys = sieve.pairs["key"]
+    sieve.drop("duplicates", keys.duplicated() | keys.isin(set(map(key, earlier))))
+    sieve.drop("near-duplicates", boilerplate([*earlier, *sieve.pairs["english"]])[len(earlier) :])
+    return sieve
 
 
-def _over_cap(idioms: pd.Series) -> list[bool]:
-    counts: Counter[str] = Counter()
+def _over_cap(idioms: pd.Series, sightings: Counter[str] | None = None) -> list[bool]:
+    """Whether each pair, given its `idioms`, has one that the pairs before it already show often enough."""
+    counts = Counter(sightings)
     over = []
     for found in idioms:
-        over.append(any(counts[idiom] >= IDIOM_CAP for idiom in found))
-        counts.update([] if over[-1] else found)
+        is_over = any(counts[idiom] >= IDIOM_CAP for idiom in found)
+        if not is_over:
+            counts.update(found)
+        over.append(is_over)
     return over

@@ -1,16 +1,17 @@
-"""The data of `paradox train --recipe desk`: three nested training sets with one vocabulary."""
+"""The data of `paradox train --recipe desk`: four nested training sets with one vocabulary."""
 
 import dataclasses
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from paradox.errors import InputError
 from paradox.text.files import read_lines, read_table, write_lines, write_table
-from paradox.training.corpus import desk_corpus
+from paradox.training.corpus import Corpus, desk_corpus, large_corpus
 from paradox.training.data import DESK_ORIGIN, make_once, make_sizes
 from paradox.training.own import OwnFiles
 from paradox.training.recipes import DESK, Recipe
-from paradox.training.subwords import write_data
+from paradox.training.subwords import write_data, write_split
 
 SHARES = {"small": 1 / 16, "medium": 1 / 4, "full": 1}
 
@@ -38,8 +39,22 @@ def prepare(out: Path, recipe: Recipe, sizes: list[str], own: OwnFiles | None) -
             own.corpus() if own else desk_corpus(), recipe.subwords, folder, own.language if own else "nl"
         )
 
+    if own and "large" in sizes:
+        raise InputError("--train-size large adds public Dutch text. For all of your own files, choose full.")
     make_once(out / "data", write, DESK_ORIGIN | {"corpus": own.identity()} if own else DESK_ORIGIN)
-    return make_sizes(out, sizes, _subset)
+    return make_sizes(out, sizes, _derive)
+
+
+def read_corpus(data: Path) -> Corpus:
+    """The corpus from which a data folder was written."""
+    return Corpus(*(read_table(data / f"{name}.tsv") for name in ("train", "valid", "steps")))
+
+
+def _derive(full: Path, size: str, folder: Path) -> None:
+    if size == "large":
+        write_split(large_corpus(read_corpus(full)), (full / "subwords.model").read_bytes(), folder)
+    else:
+        _subset(full, size, folder)
 
 
 def _subset(full: Path, size: str, folder: Path) -> None:

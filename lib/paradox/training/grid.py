@@ -15,7 +15,7 @@ from paradox.errors import InputError, ToolError
 from paradox.text.files import read_json, write_table
 from paradox.training import desk, paper, run
 from paradox.training.own import OwnFiles
-from paradox.training.recipes import DESK, Recipe
+from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe
 
 SIZES = ("small", "medium", "full")
 SLURM_MINUTES = 24 * 60  # a job that reaches its limit goes back in the queue, and resumes
@@ -116,7 +116,7 @@ def write_runs_table(out: Path) -> None:
     with FileLock(out / ".runs.lock"):
         for name, models in (("runs.tsv", "model"), ("checkpoints.tsv", "steps/*")):
             rows = []
-            for size in SIZES:
+            for size in TRAIN_SIZES:
                 paths = out.glob(f"{size}-seed*/{models}/training.json")
                 cards = {path.parent.relative_to(out): read_json(path, run.FORMAT) for path in paths}
                 found = [

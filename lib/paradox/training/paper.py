@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 def cost(sizes: Sequence[str], seeds: int) -> pd.DataFrame:
     """A rough estimate, a row a size: `size pairs epochs runs gpu_hours disk_gb`."""
+    _check_sizes(sizes)
     width, layers = PAPER.width, PAPER.encoder_layers + PAPER.decoder_layers
     attention = 4 * width**2 * (layers + PAPER.decoder_layers)
     weights = attention + 2 * width * PAPER.feed_forward * layers + width * PAPER.subwords
@@ -43,9 +44,15 @@ def cost(sizes: Sequence[str], seeds: int) -> pd.DataFrame:
 
 def prepare(out: Path, recipe: Recipe, sizes: list[str], own: OwnFiles | None) -> dict[str, Path]:
     """The data folder of each size. The release is shuffled, so its beginnings are nested samples."""
+    _check_sizes(sizes)
     origin = {"recipe": "paper", "corpus": own.identity() if own else "tatoeba"}
     make_once(out / "data", functools.partial(_write, recipe, own), origin)
     return make_sizes(out, sizes, _link)
+
+
+def _check_sizes(sizes: Sequence[str]) -> None:
+    if unknown := [size for size in sizes if size not in DIVISORS]:
+        raise InputError(f"The paper's recipe has no size {unknown[0]}. Give {', '.join(DIVISORS)}.")
 
 
 def _write(recipe: Recipe, own: OwnFiles | None, folder: Path) -> None:

@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+# The training sets, from the least text to the most. Only the desk recipe has the fourth.
+PAPER_TRAIN_SIZES = ("small", "medium", "full")
+TRAIN_SIZES = (*PAPER_TRAIN_SIZES, "large")
+
 
 @dataclass(frozen=True)
 class Recipe:

@@ -21,10 +21,15 @@ def write_data(corpus: Corpus, subwords: int, folder: Path, language: str = "nl"
         num_threads=2,  # the vocabulary depends on it
         minloglevel=2,
     )
-    splitter = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    write_split(corpus, model.getvalue(), folder, language)
+
+
+def write_split(corpus: Corpus, subword_model: bytes, folder: Path, language: str = "nl") -> None:
+    """The files of `write_data`, with a vocabulary that is already learnt."""
+    splitter = sentencepiece.SentencePieceProcessor(model_proto=subword_model)
     ids = [i for i in range(len(splitter)) if not (splitter.is_control(i) or splitter.is_unknown(i))]
     write_table(folder / "steps.tsv", corpus.steps)
-    (folder / "subwords.model").write_bytes(model.getvalue())
+    (folder / "subwords.model").write_bytes(subword_model)
     for code in ("en", language):
         write_lines(folder / f"dict.{code}.txt", (f"{splitter.id_to_piece(i)} 1" for i in ids))
     for split, pairs in (("train", corpus.train), ("valid", corpus.valid)):
