@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT
 
 # Other interpreters to try, separated as in PATH.
 PYTHONS = [sys.executable, *filter(None, os.environ.get("PARADOX_TEST_PYTHONS", "").split(os.pathsep))]

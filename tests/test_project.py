@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import re
 import shutil
 import subprocess
@@ -7,7 +8,24 @@ from pathlib import Path
 
 import pytest
 
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT
+
+MODULES = {
+    ".".join(path.relative_to(PROJECT / "lib").with_suffix("").parts).removesuffix(".__init__"): path
+    for path in PROJECT.glob("lib/paradox/**/*.py")
+}
+
+
+def imports_of(path):
+    """The package's modules that a file imports, also inside its functions."""
+    names = set()
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            names |= {each.name for each in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            inner = (f"{node.module}.{each.name}" for each in node.names)
+            names |= {name if name in MODULES else node.module for name in inner}
+    return names & set(MODULES)
 
 
 def test_each_folder_imports_only_what_the_architecture_page_allows():
@@ -18,12 +36,13 @@ def test_each_folder_imports_only_what_the_architecture_page_allows():
     for place, (folder, allowed) in enumerate(rows):
         allowed = folders[:place] if "all above" in allowed else re.findall(r"\w+", allowed)
         for path in (PROJECT / "lib/paradox" / folder).rglob("*.py"):
-            imports = [
-                node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)
-            ]
-            names = [f"{node.module}.{each.name}".split(".") for node in imports for each in node.names]
-            used = {name[1] for name in names if name[0] == "paradox"}
-            assert used <= {folder, *allowed, "errors", "checks", "cores"}, path
+            used = {name.partition(".")[2].partition(".")[0] for name in imports_of(path)}
+            assert used <= {folder, *allowed, "errors", "checks", "cores", "old_names"}, path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    order = graphlib.TopologicalSorter({name: imports_of(path) for name, path in MODULES.items()})
+    assert set(order.static_order()) == set(MODULES)
 
 
 def test_the_pages_workflow_passes_actionlint():

@@ -1,22 +1,35 @@
 """Do neural networks build meaning from parts? Compositionality tests for machine translation."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 from paradox.errors import InputError, ToolError
+from paradox.old_names import OldModules
 
 if TYPE_CHECKING:
-    from paradox.study.evaluation import evaluate
+    from paradox.evaluation import Evaluation, compare, evaluate, judge, summarise
+    from paradox.representations import TPDN, TRE, fit_tpdn, tre
+    from paradox.suites import Suite, load_suite
+    from paradox.systems import System, load_system
 
-__all__ = ["InputError", "ToolError", "evaluate"]
+__all__ = ["compare", "evaluate", "fit_tpdn", "judge", "load_suite", "load_system", "summarise", "tre"]
+__all__ += ["TPDN", "TRE", "Evaluation", "InputError", "Suite", "System", "ToolError"]
+
+_HOMES = {
+    "evaluation": ("Evaluation", "compare", "evaluate", "judge", "summarise"),
+    "representations": ("TPDN", "TRE", "fit_tpdn", "tre"),
+    "suites": ("Suite", "load_suite"),
+    "systems": ("System", "load_system"),
+}
+
+sys.meta_path.append(OldModules())
 
 
 def __getattr__(name: str) -> Any:
-    """`evaluate` brings pandas and NLTK with it, which `paradox --help` should not wait for."""
-    if name == "evaluate":
-        from paradox.study.evaluation import evaluate
-
-        return evaluate
-    if name == "representations":
-        return importlib.import_module(f"{__name__}.{name}")
+    """Import a name on its first use, so that `paradox --help` does not wait for pandas and NLTK."""
+    for home, names in _HOMES.items():
+        if name == home or name in names:
+            module = importlib.import_module(f"paradox.{home}")
+            return module if name == home else getattr(module, name)
     raise AttributeError(f"module 'paradox' has no attribute {name!r}")

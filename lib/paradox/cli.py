@@ -16,7 +16,7 @@ from paradox.errors import InputError, ToolError
 from paradox.training.recipes import TRAIN_SIZES
 
 if TYPE_CHECKING:
-    from paradox.study.evaluation import Evaluation
+    from paradox.evaluation import Evaluation
 
 _SYSTEM_HELP = (
     "a shipped model such as desk-full, fairseq:PATH, ct2:DIR, hf:NAME, openai:MODEL or cmd:COMMAND"
@@ -24,6 +24,7 @@ _SYSTEM_HELP = (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status: 2 for bad input, and 1 where a tool failed."""
     options = parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the terminal lacks
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -47,20 +48,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _book(options: argparse.Namespace) -> None:
-    from paradox.book.build import build
+    from paradox.book.site.build import build
 
     print(build(options.out, options.profile, options.system or [], options.runs, language=options.language))
 
 
 def _handout(options: argparse.Namespace) -> None:
-    from paradox.book import handout
+    from paradox.book.site import handout
 
     print(*handout.write(options.out), sep="\n")
 
 
 def _run(options: argparse.Namespace) -> None:
-    from paradox import suites
-    from paradox.study import evaluation, runs
+    from paradox import evaluation, suites
+    from paradox.evaluation import runs
     from paradox.text.files import make_folder
 
     suite = suites.load(options.suite, options.language, options.size, options.seed)
@@ -93,13 +94,7 @@ def _suite(options: argparse.Namespace) -> None:
     names = ("references", "idioms", "choice", "sample", "size", "seed", "smallest", "frequent")
     settings = {name: getattr(options, name) for name in names}
     items = build(options.corpus, options.out, languages.load(options.language), **settings).suite.items
-    print(
-        items.groupby(["test", "data"], sort=False)
-        .size()
-        .rename("items")
-        .reset_index()
-        .to_string(index=False)
-    )
+    print(items.groupby(["test", "data"], sort=False).size().reset_index(name="items").to_string(index=False))
     print(f"Wrote the suite. Test a system on it with `paradox run --suite {shlex.quote(str(options.out))}`.")
 
 
@@ -122,9 +117,11 @@ def _annotate_collect(options: argparse.Namespace) -> None:
 
 
 def _score(options: argparse.Namespace) -> None:
-    from paradox.study import evaluation
+    from paradox import evaluation
 
-    result = evaluation.score(options.folder, options.files, options.name or [], options.rules)
+    result = evaluation.score(
+        options.folder, options.files, options.name or [], options.rules, options.encoding
+    )
     result.write(options.out)
     _show(result, options.out)
 
@@ -145,8 +142,8 @@ def _translate(options: argparse.Namespace) -> None:
 
 def _forms(options: argparse.Namespace) -> None:
     from paradox import languages, systems
+    from paradox.evaluation import forms
     from paradox.languages.table import word_table
-    from paradox.study import forms
     from paradox.text.files import write_table
 
     if options.out.exists():
@@ -184,19 +181,19 @@ def _train(options: argparse.Namespace) -> None:
 
 
 def _show(result: "Evaluation", out: Path) -> None:
-    from paradox.study.noise import describe
+    from paradox.evaluation.noise import describe
+    from paradox.text.tables import as_text
 
     summary = result.summary
     marks = {warning: f"[{n}]" for n, warning in enumerate(filter(None, summary["warning"].unique()), 1)}
     shown = summary.assign(warning=[marks.get(warning, "") for warning in summary["warning"]])
-    print(shown.to_string(index=False, float_format="{:.2f}".format, na_rep="-"), end="\n\n")
+    print(as_text(shown), end="\n\n")
     for warning, mark in marks.items():
         print(f"Warning {mark}: {warning}.")
     for system in result.signature["systems"]:
         if "noise_floor" in system:
-            print(
-                f"Noise floor of {system['name']}: {describe(system['noise_floor'])} when translated again."
-            )
+            floor = describe(system["noise_floor"])
+            print(f"Noise floor of {system['name']}: {floor} when translated again.")
     print(f"Wrote the tables in {out}. Open {out / 'report.html'}")
 
 
@@ -220,6 +217,7 @@ def _size(text: str) -> int | str:
 
 
 def parser() -> argparse.ArgumentParser:
+    """Return the parser of all commands. Each sets `action` to the function that runs it."""
     language, suite, rules, decoding, out = (_Parser(add_help=False) for _ in range(5))
     language.add_argument("--language", default="nl", metavar="nl|de|FILE", help="the target language (nl)")
     suite.add_argument("--suite", default="generated", metavar="generated|paper|DIR", help="(generated)")
@@ -253,9 +251,8 @@ def parser() -> argparse.ArgumentParser:
     book.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="gets html/ (_build)")
     book.set_defaults(action=_book)
 
-    command("handout", "write the chapters for students, without the solutions", out).set_defaults(
-        action=_handout
-    )
+    handout = command("handout", "write the chapters for students, without the solutions", out)
+    handout.set_defaults(action=_handout)
 
     run = command("run", "test translation systems", suite, language, rules, decoding, out)
     add_systems(run, required=True)
@@ -273,6 +270,7 @@ def parser() -> argparse.ArgumentParser:
     score.add_argument("folder", type=Path, metavar="DIR", help="a folder that `paradox export` wrote")
     score.add_argument("files", type=Path, nargs="+", metavar="FILE", help="translates DIR/source.txt")
     score.add_argument("--name", action="append", help="the system behind each FILE (the file's name)")
+    score.add_argument("--encoding", default="", metavar="NAME", help="of each FILE, such as windows-1250")
     score.set_defaults(action=_score)
 
     translate = command("translate", "translate the lines on standard input", language, decoding)
@@ -311,9 +309,8 @@ def parser() -> argparse.ArgumentParser:
     corpus.add_argument("--seed", type=_whole, default=1, metavar="K", help="chooses the sentences (1)")
     corpus.set_defaults(action=_suite)
 
-    steps = command("annotate", "label inconsistent pairs by their cause").add_subparsers(
-        required=True, metavar="STEP"
-    )
+    annotate = command("annotate", "label inconsistent pairs by their cause")
+    steps = annotate.add_subparsers(required=True, metavar="STEP")
     sample = steps.add_parser(
         "sample", help="draw pairs, and write a page and sheets to label", parents=[out]
     )

@@ -4,4 +4,5 @@ import os
 
 
 def cores() -> int:
+    """Count them."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -65,7 +65,7 @@ def test_a_workbook_comes_back_with_a_title_and_its_sheets_moved(sample, paradox
     pairs["H5"] = "rephrase"
     book.save(tmp_path / "Bo.xlsx")
     assert (
-        "Bo.xlsx, row 5: unknown label 'rephrase'. Did you mean rephrasing?"
+        "Bo.xlsx, row 5: unknown label 'rephrase'. Did you mean 'rephrasing'?"
         in paradox("annotate", "collect", sample, tmp_path / "Bo.xlsx")[2]
     )
 

@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from paradox import InputError, ToolError
-from paradox.book.build import build
+from paradox.book.site.build import build
 
 
 def write_project(folder, code, introduction="# Start\n"):

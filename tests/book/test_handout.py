@@ -5,9 +5,9 @@ import sys
 import nbformat
 import pytest
 
-from paradox.book import handout
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT
 from paradox.book.exercises import check
+from paradox.book.site import handout
 
 
 def tagged(notebook, tag):

@@ -1,7 +1,7 @@
 import shutil
 import sys
 
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT
 
 
 def test_make_lab_opens_a_chapter_that_runs(tmp_path, in_lab):

@@ -10,9 +10,9 @@ import nbformat
 import pytest
 
 from paradox import InputError
-from paradox.book import parameters
-from paradox.book.build import PROJECT, execute
-from paradox.book.chapter import SIZES
+from paradox.book import PROJECT, parameters
+from paradox.book.chapter import ITEMS_A_CELL
+from paradox.book.site.build import execute
 from paradox.figures.plots import DATA_TYPE
 from paradox.figures.tables import TABLE_TYPE
 
@@ -93,7 +93,7 @@ def test_a_wrong_parameter_stops_the_notebook_before_it_shows_anything(tmp_path,
 
 
 def test_the_recorded_sizes_are_the_chapters_defaults():
-    for path, size in zip(NOTEBOOKS[2:5], SIZES.values(), strict=True):
+    for path, size in zip(NOTEBOOKS[2:5], ITEMS_A_CELL.values(), strict=True):
         assert f"size = {size} " in path.read_text()
 
 

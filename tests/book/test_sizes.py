@@ -19,6 +19,4 @@ def test_a_size_is_named_when_one_of_its_seeds_fails_the_controls():
     able = study.controls.assign(known=1)
     assert "controls" not in sizes.describe(dataclasses.replace(study, controls=able))
     able.loc[(able["group"] == "medium") & (able["seed"] == 2), "known"] = 0
-    assert "one run of *medium* fails the controls" in sizes.describe(
-        dataclasses.replace(study, controls=able)
-    )
+    assert "one run of *44k* fails the controls" in sizes.describe(dataclasses.replace(study, controls=able))

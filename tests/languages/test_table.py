@@ -2,8 +2,8 @@ import pytest
 
 import paradox
 from paradox import InputError, languages, suites, systems
+from paradox.evaluation import forms
 from paradox.languages.table import word_table
-from paradox.study import forms
 from paradox.text.files import write_table
 
 HEADER = "kind\tenglish\ttranslations\tvariant\tsentence\tplural\tcontrol\n"

@@ -67,7 +67,7 @@ def test_an_interrupted_transfer_is_tried_again(server):
     ("replies", "cause"),
     [
         ([(200, BODY, 70000)] * 3, "interrupted"),
-        ([(404, b"", None)], "404"),
+        ([(404, b"", None)] * 3, "404"),
         ([(200, b"something else", None)], "checksum"),
     ],
 )

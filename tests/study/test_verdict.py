@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from paradox.scoring.contrasts import Estimate, contrast
+from paradox.evaluation import published
+from paradox.scoring.statistics import Estimate, contrast
 from paradox.study import inside, series, verdict
-from paradox.study.series import CONTEXTS, SIZES, Series
+from paradox.study.series import CONTEXTS, Series
 from paradox.study.verdict import Part
 
+SIZES = ("small", "medium", "full")
 WORDS = [f"word {n}" for n in range(10)]
 TESTS = {
     "s1_prime": "systematicity",
@@ -67,10 +69,41 @@ def test_one_seed_decides_nothing():
     assert set(verdicts(seeds=[1]).values()) == {"undecided"}
 
 
-def test_a_size_that_fails_the_controls_leaves_its_claims_undecided():
-    found = verdicts(unknown="small")
-    assert {key for key in found if found[key] != "holds"} == {"data", "literal"}
-    assert set(verdicts(-1, unknown="full").values()) - {"fails"} == {"undecided"}
+def test_a_size_that_fails_the_controls_is_left_out_and_under_the_first_rule_vetoes():
+    made = study(unknown="small")
+    assert verdict.judged_groups(made) == ["medium", "full"]
+    assert set(verdicts(unknown="small").values()) == {"holds"}
+    first = verdict.claims(made, first_rule=True)
+    assert {key for key, parts in first.items() if parts and verdict.verdict(parts) != "holds"} == {
+        "data",
+        "literal",
+    }
+
+
+def test_one_size_that_passes_cannot_decide_a_claim_about_sizes():
+    made = study()
+    alone = Series(made.final, made.curves, made.controls.assign(known=made.controls["group"] == "full"))
+    found = {key: verdict.verdict(parts) for key, parts in verdict.claims(alone).items()}
+    assert (found["data"], found["literal"], found["s3"]) == ("undecided", "undecided", "holds")
+
+
+def test_a_size_with_one_seed_is_left_out():
+    made = study()
+    final = made.final.query("group != 'full' or seed == 1")
+    assert verdict.judged_groups(Series(final, made.curves, made.controls)) == ["small", "medium"]
+
+
+def test_the_authors_seeds_average_to_their_published_tables():
+    theirs, names = series.authors(), {"size": "group", "epoch": "step"}
+    assert set(theirs.final.groupby("group")["seed"].nunique()) == {5}
+    consistency = pd.concat(map(theirs.rates, ["systematicity", "substitutivity"]))
+    for means, name, keys in (
+        (consistency, "consistency", ["condition"]),
+        (theirs.curve(), "literal", ["step"]),
+    ):
+        printed = published.table(name).rename(columns=names).set_index(["group", "data", *keys])["value"]
+        found = means.groupby(["group", "data", *keys])["value"].mean()
+        assert list(found[printed.index]) == pytest.approx(list(printed), abs=0.0051)
 
 
 @pytest.mark.parametrize(

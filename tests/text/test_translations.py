@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
-from paradox import InputError, suites
-from paradox.study import evaluation, reference, results
+from paradox import InputError, evaluation, suites
+from paradox.study import reference, results
 from paradox.suites.suite import sentences
 from paradox.text.files import write_lines
 from paradox.text.sentences import moses

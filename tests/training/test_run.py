@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from paradox import InputError, systems
-from paradox.study import runs
+from paradox.evaluation import runs
 from paradox.text.files import read_lines
 from paradox.training import desk, grid, run
 from paradox.training.folder import RunFolder
@@ -120,23 +120,23 @@ def test_the_chunked_loss_and_its_gradients_are_fairseqs():
 def test_bfloat16_products_only_round_the_loss_and_its_gradients(monkeypatch, tokens):
     import torch
 
-    from paradox.training import products
+    from paradox.training import bfloat16
     from paradox.training.loss import _Loss
 
     torch.manual_seed(tokens)
     shapes = [(tokens, 1, 24), (16, 24), (16,), (30, 16)]
     inputs = [(0.3 * torch.randn(shape)).requires_grad_() for shape in shapes]
     targets, found = torch.randint(30, (tokens,)), []
-    for linear, narrow in ((torch.nn.functional.linear, False), (products.linear, True)):
-        monkeypatch.setattr(products, "narrow", narrow)
+    for linear, narrow in ((torch.nn.functional.linear, False), (bfloat16.linear, True)):
+        monkeypatch.setattr(bfloat16, "in_use", narrow)
         loss = _Loss.apply(linear(*inputs[:3])[:, 0], inputs[3], targets, 0.1)[0]
         found.append([loss, *torch.autograd.grad(loss, inputs)])
     for exact, rounded in zip(*found, strict=True):
         assert rounded.dtype == torch.float32
         assert 0 < (rounded - exact).norm() / exact.norm() < 0.02
     with torch.no_grad():  # as in validation
-        assert products.linear(*inputs[:3]).equal(torch.nn.functional.linear(*inputs[:3]))
-        validated = _Loss.apply(products.linear(*inputs[:3])[:, 0], inputs[3], targets, 0.1)[0]
+        assert bfloat16.linear(*inputs[:3]).equal(torch.nn.functional.linear(*inputs[:3]))
+        validated = _Loss.apply(bfloat16.linear(*inputs[:3])[:, 0], inputs[3], targets, 0.1)[0]
     assert validated == found[0][0]
 
 
@@ -172,7 +172,7 @@ def test_muon_evens_out_singular_values(monkeypatch, shape, narrow):
 
     from paradox.training.muon import orthogonalise
 
-    monkeypatch.setattr("paradox.training.products.narrow", narrow)
+    monkeypatch.setattr("paradox.training.bfloat16.in_use", narrow)
     matrices = 50 * torch.randn(shape, generator=torch.Generator().manual_seed(1))
     values = torch.linalg.svdvals(orthogonalise(matrices))
     assert 0.6 < values.min() <= values.max() < 1.3

@@ -11,22 +11,23 @@ from scipy.stats import binomtest
 
 from paradox.annotation.suggestions import SUGGESTED
 from paradox.annotation.taxonomy import CATEGORIES, allowed
+from paradox.text.tables import as_text
 
 
 def marks(labels: pd.DataFrame) -> pd.DataFrame:
-    """A column a category, with 0 or 1 for each `id` and `labeller`."""
+    """Return a column a category, with 0 or 1 for each `id` and `labeller`."""
     given = labels[labels["labels"] != ""].set_index(["id", "labeller"])["labels"]
     return given.str.get_dummies(";").reindex(columns=list(CATEGORIES), fill_value=0)
 
 
 def weights(labels: pd.DataFrame) -> pd.DataFrame:
-    """A row a pair, which sums to 1: its labellers share it equally, and so do each one's labels."""
+    """Return a row a pair, which sums to 1: its labellers share it equally, and so do each one's labels."""
     given = marks(labels)
     return given.div(given.sum(axis=1), axis=0).groupby("id").mean()
 
 
 def shares(pairs: pd.DataFrame, labels: pd.DataFrame, by: Sequence[str] = ("test",)) -> pd.DataFrame:
-    """`by`, and `label value low high n`. The 95% interval is Wilson's, over the `n` labelled pairs."""
+    """Return `by` and `label value low high n`. The 95% interval is Wilson's, over the `n` labelled pairs."""
     rows = []
     for key, part in pairs.join(weights(labels), on="id", how="inner").groupby(list(by), sort=False):
         for name in allowed(part["test"].iloc[0]):
@@ -37,7 +38,7 @@ def shares(pairs: pd.DataFrame, labels: pd.DataFrame, by: Sequence[str] = ("test
 
 
 def agreement(labels: pd.DataFrame) -> pd.DataFrame:
-    """`label pairs observed alpha kappa`, over the pairs with two labellers or more.
+    """Return `label pairs observed alpha kappa`, over the pairs with two labellers or more.
 
     The row `all` compares whole sets of labels: `observed` is how often they are equal, and Krippendorff's
     `alpha` gives partial credit (MASI). Cohen's `kappa` is the mean over the twos who share a pair.
@@ -58,30 +59,28 @@ def agreement(labels: pd.DataFrame) -> pd.DataFrame:
 
 
 def _defined(sets: pd.Series, measure: Callable[[AnnotationTask], float], partial: bool = False) -> float:
-    """With one answer throughout, agreement cannot be told from chance."""
+    """Measure agreement, unless there is one answer throughout, where it cannot be told from chance."""
     data = [(labeller, pair, value) for (pair, labeller), value in sets.items()]
     task = AnnotationTask(data, masi_distance) if partial else AnnotationTask(data)
     return float(measure(task)) if sets.nunique() > 1 else np.nan
 
 
 def precision(pairs: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
-    """For each label that a rule suggests: `suggested right precision labelled recall`."""
+    """Return `suggested right precision labelled recall`, for each label that a rule suggests."""
     both = pairs.join(marks(labels).groupby("id").mean() >= 0.5, on="id", how="inner")
     rows = []
     for name in SUGGESTED:
         suggested = both["suggested"].str.contains(name)
         rows.append((name, suggested.sum(), (suggested & both[name]).sum(), both[name].sum()))
     table = pd.DataFrame(rows, columns=["label", "suggested", "right", "labelled"])
-    return table.assign(
-        precision=table["right"] / table["suggested"], recall=table["right"] / table["labelled"]
-    )
+    return table.eval("precision = right / suggested").eval("recall = right / labelled")
 
 
 def report(pairs: pd.DataFrame, labels: pd.DataFrame) -> str:
+    """Return what `annotate collect` prints: who labelled how much, the shares, and the agreement."""
     counts = marks(labels).groupby("labeller").size()
     lines = [f"{name}: {count} of {len(pairs)} pairs" for name, count in counts.items()]
-    for table in (shares(pairs, labels), agreement(labels)):
-        lines += ["", table.to_string(index=False, float_format="{:.2f}".format, na_rep="-")] * bool(
-            len(table)
-        )
-    return "\n".join(lines + ["", "Agreement needs a pair with two labellers."] * table.empty)
+    parts = ["\n".join(lines), as_text(shares(pairs, labels))]
+    among = agreement(labels)
+    parts.append(as_text(among) if len(among) else "Agreement needs a pair with two labellers.")
+    return "\n\n".join(parts)

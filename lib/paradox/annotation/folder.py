@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Labelled:
+    """A sample, and its labels so far."""
+
     pairs: pd.DataFrame  # pairs.tsv joined with key.tsv
     labels: pd.DataFrame  # `LABELS`, a row for each pair and labeller
 
@@ -48,6 +50,7 @@ def create(out: Path, run: Path, counts: Mapping[str, int], seed: int) -> Path:
 
 
 def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path:
+    """Write the pairs, their key, the sheets and the labelling page, and return the page."""
     name = hashlib.sha256(" ".join(pairs["id"]).encode()).hexdigest()[:16]
     if (out / "sample.json").exists():
         if read_json(out / "sample.json", FORMAT).get("sample") != name:
@@ -59,9 +62,8 @@ def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path
     make_folder(out)
     shown = pairs[sampling.SHOWN].assign(**{text: pairs[text].map(unescape) for text in sampling.TEXTS})
     suggested = shown.assign(suggested=suggest(shown, language))
-    write_json(
-        out / "sample.json", {"format": FORMAT, "sample": name, "seed": seed, "language": language.code}
-    )
+    about = {"format": FORMAT, "sample": name, "seed": seed, "language": language.code}
+    write_json(out / "sample.json", about)
     write_table(out / "pairs.tsv", suggested)
     write_table(out / "key.tsv", pairs[sampling.HIDDEN])
     if not (out / "sheet.xlsx").exists():
@@ -75,6 +77,7 @@ def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path
 
 
 def read(folder: Path) -> Labelled:
+    """Read a folder that `write` made, with the labels that were collected."""
     if not (folder / "sample.json").is_file():
         raise InputError(f"{folder} has no sample.json. Give a folder that `paradox annotate sample` wrote.")
     read_json(folder / "sample.json", FORMAT)
@@ -85,7 +88,7 @@ def read(folder: Path) -> Labelled:
 
 
 def merged(known: Labelled, files: Sequence[Path], names: Sequence[str] = ()) -> Labelled:
-    """With the labels in `files` added. One that contradicts the same labeller's earlier label is refused."""
+    """Add the labels in `files`. One that contradicts the same labeller's earlier label is refused."""
     tests = dict(zip(known.pairs["id"], known.pairs["test"], strict=True))
     rows = {(row["id"], row["labeller"]): row for row in known.labels[LABELS].to_dict("records")}
     for path, name in zip(files, names or [""] * len(files), strict=True):
@@ -101,9 +104,8 @@ def merged(known: Labelled, files: Sequence[Path], names: Sequence[str] = ()) ->
                 )
             labeller = normalise(name or given["labeller"] or (signed[0] if len(signed) == 1 else path.stem))
             labels = ";".join(taxonomy.parse(given["labels"], tests[pair], place))
-            row = rows.setdefault(
-                (pair, labeller), {"id": pair, "labeller": labeller, "labels": "", "note": ""}
-            )
+            blank = {"id": pair, "labeller": labeller, "labels": "", "note": ""}
+            row = rows.setdefault((pair, labeller), blank)
             if labels and row["labels"] not in ("", labels):
                 raise InputError(
                     f"{place}: {labeller} has labelled this pair {row['labels']} before, and now {labels}. "

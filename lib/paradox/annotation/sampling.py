@@ -16,7 +16,7 @@ NEEDED = ["system", "test", "condition", "data", "template", "word", "line", *TE
 
 
 def sample(items: pd.DataFrame, counts: Mapping[str, int], seed: int) -> pd.DataFrame:
-    """Equally many from each training size (or system), kind of data and condition, in a random order.
+    """Draw equally many from each training size (or system), kind of data and condition, shuffled.
 
     Seeds are pooled, and only a run's last checkpoint counts. What one stratum lacks, the others make up.
     """

@@ -24,6 +24,7 @@ _LAST_ROW, _LAST_COLUMN = 200_000, 100
 
 
 def write_sheets(pairs: pd.DataFrame, folder: Path) -> None:
+    """Write sheet.csv and sheet.xlsx, with empty columns for the labels."""
     blank = pairs.assign(labels="", note="")
     text = io.StringIO()
     guarded = csv.reader((f"{line}\n" for line in format_table(blank)), delimiter="\t")
@@ -47,7 +48,7 @@ def write_sheets(pairs: pd.DataFrame, folder: Path) -> None:
 
 
 def read_sheet(path: Path) -> pd.DataFrame:
-    """`id labels note labeller`, indexed by row. A workbook may have them on any one of its sheets."""
+    """Read `id labels note labeller`, indexed by row. A workbook may have them on any one of its sheets."""
     data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
         data = _as_text(data, path)

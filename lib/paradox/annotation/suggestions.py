@@ -13,6 +13,7 @@ SUGGESTED = ("formatting", "synonym_untranslated", "synonym_omitted")
 
 
 def suggest(pairs: pd.DataFrame, language: Language) -> list[str]:
+    """Return the labels that the rules find for each pair, between semicolons."""
     return [";".join(_labels(pair, language)) for pair in pairs.itertuples()]
 
 
@@ -32,9 +33,12 @@ def _labels(pair: Any, language: Language) -> list[str]:
             return ["synonym_untranslated"]
     has_form = [any(re.search(re.escape(form.lower()), text.lower()) for form in forms) for text in texts]
     for side, other in ((0, 1), (1, 0)):
-        nothing_instead = set(targets[side]) <= set(targets[other]) and len(targets[side]) < len(
-            targets[other]
-        )
-        if has_form[other] and not has_form[side] and nothing_instead:
+        is_shorter = len(targets[side]) < len(targets[other])
+        if (
+            has_form[other]
+            and not has_form[side]
+            and is_shorter
+            and set(targets[side]) <= set(targets[other])
+        ):
             return ["synonym_omitted"]
     return []

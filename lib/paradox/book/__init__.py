@@ -1,1 +1,7 @@
-"""Drive papermill and Jupyter Book, and serve the chapters."""
+"""What the chapters call. `site` builds the book from them."""
+
+from pathlib import Path
+
+# The folder with book/ and notebooks/: a copy inside an installed package, or else the checkout.
+INSTALLED = Path(__file__).with_name("sources")
+PROJECT = INSTALLED if INSTALLED.is_dir() else Path(__file__).resolve().parents[3]

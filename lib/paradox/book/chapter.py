@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from paradox import languages, suites
+from paradox import evaluation, languages, old_names, suites
 from paradox.book import parameters
-from paradox.book.measurement import TOLERANCE as TOLERANCE
 from paradox.book.measurement import Measurement, recorded
 from paradox.errors import InputError
+from paradox.evaluation import noise
+from paradox.evaluation import runs as run_tables
 from paradox.figures import tables
 from paradox.scoring.rules import literal_keyword, mends_of
-from paradox.study import evaluation, noise, reference, series
-from paradox.study import runs as run_tables
+from paradox.study import reference, series
 from paradox.suites.suite import TESTS
 from paradox.systems import model
 
-SIZES = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the chapters' defaults, which are recorded
-CHECKPOINT_SIZE = 5
+old_names.keep(__name__)
+
+ITEMS_A_CELL = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the defaults, which are recorded
+CHECKPOINT_ITEMS_A_CELL = 5
 
 
 class Chapter:
@@ -34,91 +36,79 @@ class Chapter:
             raise InputError("The paper profile tests the systems of a runs table. Set the parameter runs.")
         self.language = languages.load(given["language"])
         names = [given["systems"]] if isinstance(given["systems"], str) else given["systems"]
-        self.runs = run_tables.choose(
-            names, Path(given["runs"]) if given["runs"] else None, self.language.code
-        )
+        table = Path(given["runs"]) if given["runs"] else None
+        self.runs = run_tables.choose(names, table, self.language.code)
         self.system = self.runs[0][0]
         self._measured: dict[tuple[str, str, object], Measurement] = {}
 
     def measure(self, test: str) -> Measurement:
-        """On the suite that the parameters name."""
+        """Run one test, on the suite that the parameters name."""
         return self._measure(test, self.given["suite"], self.given["size"])
 
     def measure_paper_suite(self, test: str) -> Measurement:
-        """Recorded under the `quick` profile, which downloads nothing, and computed under the others."""
+        """Run one test on the paper's suite. The `quick` profile downloads nothing, and reads the record."""
         if self.given["profile"] == "quick" and self.given["suite"] != "paper":
-            return recorded(test, "paper")
+            return recorded(test, "paper", self.system.name)
         return self._measure(test, "paper", "all" if self.given["profile"] == "paper" else self.given["size"])
 
     def measure_german(self, test: str, name: str = reference.T5) -> Measurement:
-        """A public model on its own generated suite. The `full` profile downloads t5-small, and runs it."""
+        """Score a public model's recorded German. The `full` profile downloads t5-small, and runs it."""
         live = self.given["profile"] == "full" and name == reference.T5 and reference.runnable()
         system = reference.load(name) if live else reference.recorded(name)
         return Measurement.of(test, evaluation.run(system, reference.suite(test), self.given["rules"]))
 
     def evaluate(self) -> evaluation.Evaluation:
-        """All tests, as `paradox run` makes them."""
+        """Run all tests, as `paradox run` does."""
         suite = suites.load(*(self.given[name] for name in ("suite", "language", "size", "seed")))
         done = run_tables.evaluations(self.runs, suite, self.given["rules"], noise=noise.SENTENCES)
         return evaluation.combine(list(done))
 
     def study(self, tests: Sequence[str] = TESTS) -> series.Series:
-        """That of the runs table if there is one, and else the recorded desk study."""
+        """Measure the runs table if there is one, and else read the recorded desk study."""
         return self.over_training(tests) if self.given["runs"] else series.recorded()
 
     def over_training(self, tests: Sequence[str] = TESTS) -> series.Series:
-        """The tests on each run's last model, and the idioms on its checkpoints.
+        """Run the tests on each run's last model, and the idioms on its checkpoints.
 
         Those are the table's own rows, or else those of a checkpoints.tsv beside it.
         """
         last, table = series.last_models(self.runs), Path(self.given["runs"] or "")
         checkpoints = self.runs if len(last) < len(self.runs) else []
-        if (
-            table.name == "runs.tsv"
-            and not checkpoints
-            and (beside := table.with_name("checkpoints.tsv")).is_file()
-        ):
+        beside = table.parent / "checkpoints.tsv"
+        if table.name == "runs.tsv" and not checkpoints and beside.is_file():
             checkpoints = run_tables.choose([], beside, self.language.code)
-        name, size = (
-            ("paper", "all")
-            if self.given["profile"] == "paper"
-            else (self.given["suite"], self.given["size"])
-        )
-        suite = suites.load(name, self.given["language"], size, self.given["seed"], tests)
-        few = CHECKPOINT_SIZE if size == "all" else min(size, CHECKPOINT_SIZE)
-        idioms = (
-            suites.load(name, self.given["language"], few, self.given["seed"], ["idioms"])
-            if checkpoints and "idioms" in tests
-            else None
-        )
+        name, language, size, seed = (self.given[each] for each in ("suite", "language", "size", "seed"))
+        if self.given["profile"] == "paper":
+            name, size = "paper", "all"
+        suite, idioms = suites.load(name, language, size, seed, tests), None
+        if checkpoints and "idioms" in tests:
+            few = CHECKPOINT_ITEMS_A_CELL if size == "all" else min(size, CHECKPOINT_ITEMS_A_CELL)
+            idioms = suites.load(name, language, few, seed, ["idioms"])
         return series.measure(last, [suite], checkpoints, idioms, self.given["rules"])
 
     def translate(self, *sentences: str, mark: bool = True) -> tables.Html:
-        """The first system's translations, glossed."""
+        """Show the first system's translations, glossed."""
         pairs = list(zip(sentences, self.system.translate(sentences), strict=True))
         return tables.glossed(pairs, self.language.glosses, f"Translated now by {self.system.name}.", mark)
 
     def example(
         self, measurement: Measurement, condition: str, verdict: int, passing: str = ""
     ) -> tables.Html:
-        """The first system's shortest item with that verdict, among those that the glossary covers best.
+        """Show the first system's shortest item with that verdict, among those that the glossary covers best.
 
         With `passing`, the same pair must pass that other condition. Only synthetic items are shown:
         the other kinds hold unfiltered text from the web.
         """
         items, language = measurement.items, measurement.language or self.language
         assert items is not None, "a recorded measurement holds no sentences"
-        items = items[(items["system"] == measurement.system) & (items["data"] == "synthetic")].dropna(
-            subset="verdict"
-        )
+        items = items.dropna(subset="verdict").query("system == @measurement.system and data == 'synthetic'")
         if passing:
             passed = items[(items["condition"] == passing) & (items["verdict"] == 1)]
             items = items[items["source"].isin(passed["source"])]
         items = items[(items["condition"] == condition) & (items["verdict"] == verdict)]
         if items.empty:
             return tables.glossed([], {}, "This run has no such item among its synthetic ones.")
-        words = (items["translation"] + " " + items["variant_translation"]).str.split()
-        unglossed = words.map(lambda row: sum(not tables.gloss(word, language.glosses) for word in row))
+        unglossed = tables.unglossed(items, language.glosses)
         ranked = items.assign(unglossed=unglossed, length=items["source"].str.len())
         item = ranked.sort_values(["unglossed", "length"], kind="stable").iloc[0]
         pairs = [(item["source"], item["translation"]), (item["variant"], item["variant_translation"])]

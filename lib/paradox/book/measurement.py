@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from paradox import evaluation
 from paradox.book import prose
+from paradox.evaluation import published
 from paradox.figures import tables
 from paradox.languages import Language
-from paradox.scoring import rates
-from paradox.study import evaluation, reference, results
+from paradox.scoring import rates, statistics
+from paradox.study import reference, results
 from paradox.suites.suite import DATA
 
+MODEL = "desk-full"  # the chapters' default
 TOLERANCE = 0.02  # processors round differently, which now and then tips a beam search
 
 
@@ -31,6 +34,7 @@ class Measurement:
 
     @classmethod
     def of(cls, test: str, done: evaluation.Evaluation) -> "Measurement":
+        """Take the result of one test from an evaluation."""
         return cls(test, done.counts, done.signature, done.items, done.language)
 
     @functools.cached_property
@@ -39,11 +43,12 @@ class Measurement:
 
     @property
     def replayed(self) -> bool:
-        """Scored now, from translations that were recorded."""
+        """Whether it was scored now, from translations that were recorded."""
         return any(system.get("kind") == "recorded" for system in self.signature.get("systems", []))
 
     @property
     def whose(self) -> str:
+        """`recorded` or `computed now`."""
         return "recorded" if self.items is None or self.replayed else "computed now"
 
     @property
@@ -78,7 +83,31 @@ class Measurement:
         rows = summary[(summary["condition"] == condition) & (summary["data"] == data)]
         return rows.iloc[0] if len(rows) else pd.Series(np.nan, rates.SUMMARY)
 
+    def items_of(self, condition: str, data: str = "synthetic") -> pd.DataFrame:
+        """Return the first system's items behind one rate."""
+        assert self.items is not None, "a recorded measurement holds no sentences"
+        return self.items.query("system == @self.system and condition == @condition and data == @data")
+
+    def difference(self, first: tuple[str, str], second: tuple[str, str]) -> statistics.Estimate:
+        """Estimate one rate less another, each a (condition, data), paired by template or word."""
+        if self.rate(*first).isna()["value"] or self.rate(*second).isna()["value"]:
+            return statistics.mean([])
+        clusters = rates.by_cluster(self.counts[self.counts["system"] == self.system], [])
+        values = clusters.set_index(["condition", "data", "cluster"])["value"].sort_index()
+        return statistics.mean(values[first] - values[second])
+
+    def versus(self, first: tuple[str, str], second: tuple[str, str], where: str) -> str:
+        """Write the first rate, and its paired difference from the second, which is the one `where`."""
+        own, other = self.rate(*first), self.rate(*second)
+        if pd.isna(own["value"]) or pd.isna(other["value"]):
+            return f"{prose.rate(own)}."
+        difference = prose.estimate(self.difference(first, second))
+        return (
+            f"{prose.rate(own)}, against {other['value']:.2f} {where}: a paired difference of {difference}."
+        )
+
     def table(self, name: str = "") -> tables.Html:
+        """Show the rates, with a caption that says whose they are."""
         summary = self.rates().rename(columns={"value": "rate", "excluded": "left out"})
         columns = ["system", "condition", "data", "rate", "low", "high", "n", "left out"]
         signed = self.signature
@@ -90,45 +119,49 @@ class Measurement:
         )
 
     def beside_the_paper(self) -> pd.DataFrame:
-        published = results.published_rates(self.test)
-        published = published.assign(series="paper, " + published["size"])
-        return pd.concat([published, self.rates()], ignore_index=True)
+        """Return the paper's rates and then these, for one plot."""
+        return pd.concat([papers_rates(self.test), self.rates()], ignore_index=True)
 
     def agreement(self) -> str:
-        """A sentence on whether the recorded run with the same items and weights gave the same rates."""
+        """Say whether the recorded run with the same items and weights gave the same rates."""
         if self.items is None:
-            return (
-                "These counts are recorded. The `full` profile downloads the suite and computes them again."
-            )
+            return "These counts are recorded. The `full` profile downloads the suite, and counts again."
+        if self.replayed:
+            return "These translations are recorded. With the `hf` extra, the `full` profile runs the model."
+        now, signed = self.rates().query("system == @self.system")["value"], self.signature
         if self.system in reference.MODELS:
-            if self.replayed:
-                return (
-                    "These translations are recorded. With the `hf` extra, the `full` profile runs the model."
-                )
-            again = evaluation.run(
-                reference.recorded(self.system), reference.suite(self.test), self.signature["rules"]
+            replay = reference.recorded(self.system)
+            return _agreement(
+                now, evaluation.run(replay, reference.suite(self.test), signed["rules"]).summary
             )
-            return _agreement(self.rates()["value"], again.summary["value"])
-        if self.signature["suite"] in ("generated", "paper"):
-            earlier = recorded(self.test, self.signature["suite"])
-            weights = earlier.signature["systems"][0]["weights_sha256"]
-            same = [
-                each["name"] for each in self.signature["systems"] if each.get("weights_sha256") == weights
-            ]
-            if same and all(earlier.signature[key] == self.signature[key] for key in ("suite_hash", "rules")):
-                now = self.rates()
-                return _agreement(now["value"][now["system"] == same[0]], earlier.rates()["value"])
+        if signed["suite"] in ("generated", "paper"):
+            earlier = recorded(self.test, signed["suite"], self.system)
+            if _identity(earlier.signature) == _identity(signed):
+                return _agreement(now, earlier.rates())
         return "No recorded run has these items, rules and model, so there is nothing to check against."
 
 
-def _agreement(now: pd.Series, earlier: pd.Series) -> str:
-    gap = np.nanmax(abs(now.to_numpy() - earlier.to_numpy()))
+def papers_rates(test: str) -> pd.DataFrame:
+    """Return the paper's rates, with a `series` for each of its training sizes."""
+    table = published.rates(test)
+    return table.assign(series="paper, " + table["size"].map(published.size_labels()))
+
+
+def _identity(signature: dict[str, Any]) -> tuple[object, ...]:
+    return signature["suite_hash"], signature["rules"], signature["systems"][0].get("weights_sha256")
+
+
+def _agreement(now: pd.Series, earlier: pd.DataFrame) -> str:
+    gap = np.nanmax(abs(now.to_numpy() - earlier["value"].to_numpy()))
     return (
         f"These rates and the recorded ones {'agree' if gap <= TOLERANCE else '**do not agree**'}: "
         f"the largest difference is {gap:.3f}, against a tolerance of {TOLERANCE}."
     )
 
 
-def recorded(test: str, suite: str) -> Measurement:
-    name = f"{test}-{suite}"
+def recorded(test: str, suite: str, system: str = "desk-full") -> Measurement:
+    """Read the recorded counts of `system`, or those of the book's model if it has none."""
+    name = results.of_size(
+        f"{test}-{suite}", "full" if system == "desk-full" else MODEL.removeprefix("desk-")
+    )
     return Measurement(test, results.recorded(name), results.signature(name))

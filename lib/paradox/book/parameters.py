@@ -1,17 +1,17 @@
 """Stop a notebook whose parameters are wrong. Papermill itself only warns, and runs with the defaults."""
 
 import ast
-import difflib
-import re
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 from IPython import get_ipython
 
-from paradox.checks import is_text, is_whole
+from paradox import old_names
+from paradox.checks import did_you_mean, is_text, is_whole
 from paradox.errors import InputError
 from paradox.scoring.rules import RULES
+
+old_names.keep(__name__)
 
 PROFILES = ("quick", "full", "paper")
 
@@ -28,7 +28,7 @@ def _is_files(value: object) -> bool:
     return value is None or (isinstance(value, list) and all(map(is_text, value)))
 
 
-_EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
+EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "profile": (lambda value: value in PROFILES, "quick, full or paper"),
     "seed": (lambda value: is_whole(value) and value < 2**31, "a whole number from 0"),
     "systems": (_is_systems, "a system's name, or a list of them given with -y 'systems: [a, b]'"),
@@ -36,7 +36,7 @@ _EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "suite": (is_text, "generated, paper or the path of a folder"),
     "language": (is_text, "nl, de, or the path of a word table or language file"),
     "size": (
-        lambda value: value == "all" or (is_whole(value, 1) and value < 2**31),
+        lambda size: size == "all" or (is_whole(size, 1) and size < 2**31),
         "a whole number from 1, or all",
     ),
     "recipe": (lambda value: value in ("", None, "desk", "paper"), "desk, paper, or empty"),
@@ -49,42 +49,21 @@ _EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def check(**parameters: object) -> None:
-    """Call it with all of a notebook's parameters, in the cell after theirs."""
+    """Refuse an unknown or ill-typed parameter. Call it with all of them, in the cell after theirs."""
     for name in _injected_names():
         if name not in parameters:
-            hint = "".join(
-                f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, parameters, 1)
-            )
+            hint = did_you_mean(name, parameters)
             raise InputError(
                 f"Unknown parameter {name!r}.{hint} This chapter takes: {', '.join(parameters)}."
             )
     for name, value in parameters.items():
-        valid, expected = _EXPECTED[name]
+        valid, expected = EXPECTED[name]
         if not valid(value):
             raise InputError(f"The parameter {name} must be {expected}; found {value!r}.")
 
 
-def table(notebooks: Sequence[Path]) -> str:
-    """Markdown with a row a parameter. Its meaning is the comment behind it in the notebook."""
-    import papermill
-
-    meanings: dict[str, dict[str, None]] = {}
-    defaults: dict[str, dict[str, list[str]]] = {}
-    for number, path in enumerate(notebooks, 1):
-        for name, found in papermill.inspect_notebook(str(path)).items():
-            meanings.setdefault(name, {})[found["help"]] = None
-            link = f"[{number}](../chapters/{path.name})"
-            defaults.setdefault(name, {}).setdefault(found["default"], []).append(link)
-    lines = ["| Parameter | Meaning | Must be | Default, by chapter |", "|---|---|---|---|"]
-    for name, uses in defaults.items():
-        expected = re.sub(r"-y '.*'", r"`\g<0>`", _EXPECTED[name][1])
-        where = "<br>".join(f"`{default}` in {', '.join(links)}" for default, links in uses.items())
-        lines.append(f"| `{name}` | {'; '.join(meanings[name])} | {expected} | {where} |")
-    return "\n".join(lines) + "\n"
-
-
 def _injected_names() -> list[str]:
-    """From the cell that papermill injected, since the kernel's variables also hold a reader's own."""
+    """Return the names in the cell that papermill injected. The kernel also holds a reader's own."""
     shell = get_ipython()
     history = shell.user_ns.get("In", []) if shell else []
     cells = [cell for cell in history[-2:] if cell.startswith("# Parameters\n")]

@@ -11,30 +11,25 @@ from paradox.study import labelled
 
 
 def own_labels(sample: str | None, labels: str | Sequence[str] | None) -> Labelled | None:
-    """Those collected in the folder `sample`, with those in the files `labels`. Nothing is written."""
+    """Read the labels in the folder `sample` and in the files `labels`, if any. Nothing is written."""
     files = [Path(each) for each in ([labels] if isinstance(labels, str) else labels or []) if each]
     if not (sample or files):
         return None
     book = labelled.load()
-    found = folder.merged(
-        folder.read(Path(sample)) if sample else Labelled(book.pairs, book.labels.head(0)), files
-    )
+    known = folder.read(Path(sample)) if sample else Labelled(book.pairs, book.labels.head(0))
+    found = folder.merged(known, files)
     return found if len(found.labels) else None
 
 
 def example(name: str, samples: Mapping[str, Labelled]) -> tables.Html:
-    """A short, well-glossed pair with just that label, from the first language that has one."""
+    """Show a short, well-glossed pair with just that label, from the first language that has one."""
     for code, sample in samples.items():
         pairs, glosses = sample.pairs.merge(sample.labels), languages.load(code).glosses
         if len(pairs := pairs[pairs["labels"] == name]):
             words = (pairs["translation"] + " " + pairs["variant_translation"]).str.split()
-            unglossed = words.map(
-                lambda row, known=glosses: sum(not tables.gloss(word, known) for word in row)
-            )
             changed = words.map(lambda row: sum(row.count(word) % 2 for word in set(row)))
-            pair = pairs.loc[(unglossed + changed / 2 + words.map(len) / 8).idxmin()]
+            pair = pairs.loc[(tables.unglossed(pairs, glosses) + changed / 2 + words.map(len) / 8).idxmin()]
             both = [(pair["source"], pair["translation"]), (pair["variant"], pair["variant_translation"])]
             return tables.glossed(both, glosses, f"Recorded from {pair['system']}, and model-labelled.")
-    return tables.glossed(
-        [], {}, f"No pair has this label alone. The guide's example is {taxonomy.CATEGORIES[name].example}."
-    )
+    guides = taxonomy.CATEGORIES[name].example
+    return tables.glossed([], {}, f"No pair has this label alone. The guide's example is {guides}.")

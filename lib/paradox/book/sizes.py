@@ -7,37 +7,38 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from paradox.book import prose
+from paradox.book.measurement import papers_rates
 from paradox.figures import plots
-from paradox.scoring.contrasts import contrast
-from paradox.study import results, verdict
-from paradox.study.series import Series
+from paradox.scoring.statistics import contrast
+from paradox.study import series, verdict
+from paradox.study.series import RUN, Series
+
+_CHANGES = {"s1_prime": "A noun changes in the other clause", "sentence": "A word becomes its synonym"}
 
 
 def name(study: Series, group: str) -> str:
-    """For a legend. A size stands for several runs, and so is not called after a shipped model."""
-    return f"ours, {group}" if study.whose == "recorded" else group
+    """Name a group for a legend. A size stands for several runs, and so is not called after a model."""
+    return f"ours, {study.label(group)}" if study.whose == "recorded" else group
 
 
 def describe(study: Series) -> str:
-    """Which runs there are, and which of them cannot be trusted."""
+    """Say which runs there are, and which of them cannot be trusted."""
     seeds = study.final.groupby("group")["seed"].nunique()
-    runs = [_runs(seeds[group], group) for group in study.groups]
-    whose = "The recorded study" if study.whose == "recorded" else "Your runs table"
-    text = f"{whose} has {prose.joined(runs)}."
+    runs = prose.joined([_runs(seeds[group], study.label(group)) for group in study.groups])
     if study.whose == "recorded":
-        text += " All had one recipe and one stopping rule, and were tested on the paper's suite."
-        text += " The shipped `desk-full` is not among them, since it had other batches and fewer updates."
+        text = f"The recorded study names each size by its sentence pairs, and has {runs}. All had one recipe"
+        text += " and one stopping rule, and were tested on the paper's suite."
+    else:
+        text = f"Your runs table has {runs}."
     if len(study.groups) == 1:
         text += " With one size, the study cannot show what more data does."
-    if failing := verdict.failing(study):
-        text += (
-            f" At least one run of {prose.listing(failing)} fails the controls, so those rates say little."
-        )
+    if failing := [study.label(group) for group in verdict.failing(study)]:
+        text += f" At least one run of {prose.listing(failing)} fails the controls, so its rates say little."
     return text
 
 
 def endings(runs: pd.DataFrame) -> str:
-    """What stopped the trainings. `runs` has `group updates max_updates`."""
+    """Say what stopped the trainings. `runs` has `group updates max_updates`."""
     capped = runs["updates"] >= runs["max_updates"]
     return " ".join(
         f"{'The cap' if at_cap else 'Patience'} ended {_runs(len(rows), group)}, after "
@@ -47,32 +48,39 @@ def endings(runs: pd.DataFrame) -> str:
 
 
 def _runs(count: int, group: object) -> str:
-    return f"{count} run{'s' * int(count > 1)} of {prose.listing([str(group)])}"
+    return f"{prose.count(count, 'run')} of {prose.listing([str(group)])}"
 
 
 def beside_the_paper(study: Series, test: str) -> pd.DataFrame:
-    published, ours = results.published_rates(test), study.rates(test)
+    """Return the paper's rates and then the study's, with a `series` a size."""
+    ours = study.rates(test)
     ours["series"] = [f"{name(study, group)} ({study.whose})" for group in ours["group"]]
-    return pd.concat([published.assign(series="paper, " + published["size"]), ours], ignore_index=True)
+    return pd.concat([papers_rates(test), ours], ignore_index=True)
+
+
+def one_curve() -> tuple[Figure, pd.DataFrame]:
+    """Draw the book's main figure: consistency against training pairs. Also returns its points."""
+    halves = []
+    for whose, study in (("ours (recorded)", series.recorded()), ("the paper's", series.authors())):
+        rows = study.clusters[study.clusters["condition"].isin(_CHANGES)]
+        runs = rows.groupby(["condition", "data", *RUN], sort=False, as_index=False)["value"].mean()
+        halves.append(runs.assign(models=whose, pairs=runs["group"].map(study.pairs)))
+    table = pd.concat(halves, ignore_index=True)
+    return plots.scaling(table.assign(change=table["condition"].map(_CHANGES)), "change"), table
 
 
 def change(study: Series, conditions: Sequence[str]) -> str:
-    """From each size to the next, with the two sources of doubt apart."""
+    """Say how the mean of those conditions changes from each size to the next."""
     values, sentences = study.mean(conditions).reset_index(), []
     for less, more in itertools.pairwise(study.groups):
-        found = contrast(values, {more: 1, less: -1})
-        first, second = (prose.listing([group]) for group in (less, more))
-        sentences.append(f"From {first} to {second}, the mean rate changes by {prose.estimate(found)}.")
-        if pd.notna(found.low):
-            sentences.append(
-                f"Its standard error is {found.sampling:.3f} from the choice of items, and "
-                f"{found.seeds:.3f} from that of the seeds."
-            )
+        found = prose.estimate(contrast(values, {more: 1, less: -1}))
+        first, second = (prose.listing([study.label(group)]) for group in (less, more))
+        sentences.append(f"From {first} to {second}, the mean rate changes by {found}.")
     return " ".join(sentences)
 
 
 def over_training(study: Series) -> Figure:
-    """The literal rate, in a panel a size."""
+    """Draw the literal rate over training, in a panel a size."""
     curves = study.curve()
     table = curves.assign(series=curves["data"], model=[name(study, group) for group in curves["group"]])
     figure = plots.curves(table, "step", "value", "model", "updates", "literal rate", units="seed", log=True)
@@ -82,15 +90,10 @@ def over_training(study: Series) -> Figure:
 
 
 def phases(study: Series) -> str:
-    """Which phases each size shows."""
+    """Say which phases each size shows."""
     shown = {0: "no clear rise", 2: "a clear rise and no clear fall", 3: "a clear rise and a clear fall"}
-    found = [
-        f"{prose.listing([group])} "
-        + (
-            f"shows {shown[len(verdict.phases(study, group))]}"
-            if seeds > 1
-            else "has one seed, too few to say"
-        )
-        for group, seeds in study.curve().groupby("group", sort=False)["seed"].nunique().items()
-    ]
+    found = []
+    for group, seeds in study.curve().groupby("group", sort=False)["seed"].nunique().items():
+        finding = f"shows {shown[len(verdict.phases(study, group))]}" if seeds > 1 else "has only one seed"
+        found.append(f"{prose.listing([study.label(group)])} {finding}")
     return f"Over all idioms, and counting the spread of the seeds: {'; '.join(found)}."

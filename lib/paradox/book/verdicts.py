@@ -1,136 +1,111 @@
-"""The claims of the three papers in words, with the evidence that each paper gives, as tables."""
+"""The claims of the three papers as tables: the evidence for each in its chapter, and the verdict on all."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
+from paradox import old_names
 from paradox.book import prose
+from paradox.evaluation import published
 from paradox.figures import tables
-from paradox.study import inner_claims, results
+from paradox.study import inner_claims
 from paradox.study.verdict import Part, verdict
+from paradox.text.files import read_table
 
-Wording = dict[str, tuple[str, str]]  # for each claim, what it says and the paper's evidence
+old_names.keep(__name__)
 
-
-def translation() -> Wording:
-    rates = results.published("consistency")
-    full = rates[rates["size"] == "full"].set_index(["condition", "data"])["value"]
-    by_size = rates.groupby("size", sort=False)["value"].mean()
-    ends = results.published_rates("idioms").pivot(index="size", columns="data", values="value")
-    course = results.published("literal").groupby(["size", "epoch"], sort=False)["value"].mean()["medium"]
-    errors = (
-        results.published("labels")
-        .set_index(["test", "label", "size"])["value"]
-        .sort_index()["systematicity", "target_error"]
-    )
-
-    def path(*values: float) -> str:
-        return " → ".join(f"{value:.2f}" for value in values)
-
-    def against(first: float, second: float) -> str:
-        return f"{first:.2f} against {second:.2f}"
-
-    return {
-        "distant": (
-            "Small changes upset distant translations",
-            f"{1 - full['s1_prime'].mean():.2f} inconsistent",
-        ),
-        "s3": ("S3 hurts more than S1′", against(full["s3"].mean(), full["s1_prime"].mean())),
-        "data": ("Consistency rises with data", path(*by_size[["small", "medium", "full"]])),
-        "synthetic": (
-            "Synthetic data overstates it",
-            against(
-                *(
-                    full[["s1_prime", "s3", "sentence", "synonym"]][:, data].mean()
-                    for data in ("synthetic", "natural")
-                )
-            ),
-        ),
-        "synonym": (
-            "A synonym is steadier than its sentence",
-            against(full["synonym"].mean(), full["sentence"].mean()),
-        ),
-        "phases": (
-            "Idioms go through three phases",
-            path(course.iloc[0], course.max(), course.iloc[-1]) + " (medium)",
-        ),
-        "literal": (
-            "Literalness at the end falls with data",
-            path(*ends.mean(axis=1)[["small", "medium", "full"]]),
-        ),
-        "natural": (
-            "Natural contexts are less literal",
-            against(*ends.loc["full", ["natural", "synthetic"]]),
-        ),
-        "unsupportive": ("Unsupportive contexts are almost all literal", "close to 1"),
-        "rephrasing": ("Errors give way to rephrasing", "errors " + path(errors["small"], errors["full"])),
-    }
+Claims = Mapping[str, Sequence[Part]]
+Wording = dict[str, tuple[str, str]]  # for each claim, what it says and what its paper found
+# `chapter` has the evidence, under the heading "The claims". `finding` stands where a paper has no number.
+CLAIMS = read_table(Path(__file__).with_name("claims.tsv")).set_index("key")
 
 
-def representations() -> Wording:
-    digits = results.published("digits").set_index(["task", "encoder", "decoder"]).sort_index()
-    uni, tre = digits.xs(("uni", "uni"), level=[1, 2]), results.published("tre").set_index("what")["value"]
+def wording() -> Wording:
+    """Return each claim with its paper's finding.
+
+    That is empty where the authors' runs go through our rule.
+    """
+    digits = published.table("digits").set_index(["task", "encoder", "decoder"]).sort_index()
+    uni, tre = digits.xs(("uni", "uni"), level=[1, 2]), published.table("tre").set_index("what")["value"]
     compounds = -tre[tre.index.str.startswith("context")]
-    return {
-        "approximates": (
-            "Recurrent autoencoders learn tensor products",
-            f"{uni.at['autoencode', 'bi']:.2f} and {digits.at[('autoencode', 'tree', 'tree'), 'tree']:.2f}",
-        ),
-        "bidirectional": (
-            "The left-to-right one is mildly bidirectional",
-            ", ".join(f"{scheme} {uni.at['autoencode', scheme]:.2f}" for scheme in ("bi", "ltr", "rtl")),
-        ),
-        "task": (
-            "The task decides the roles",
-            f"{uni.eval('rtl - ltr')['reverse']:+.2f}, {uni.eval('bi - ltr')['interleave']:+.2f} "
-            f"and {uni.at['sort', 'bow']:.2f}",
-        ),
-        "decoder": (
-            "The decoder matters more than the encoder",
-            f"{pd.Series(inner_claims.decoder_effect(digits)).mean():+.2f}",
-        ),
-        "bag": ("Sentence encoders are mostly a bag of words", "no number at hand"),
-        "information": (
-            "TRE follows the information in a representation",
-            f"{tre['before the best round']:+.2f}",
-        ),
-        "compounds": (
-            "Opaque compounds have a higher TRE",
-            f"{compounds.min():+.2f} to {compounds.max():+.2f}",
-        ),
-        "gap": (
-            "A lower TRE goes with a smaller generalisation gap",
-            f"{tre['gap, all runs']:+.2f} and {tre['gap, good runs']:+.2f}",
-        ),
+    reverse, interleave = uni.eval("rtl - ltr")["reverse"], uni.eval("bi - ltr")["interleave"]
+    errors = published.table("labels").query("test == 'systematicity' and label == 'target_error'")
+    before, after = errors.set_index("size")["value"][["small", "full"]]
+    numbers = {
+        "rephrasing": f"The share of errors falls from {before:.2f} to {after:.2f}",
+        "approximates": f"{uni.bi['autoencode']:.2f} and {digits.tree['autoencode', 'tree', 'tree']:.2f}",
+        "bidirectional": ", ".join(f"{each} {uni[each]['autoencode']:.2f}" for each in ("bi", "ltr", "rtl")),
+        "task": f"{reverse:+.2f}, {interleave:+.2f} and {uni.bow['sort']:.2f}",
+        "decoder": f"{pd.Series(inner_claims.decoder_effect(digits)).mean():+.2f}",
+        "information": f"{tre['before the best round']:+.2f}",
+        "compounds": f"{compounds.min():+.2f} to {compounds.max():+.2f}",
+        "gap": f"{tre['gap, all runs']:+.2f} and {tre['gap, good runs']:+.2f}",
     }
+    return {row.Index: (row.claim, numbers.get(row.Index, row.finding)) for row in CLAIMS.itertuples()}
+
+
+def evidence(chapter: str, ours: Claims, authors: Claims | None = None) -> tables.Html:
+    """Show every quantity behind the claims of one chapter, with its two standard errors."""
+    rows: list[tuple[object, ...]] = []
+    words = wording()
+    for key in CLAIMS.index[CLAIMS["chapter"] == chapter]:
+        for whose, claims in (("ours", ours), ("the paper's", authors or {})):
+            for part in _measured(claims, key):
+                errors = part.estimate.sampling, part.estimate.seeds
+                rows.append((words[key][0], whose, part.what, _estimate(part), *errors))
+        if words[key][1]:
+            rows.append((words[key][0], "the paper's", "its finding", words[key][1], None, None))
+    shown = pd.DataFrame(rows, columns=["claim", "whose", "quantity", "estimate", "SE, items", "SE, seeds"])
+    shown.loc[shown["claim"].duplicated(), "claim"] = ""
+    caption = "Recorded, and the paper's: what each claim rests on, with 95% intervals."
+    shown = shown if authors else shown.iloc[:, :4]
+    return tables.table(shown, caption, 3, f"table-claims-{chapter[:2]}")
 
 
 def table(
-    claims: Mapping[str, Sequence[Part]], wording: Wording, caption: str, name: str = ""
+    claims: Claims,
+    wording: Wording,
+    caption: str,
+    name: str = "",
+    authors: Claims | None = None,
+    linked: bool = False,
 ) -> tables.Html:
-    def evidence(part: Part) -> str:
-        bar = f", against a bar of {part.bar:g}" * bool(part.bar)
-        return f"{part.what}: {prose.estimate(part.estimate, not part.bar)}{bar}" + f" [{part.doubt}]" * bool(
-            part.doubt
-        )
+    """Show each claim's verdict, and that on the `authors`' runs. If `linked`, it leads to its evidence."""
 
-    rows = [
-        (*wording[key], "\n".join(map(evidence, parts)) or "not measured", verdict(parts))
-        for key, parts in claims.items()
-        if key in wording
-    ]
-    return tables.table(
-        pd.DataFrame(rows, columns=["claim", "the paper", "ours", "verdict"]), caption, name=name
-    )
+    def cell(parts: Sequence[Part]) -> str:
+        return "\n".join(f"{part.what}: {_estimate(part)}" for part in parts)
+
+    rows = []
+    for key in [key for key in claims if key in wording]:
+        (claim, finding), theirs = wording[key], _measured(authors or {}, key)
+        row = {"claim": claim, "verdict": verdict(claims[key]), "ours": cell(claims[key]) or "not measured"}
+        if authors:
+            row["on their runs"] = verdict(theirs) if theirs else "no runs"
+        rows.append(row | {"the paper's": cell(theirs) or finding})
+    links = {row.claim: f"{row.chapter}.ipynb#the-claims" for row in CLAIMS.itertuples() if linked}
+    return tables.table(pd.DataFrame(rows), caption, name=name, links=links)
 
 
-def tally(claims: Mapping[str, Sequence[Part]], wording: Wording) -> str:
-    """A sentence that counts the verdicts, and names the claims that fail."""
+def tally(claims: Claims, wording: Wording) -> str:
+    """Count the verdicts in a sentence, and name the claims that fail."""
     found = {key: verdict(parts) for key, parts in claims.items()}
-    holds, fails, undecided = (list(found.values()).count(each) for each in ("holds", "fails", "undecided"))
-    failing = [wording[key][0] for key, each in found.items() if each == "fails"]
-    counts = (
-        f"Of these {len(found)} claims, **{holds} hold{'s' * (holds == 1)}, "
-        f"{fails} fail{'s' * (fails == 1)}, and {undecided} {'is' if undecided == 1 else 'are'} undecided**."
-    )
-    return counts + f" What fails: {prose.listing(failing)}." * bool(fails)
+    counts = []
+    for kind, plural in (("holds", "hold"), ("fails", "fail"), ("is undecided", "are undecided")):
+        number = list(found.values()).count(kind.removeprefix("is "))
+        counts.append(f"{number} {kind if number == 1 else plural}")
+    text = f"Of these {len(found)} claims, **{counts[0]}, {counts[1]}, and {counts[2]}**."
+    if failed := [wording[key][0] for key in found if found[key] == "fails"]:
+        text += f" What fails: {prose.listing(failed)}."
+    return text
+
+
+def _measured(claims: Claims, key: str) -> list[Part]:
+    return [part for part in claims.get(key, []) if pd.notna(part.estimate.value)]
+
+
+def _estimate(part: Part) -> str:
+    text = prose.estimate(part.estimate, signed=not part.bar)
+    if part.bar:
+        text += f", against a bar of {part.bar:g}"
+    return f"{text} [{part.doubt}]" if part.doubt else text

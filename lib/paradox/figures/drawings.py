@@ -10,9 +10,11 @@ from matplotlib.figure import Figure
 from paradox.figures.labels import COLOURS
 from paradox.figures.plots import WIDTH, blank
 
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "size": 8}
+
 
 def trees(titled: Sequence[tuple[str, Any]], columns: int = 1, marked: Any = None) -> Figure:
-    """NLTK trees. A node without children is a fragment's open end. The subtree `marked` is in colour."""
+    """Draw NLTK trees, with the subtree `marked` in colour. A node without children is an open end."""
     rows = [titled[at : at + columns] for at in range(0, len(titled), columns)]
     heights = [max(tree.height() for _, tree in row) for row in rows]
     figure = blank(WIDTH, sum(0.4 + 0.27 * height for height in heights))
@@ -42,47 +44,27 @@ def _node(ax: Axes, node: Any, left: float, depth: int, marked: Any, inside: boo
     middle = (middles[0] + middles[-1]) / 2 if middles else (left + right) / 2
     for each in middles:
         ax.plot([middle, each], [depth + 0.28, depth + 0.7], color=colour, linewidth=0.7)
-    ax.text(
-        middle,
-        depth,
-        text,
-        ha="center",
-        va="center",
-        size=8,
-        color=colour,
-        style="italic" if is_word else "normal",
-    )
+    ax.text(middle, depth, text, color=colour, style="italic" if is_word else "normal", **_CENTRED)
     return middle, right
 
 
 def binding(fillers: dict[str, np.ndarray], roles: dict[str, np.ndarray]) -> Figure:
-    """Each filler down the side and its role along the top of their product, and then the sum of all."""
+    """Draw each filler and role beside their product, and then the sum of all products."""
     figure = blank(WIDTH, 2.3)
     axes = figure.subplots(1, len(fillers) + 1, gridspec_kw={"wspace": 0.15})
     products = [np.outer(*pair) for pair in zip(fillers.values(), roles.values(), strict=True)]
-    grids = [
-        np.pad(each.astype(float), (2, 0), constant_values=np.nan)
-        for each in (*products, np.sum(products, 0))
-    ]
+    products.append(np.sum(products, 0))
+    grids = [np.pad(each.astype(float), (2, 0), constant_values=np.nan) for each in products]
     for grid, filler, role in zip(grids, fillers.values(), roles.values(), strict=False):
         grid[2:, 0], grid[0, 2:] = filler, role
-    titles = [
-        f"{'+ ' * bool(n)}{filler} ⊗ {role}"
-        for n, (filler, role) in enumerate(zip(fillers, roles, strict=True))
-    ]
+    titles = [f"+ {filler} ⊗ {role}" for filler, role in zip(fillers, roles, strict=True)]
+    titles[0] = titles[0].removeprefix("+ ")
     for ax, grid, title in zip(axes, grids, [*titles, "= the sequence"], strict=True):
         ax.pcolormesh(grid[::-1], cmap="RdBu", vmin=-3, vmax=3, edgecolors="white", linewidth=1)
         for (row, column), value in np.ndenumerate(grid[::-1]):
             if not np.isnan(value):
-                ax.text(
-                    column + 0.5,
-                    row + 0.5,
-                    f"{value + 0:g}".replace("-", "−"),
-                    ha="center",
-                    va="center",
-                    size=8,
-                    color="white" if abs(value) > 1.5 else "black",
-                )
+                text, colour = f"{value + 0:g}".replace("-", "−"), "white" if abs(value) > 1.5 else "black"
+                ax.text(column + 0.5, row + 0.5, text, color=colour, **_CENTRED)
         ax.set(title=title, aspect="equal")
         ax.axis("off")
     return figure

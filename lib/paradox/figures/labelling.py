@@ -16,6 +16,9 @@ def labelling_page(
     rules: Sequence[str],
     glosses: Mapping[str, str],
 ) -> str:
-    """`categories` gives each label's meaning and example, and `allowed` the labels of each test."""
+    """Return the HTML.
+
+    `categories` has each label's meaning and example, and `allowed` each test's labels.
+    """
     data = {"sample": sample, "pairs": pairs.to_dict("records"), "allowed": allowed, "glosses": glosses}
     return render("label", data=data, language=language, categories=categories, rules=rules)

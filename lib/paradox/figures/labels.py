@@ -25,4 +25,12 @@ LABELS = {
 
 
 def label(name: object) -> str:
+    """Return what a reader sees for a name in the files."""
     return LABELS.get(str(name), str(name))
+
+
+def pairs_label(pairs: int) -> str:
+    """Name a training set by its number of sentence pairs, as 174k, 1.1M or 69M."""
+    if pairs < 1e6:
+        return f"{pairs / 1e3:.0f}k"
+    return f"{pairs / 1e6:.2g}M"

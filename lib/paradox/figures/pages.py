@@ -15,7 +15,7 @@ _FOLDER = Path(__file__).with_name("page")
 
 
 def render(name: str, **values: Any) -> str:
-    """`name`.html, with the script `name`.js and the marking of differences that all pages share."""
+    """Fill in `name`.html, with the script `name`.js and the marking of differences that all pages share."""
     script = "".join((_FOLDER / f"{each}.js").read_text(encoding="utf-8") for each in ("differences", name))
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),

@@ -13,16 +13,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
-from paradox.figures.labels import COLOURS, GREYS, label
+from paradox.figures.labels import COLOURS, GREYS, label, pairs_label
 from paradox.text.tables import format_table
 
 WIDTH = 7.6  # inches: the book's column
 DATA_TYPE = "text/tab-separated-values"
 # What has one colour and marker throughout the book.
+_OF_SIZES = [("#de8f05", "v"), ("#029e73", "D"), ("#0173b2", "o"), ("#cc78bc", "P")]
 _FIXED = {
-    "small": ("#de8f05", "v"),
-    "medium": ("#029e73", "D"),
-    "full": ("#0173b2", "o"),
+    **dict(zip(("small", "medium", "full", "large"), _OF_SIZES, strict=True)),
+    **dict(zip(("11k", "44k", "174k", "336k"), _OF_SIZES, strict=True)),
     "untrained": ("#949494", "X"),
     "t5-small": ("#d55e00", "^"),
     "flan-t5-small": ("#6a3d9a", "P"),
@@ -37,6 +37,7 @@ _FIXED = {
 
 
 def use_style() -> None:
+    """Set the book's fonts and colours for all later plots."""
     # Users name their systems, and a name with two dollar signs is not mathematics.
     settings = {"figure.dpi": 130, "text.parse_math": False, "axes.titleweight": "bold", "grid.color": ".9"}
     sns.set_theme(context="paper", style="whitegrid", font="DejaVu Sans", font_scale=1.05, rc=settings)
@@ -50,7 +51,7 @@ def dots(
     ylabel: str = "",
     limits: tuple[float, float] | None = None,
 ) -> Figure:
-    """Rates, or values within `limits`. `table` has `series value`, `y`, `panel` and any `low high`.
+    """Plot rates, or values within `limits`. `table` has `series value`, `y`, `panel` and any `low high`.
 
     Any `least most` is a pale band.
     """
@@ -78,9 +79,7 @@ def dots(
             ax.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".5", ".75", "1"])
         ax.set_yticks(range(len(rows)), map(label, rows))
         ax.grid(False, axis="y")
-    _legend(
-        figure, {name: Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()}
-    )
+    _legend(figure, _markers(styles))
     return with_data(figure, table.drop(columns="height"))
 
 
@@ -96,7 +95,7 @@ def curves(
     log: bool = False,
     top: float | None = None,
 ) -> Figure:
-    """A line for each `series`, with a band where `table` has `low high`. The panels share their y axis.
+    """Plot a line for each `series`, with a band where `table` has `low high`.
 
     With `units`, such as seeds, each has a thin line of its own. `log` is for the x axis.
     """
@@ -113,19 +112,42 @@ def curves(
         _logarithmic(ax) if log else ax.set_xlim(0, None)
     top = (top or max(1.0, float(table[y].max()))) * 1.04
     figure.axes[0].set_ylim(-0.02 * top, top)
-    _legend(figure, {label(name): Line2D([], [], color=colour) for name, (colour, _) in styles.items()})
+    _legend(figure, _lines(styles))
+    return with_data(figure, table)
+
+
+def scaling(table: pd.DataFrame, panel: str) -> Figure:
+    """Plot consistency against pairs. `table` has a row a run: `models data pairs value` and `panel`.
+
+    A line joins the means of each kind of `models`. The first kind has dots, and the second squares.
+    """
+    styles, markers = (
+        _styles(list(table["data"].unique())),
+        dict(zip(table["models"].unique(), "os", strict=True)),
+    )
+    figure, axes = _panels(table[panel].unique(), 3.9)
+    for (name, models, data), runs in table.groupby([panel, "models", "data"], sort=False):
+        means, colour = runs.groupby("pairs")["value"].mean(), styles[data][0]
+        axes[name].plot(means.index, means, color=colour, linewidth=1.8)
+        axes[name].scatter(
+            runs["pairs"], runs["value"], 20, colour, marker=markers[models], edgecolor=".25", zorder=3
+        )
+    for ax in axes.values():
+        ax.set(xscale="log", ylim=(0, 1), xlabel="training pairs", ylabel="consistency")
+        ax.set_xticks(table["pairs"].unique(), map(pairs_label, table["pairs"].unique()), rotation=45)
+        ax.label_outer()
+    _legend(figure, _lines(styles) | _markers({name: (".4", marker) for name, marker in markers.items()}))
     return with_data(figure, table)
 
 
 def mark_phases(ax: Axes, starts: dict[str, float]) -> None:
-    """Each phase runs from its start to the next one's, and the last to the edge."""
+    """Shade and number the phases. Each runs from its start to the next one's, and the last to the edge."""
     left, right = ax.get_xlim()
     edges = [left, *list(starts.values())[1:], right][: len(starts) + 1]
     for number, (name, span) in enumerate(zip(starts, itertools.pairwise(edges), strict=True)):
-        ax.axvspan(*span, color=".5", alpha=0.1 * (number % 2), linewidth=0, zorder=0)
-        ax.text(
-            (span[0] * span[1]) ** 0.5, 0.98, name, ha="center", va="top", transform=ax.get_xaxis_transform()
-        )
+        ax.axvspan(*span, color=".5", alpha=0.1 if number % 2 else 0, linewidth=0, zorder=0)
+        middle = (span[0] * span[1]) ** 0.5  # on a log axis
+        ax.text(middle, 0.98, name, ha="center", va="top", transform=ax.get_xaxis_transform())
     ax.set_xlim(left, right)
 
 
@@ -140,52 +162,39 @@ def points(
     log: bool = False,
     diagonal: bool = False,
 ) -> Figure:
-    """A point a row, in the colour of its `series`."""
+    """Plot a point a row, in the colour of its `series`."""
     styles = _styles(list(table["series"].unique()))
     figure, axes = _panels(table[panel].unique(), 3.3)
     for name, ax in axes.items():
         for each, part in table[table[panel] == name].groupby("series", sort=False):
-            sns.scatterplot(
-                part, x=x, y=y, color=styles[each][0], marker=styles[each][1], s=26, alpha=0.8, ax=ax
-            )
+            colour, marker = styles[each]
+            sns.scatterplot(part, x=x, y=y, color=colour, marker=marker, s=26, alpha=0.8, ax=ax)
         ax.set(xlabel=xlabel, ylabel=ylabel)
         if diagonal:
             ax.axline((0, 0), slope=1, color=".4", linewidth=0.8, zorder=0)
         if log:
             _logarithmic(ax)
     if len(styles) > 1:
-        _legend(
-            figure,
-            {label(name): Line2D([], [], color=c, marker=m, linestyle="") for name, (c, m) in styles.items()},
-        )
+        _legend(figure, _markers(styles))
     return with_data(figure, table)
 
 
 def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
-    """Each `value`, from 0 to 1, written in a square of its shade."""
+    """Write each `value`, from 0 to 1, in a square of its shade."""
     rows = table[y].unique()
     figure, axes = _panels(table[panel].unique(), 0.9 + 0.2 * len(rows))
     for name, ax in axes.items():
         part = table[table[panel] == name]
         wide = part.pivot(index=y, columns=x, values="value").reindex(rows, columns=part[x].unique())
-        sns.heatmap(
-            wide,
-            vmin=0,
-            vmax=1,
-            cmap="Blues",
-            annot=True,
-            fmt=".2f",
-            annot_kws={"size": 7},
-            cbar=False,
-            ax=ax,
-        )
+        sns.heatmap(wide, vmin=0, vmax=1, cmap="Blues", annot=True, fmt=".2f", cbar=False, ax=ax)
+        plt.setp(ax.texts, size=7)
         ax.set(xlabel="", ylabel="")
         ax.tick_params(labeltop=True, labelbottom=False, labelsize=8, length=0, rotation=0)
     return with_data(figure, table)
 
 
 def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
-    """Counts, each written beside its bar."""
+    """Plot counts, each written beside its bar."""
     figure, axes = _panels([""], 0.8 + 0.3 * len(table))
     ax = sns.barplot(table, x=x, y=y, color=COLOURS[0], saturation=1, orient="h", ax=axes[""])
     ax.bar_label(ax.containers[0], fmt="{:,.0f}", padding=3)
@@ -195,13 +204,14 @@ def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
 
 
 def blank(width: float, height: float) -> Figure:
+    """Return an empty figure of that many inches."""
     figure = plt.figure(figsize=(width, height), layout="constrained")
     plt.close(figure)  # or a notebook shows it twice
     return figure
 
 
 def with_data(figure: Figure, table: pd.DataFrame) -> Figure:
-    """A notebook then holds the table beside the picture, and the book offers it as a download."""
+    """Attach `table` to `figure`. A notebook then holds both, and the book offers the table as a download."""
     vars(figure)["_repr_mimebundle_"] = lambda **_: {DATA_TYPE: "\n".join(format_table(table)) + "\n"}
     return figure
 
@@ -220,11 +230,9 @@ def _is_paper(series: str) -> bool:
 
 
 def _styles(series: list[str]) -> dict[str, tuple[str, str]]:
-    fixed = {
-        name: style
-        for name in series
-        if (style := _FIXED.get(re.split(r",| \(", re.sub("^(desk-|ours, )", "", name))[0]))
-    }
+    """Choose a colour and a marker for each series."""
+    keys = {name: re.split(r",| \(", re.sub("^(desk-|ours, )", "", name))[0] for name in series}
+    fixed = {name: _FIXED[key] for name, key in keys.items() if key in _FIXED}
     if len(set(fixed.values())) < len(fixed):  # one system under two names
         fixed = {}
     free = [colour for colour in COLOURS if colour not in dict(fixed.values())] or COLOURS
@@ -234,6 +242,7 @@ def _styles(series: list[str]) -> dict[str, tuple[str, str]]:
 
 
 def _panels(names: Iterable[str], height: float) -> tuple[Figure, dict[str, Axes]]:
+    """Return a figure with a panel for each name, side by side on one y axis."""
     names = list(names)
     figure = blank(WIDTH, height)
     axes = figure.subplots(1, len(names), sharey=True, squeeze=False)
@@ -242,7 +251,20 @@ def _panels(names: Iterable[str], height: float) -> tuple[Figure, dict[str, Axes
     return figure, dict(zip(names, axes[0], strict=True))
 
 
+def _markers(styles: dict[str, tuple[str, str]]) -> dict[str, Line2D]:
+    return {
+        name: Line2D([], [], color=colour, marker=marker, ls="") for name, (colour, marker) in styles.items()
+    }
+
+
+def _lines(styles: dict[str, tuple[str, str]]) -> dict[str, Line2D]:
+    return {name: Line2D([], [], color=colour) for name, (colour, _) in styles.items()}
+
+
 def _legend(figure: Figure, handles: dict[str, Line2D]) -> None:
-    names = [textwrap.fill(name, 50) for name in handles]
-    columns = 2 if max(map(len, names)) > 32 else 4 if len(names) == 4 and max(map(len, names)) < 20 else 3
+    names = [textwrap.fill(label(name), 50) for name in handles]
+    longest = max(map(len, names))
+    columns = 2 if longest > 32 else 3
+    if len(names) <= 5 and longest < 20:
+        columns = len(names)
     figure.legend(list(handles.values()), names, loc="outside lower center", ncols=columns, frameon=False)

@@ -14,6 +14,7 @@ _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "→": r"$\to$", "′": "$'$",
 }  # fmt: skip
+_TABLE = "%% \\usepackage{booktabs}\n\\begin{table}\n\\centering\\small\n%s\\caption{%s}\n\\end{table}"
 
 
 def page(
@@ -25,20 +26,15 @@ def page(
     noise: Mapping[str, str],
     signature: dict[str, Any],
 ) -> str:
-    """`published` has `test condition data size value`, and `failures` are items with their `evidence`."""
+    """Return the HTML. `published` has `test condition data size value`, and `failures` have `evidence`."""
     names = list(summary["system"].unique())
     papers = dict(list(published.groupby(["condition", "data"])))
     tests: dict[str, list[dict[str, Any]]] = {}
     for (test, condition, data), rows in summary.groupby(["test", "condition", "data"], sort=False):
         theirs = papers.get((condition, data), published.head(0))
-        tests.setdefault(test, []).append(
-            {
-                "condition": condition,
-                "data": data,
-                "ours": rows.to_dict("records"),
-                "paper": list(zip(theirs["size"], theirs["value"], GREYS, strict=False)),
-            }
-        )
+        rate = {"condition": condition, "data": data, "ours": rows.to_dict("records")}
+        rate["paper"] = list(zip(theirs["size"], theirs["value"], GREYS, strict=False))
+        tests.setdefault(test, []).append(rate)
     return render(
         "report",
         tests=tests,
@@ -59,28 +55,24 @@ def page(
 
 
 def latex(summary: pd.DataFrame, signature: dict[str, Any]) -> str:
-    """A booktabs table with a column a system."""
+    """Return a booktabs table with a row a rate and a column a system."""
+    rows: dict[tuple[str, ...], dict[str, str]] = {}
+    for row in summary.itertuples():
+        text = "--" if pd.isna(row.value) else f"{row.value:.2f}"
+        if pd.notna(row.low):
+            text += f" [{row.low:.2f}, {row.high:.2f}]"
+        rate = tuple(_escaped(label(each)) for each in (row.test, row.condition, row.data))
+        rows.setdefault(rate, {})[row.system] = text + r"$^\dagger$" if row.warning else text
     names = list(summary["system"].unique())
-    lines = [" & ".join(["Test", "Condition", "Data", *map(_escaped, names)]) + r" \\", r"\midrule"]
-    for key, rows in summary.groupby(["test", "condition", "data"], sort=False):
-        cells = {
-            row.system: ("--" if pd.isna(row.value) else f"{row.value:.2f}")
-            + (f" [{row.low:.2f}, {row.high:.2f}]" if pd.notna(row.low) else "")
-            + (r"$^\dagger$" if row.warning else "")
-            for row in rows.itertuples()
-        }
-        lines.append(
-            " & ".join([*(_escaped(label(k)) for k in key), *(cells.get(n, "--") for n in names)]) + r" \\"
-        )
+    cells = [[*rate, *(own.get(name, "--") for name in names)] for rate, own in rows.items()]
     signed = ", ".join(f"{key} {signature[key]}" for key in ("language", "suite", "size", "seed", "rules"))
     caption = r"Consistency, and for idioms the literal rate, with 95\% intervals "
     caption += f"(Paradox {_escaped(signature['version'])}: {_escaped(signed)})."
-    caption += r" $^\dagger$This rate has a warning." if summary["warning"].any() else ""
-    head = [r"% \usepackage{booktabs}", r"\begin{table}", r"\centering\small"]
-    head += [rf"\begin{{tabular}}{{lll{'c' * len(names)}}}", r"\toprule"]
-    return "\n".join(
-        [*head, *lines, r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
-    )
+    if summary["warning"].any():
+        caption += r" $^\dagger$This rate has a warning."
+    table = pd.DataFrame(cells, columns=["Test", "Condition", "Data", *map(_escaped, names)]).style.hide()
+    tabular = table.to_latex(column_format="lll" + "c" * len(names), hrules=True)
+    return _TABLE % (tabular, caption)
 
 
 def _escaped(text: str) -> str:

@@ -8,6 +8,7 @@ from html import escape
 import pandas as pd
 
 from paradox.figures.labels import label
+from paradox.text.sentences import draw
 
 TABLE_TYPE = "application/vnd.paradox.table+json"
 _MARKED = "background:rgba(222,143,5,.3);border-radius:3px;"
@@ -27,40 +28,36 @@ class Html(str):
         return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{self}</div>'
 
     def __repr__(self) -> str:
-        return " ".join(re.sub("<[^>]+>", " ", self).split())
+        return " ".join(re.sub("(?s)<style.*?</style>|<[^>]+>", " ", self).split())
 
 
-def table(frame: pd.DataFrame, caption: str, decimals: int = 2, name: str = "") -> Html:
-    """The book numbers it, and can refer to it by its `name`."""
+def table(
+    frame: pd.DataFrame,
+    caption: str,
+    decimals: int = 2,
+    name: str = "",
+    links: Mapping[str, str] | None = None,
+) -> Html:
+    """Show a captioned table. The book numbers it, refers to it by its `name`, and `links` those cells."""
     frame = frame.assign(
-        **{each: frame[each].map(label) for each in ("condition", "data", "label") if each in frame}
+        **{key: frame[key].map(label) for key in ("condition", "data", "label") if key in frame}
     )
     numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
-    head, *body = (
-        [_text(value, decimals) for value in row] for row in (frame.columns, *frame.itertuples(index=False))
-    )
-
-    def row(tag: str, cells: list[str]) -> str:
-        sides = ("right" if each else "left" for each in numeric)
-        lines = (escape(cell).replace("\n", "<br>") for cell in cells)
-        return "<tr>{}</tr>".format(
-            "".join(
-                f'<{tag} style="text-align:{side}">{text}</{tag}>'
-                for side, text in zip(sides, lines, strict=True)
-            )
-        )
-
-    shown = Html(
-        '<table class="dataframe" style="width:100%;table-layout:auto">'
-        f'<caption style="caption-side:top;text-align:left;color:inherit">{escape(caption)}</caption>'
-        f"<thead>{row('th', head)}</thead><tbody>{''.join(row('td', each) for each in body)}</tbody></table>"
-    )
-    shown.parts = {"name": name, "caption": caption, "numeric": numeric, "head": head, "body": body}
+    cells = frame.astype(object).map(_text, decimals=decimals).rename(columns=_text)
+    sides = [
+        {"selector": f".col{n}", "props": "text-align:left"} for n in range(len(numeric)) if not numeric[n]
+    ]
+    styled = cells.style.hide().set_caption(escape(caption)).set_table_styles(sides)
+    styled.format(lambda cell: escape(cell).replace("\n", "<br>")).format_index(escape="html", axis=1)
+    unique = f"{draw(caption, name):.9f}"[2:]  # pandas' own is random, and a build must repeat
+    shown = Html(styled.to_html(table_uuid=unique, table_attributes='class="dataframe"'))
+    shown.parts = {"name": name, "caption": caption, "numeric": numeric, "links": links or {}}
+    shown.parts |= {"head": list(cells), "body": cells.to_numpy().tolist()}
     return shown
 
 
 def side_by_side(rates: pd.DataFrame, caption: str, name: str = "") -> Html:
-    """A row for each `condition` and `data`, and a column for each `series`, with any `low high`."""
+    """Show a row for each `condition` and `data`, and a column for each `series`, with any `low high`."""
     text = [
         _text(row.value) + (f" ({row.low:.2f}\u2060–\u2060{row.high:.2f})" if pd.notna(row.low) else "")
         for row in rates.itertuples()
@@ -73,7 +70,7 @@ def side_by_side(rates: pd.DataFrame, caption: str, name: str = "") -> Html:
 def glossed(
     pairs: Sequence[tuple[str, str]], glosses: Mapping[str, str], caption: str, mark: bool = True
 ) -> Html:
-    """Each source above its translation, glossed word by word. In a pair, differing words are marked."""
+    """Show each source above its translation, glossed word by word. A pair's differences are marked."""
     sources, targets = ([pair[side].split() for pair in pairs] for side in (0, 1))
     blocks = []
     for index, (source, target) in enumerate(zip(sources, targets, strict=True)):
@@ -94,11 +91,19 @@ def glossed(
 
 
 def gloss(word: str, glosses: Mapping[str, str]) -> str | None:
+    """Return a word's English, or None. Bare punctuation is its own gloss."""
     bare = word.strip(_PUNCTUATION).lower()
     return glosses.get(bare) if bare else word
 
 
+def unglossed(pairs: pd.DataFrame, glosses: Mapping[str, str]) -> pd.Series:
+    """Count the words in each pair's two translations that have no gloss."""
+    words = (pairs["translation"] + " " + pairs["variant_translation"]).str.split()
+    return words.map(lambda row: sum(not gloss(word, glosses) for word in row))
+
+
 def _marks(words: list[str], other: list[str]) -> list[tuple[str, str]]:
+    """Pair each word with its CSS style: marked if `other` lacks it there."""
     bare = [[word.strip(_PUNCTUATION) or word for word in each] for each in (words, other)]
     first, second = (words, other) if bare[0] == bare[1] else bare  # punctuation counts if nothing else does
     blocks = SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks()
@@ -112,5 +117,5 @@ def _text(value: object, decimals: int = 2) -> str:
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
     if pd.api.types.is_float(value):
-        return re.sub(r"^-(?=[0.]+$)", "", f"{value:.{decimals}f}")  # never -0.00
+        return re.sub(r"^-(?=[0.]+$)", "", f"{value:.{decimals}f}").replace("-", "−")  # never −0.00
     return f"{value:,}" if pd.api.types.is_integer(value) else str(value)

@@ -13,7 +13,7 @@ BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.jso
 
 
 def load(language: str | Path) -> Language:
-    """A built-in language by its code, a JSON file in the same form, or a word table."""
+    """Read a built-in language by its code, a JSON file in the same form, or a word table."""
     path = BUILT_IN.get(str(language), Path(language))
     if not path.is_file():
         raise InputError(

@@ -14,6 +14,8 @@ FORMAT = 2  # which added `english`
 
 @dataclass(frozen=True)
 class Language:
+    """The word lists by which translations into one language are judged."""
+
     code: str  # selects Moses' list of abbreviations
     conjunction: str
     articles: dict[str, str]  # replacements in tokenised text that level grammatical gender
@@ -24,6 +26,7 @@ class Language:
     english: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def write(self, path: Path) -> None:
+        """Write the JSON file, in the oldest format that can hold it."""
         content = {"format": FORMAT, **dataclasses.asdict(self)}
         if not self.english:
             content = {key: value for key, value in content.items() if key != "english"} | {"format": 1}
@@ -31,6 +34,7 @@ class Language:
 
 
 def read_language(path: Path) -> Language:
+    """Read and check a JSON file."""
     content: dict[str, Any] = {"glosses": {}, "english": {}} | read_json(path, FORMAT)
     del content["format"]
     if odd := sorted(set(content) ^ set(_SHAPES)):

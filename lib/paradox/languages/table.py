@@ -1,12 +1,12 @@
 """A word table: a new language, or more words for a built-in one, as a spreadsheet holds them."""
 
 import dataclasses
-import difflib
 import re
 from collections.abc import Mapping
 
 import pandas as pd
 
+from paradox.checks import did_you_mean
 from paradox.errors import InputError
 from paradox.languages.language import Language
 from paradox.text.sentences import normalise, tokenise
@@ -18,6 +18,7 @@ _KINDS = ("language", "conjunction", "article", "synonym", "idiom")
 
 
 def read_word_table(data: bytes, name: object, built_in: Mapping[str, Language]) -> Language:
+    """Make a language of a table, on top of the built-in one with its code if there is one."""
     rows = _rows(data, name)
     codes = [row["translations"][0].lower() for row in rows if row["kind"] == "language"]
     if len(codes) != 1 or not re.fullmatch("[a-z]{2,3}", codes[0]):
@@ -52,7 +53,7 @@ def read_word_table(data: bytes, name: object, built_in: Mapping[str, Language])
 
 
 def word_table(language: Language) -> pd.DataFrame:
-    """The table from which `language` could be read."""
+    """Return the table from which `language` could be read."""
     levelled: dict[str, list[str]] = {}
     for article, into in language.articles.items():
         levelled.setdefault(into.strip().lower(), []).append(article.strip().lower())
@@ -71,8 +72,8 @@ def _rows(data: bytes, name: object) -> list[dict]:
     table = parse_sheet(data, name, REQUIRED, ragged=True)
     table.columns = [normalise(heading).lower() for heading in table.columns]
     for heading in table.columns.difference([*REQUIRED, *SENTENCE_CELLS]):
-        if close := difflib.get_close_matches(heading, SENTENCE_CELLS, 1, 0.8):
-            raise InputError(f"{name}: unknown column {heading!r}. Did you mean {close[0]!r}?")
+        if hint := did_you_mean(heading, SENTENCE_CELLS, 0.8):
+            raise InputError(f"{name}: unknown column {heading!r}.{hint}")
         if not heading and "".join(table[[heading]].to_numpy().ravel()).strip():
             raise InputError(f"{name}: a column without a heading has text. Keep translations in one cell.")
     rows = []
@@ -80,9 +81,7 @@ def _rows(data: bytes, name: object) -> list[dict]:
     for line, cells in zip(table.index, table.to_numpy(), strict=True):
         row: dict = dict(zip(table.columns, map(normalise, cells), strict=True)) | {"line": line}
         row["kind"], row["english"] = row["kind"].lower().removesuffix("s"), row["english"].lower()
-        row["translations"] = [
-            form for form in map(str.strip, re.split("[,;|]", row["translations"])) if form
-        ]
+        row["translations"] = list(filter(None, map(str.strip, re.split("[,;|]", row["translations"]))))
         if row["kind"] not in _KINDS:
             raise InputError(f"{name}, line {line}: unknown kind {row['kind']!r}. Give {', '.join(_KINDS)}.")
         is_word = row["kind"] in ("synonym", "idiom")
@@ -91,10 +90,8 @@ def _rows(data: bytes, name: object) -> list[dict]:
             raise InputError(
                 f"{name}, line {line}: the cell under {empty} is empty. Fill it, or remove the row."
             )
-        if is_word and seen.setdefault(row["english"], line) != line:
-            raise InputError(
-                f"{name}, line {line}: {row['english']!r} is on line {seen[row['english']]} too."
-            )
+        if is_word and (first := seen.setdefault(row["english"], line)) != line:
+            raise InputError(f"{name}, line {line}: {row['english']!r} is on line {first} too.")
         rows.append(row)
     return rows
 

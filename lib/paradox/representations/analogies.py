@@ -36,16 +36,16 @@ def generate(
     words: Mapping[str, Sequence[Any]] = WORDS,
     parse: Callable[[Any], Any] | None = None,
 ) -> pd.DataFrame:
-    """`each` analogies a frame: the trees `a b c d`, and the schemes that they are `valid` under.
+    """Draw `each` analogies a frame: the trees `a b c d`, and the schemes that they are `valid` under.
 
     `parse` makes the tree from the tokens, in place of the frame's.
     """
     random, rows = Random(seed), []
 
     def fill(node: Any, drawn: dict[str, list[Any]]) -> Any:
-        return (
-            drawn[node[0]][int(node[1]) - 1] if isinstance(node, str) else tuple(fill(n, drawn) for n in node)
-        )
+        if isinstance(node, str):
+            return drawn[node[0]][int(node[1]) - 1]
+        return tuple(fill(child, drawn) for child in node)
 
     for frame in FRAMES * each:
         drawn = {kind: random.sample(choices, 3) for kind, choices in words.items()}
@@ -58,8 +58,8 @@ def generate(
 def residuals(
     analogies: pd.DataFrame, encode: Callable[[list[Any]], np.ndarray], seed: int = 1
 ) -> np.ndarray:
-    """The length of a − b − c + d, as a share of its mean for four of these trees drawn at random."""
-    vectors = encode(list(analogies[[*"abcd"]].to_numpy().ravel()))
+    """Return the length of each a − b − c + d, as a share of its mean for four of these trees at random."""
+    vectors = encode(list(analogies[[*"abcd"]].to_numpy().ravel()))  # (4 × analogies, dimensions)
 
     def lengths(rows: np.ndarray) -> np.ndarray:
         return np.linalg.norm(np.array([1, -1, -1, 1]) @ rows.reshape(len(analogies), 4, -1), axis=1)

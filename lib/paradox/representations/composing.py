@@ -11,7 +11,8 @@ from paradox.representations.inputs import leaves
 from paradox.representations.ridge import conjugate_gradients
 
 Parameters = list[np.ndarray]  # the primitives and, for linear composition, P, Q and the bias
-Objective = Callable[[Parameters], tuple[float, Parameters]]
+LossAndGradients = tuple[float, Parameters]
+Objective = Callable[[Parameters], LossAndGradients]
 _L1_STAGES = [("l2", 0, 2000), ("l1", 0.3, 150), ("l1", 0.03, 150), ("l1", 0.001, 150)]  # ever less smooth
 STARTS = 8  # random ones, for a linear composition
 FINALISTS = 6
@@ -34,7 +35,8 @@ def _l2(x: np.ndarray, y: np.ndarray, _: float) -> tuple[np.ndarray, np.ndarray]
     return np.square(x - y).sum(1), 2 * (x - y)
 
 
-# Each gives the distance of each row and its gradient. The third argument rounds off the corner of L1.
+# From x and y (items, dimensions), each gives the distances (items,) and their gradients by x.
+# The third argument rounds off the corner of L1.
 DISTANCES = {"cosine": _cosine, "l1": _l1, "l2": _l2}
 
 
@@ -48,7 +50,9 @@ class Forest:
         self.index = {token: number for number, token in enumerate(self.primitives)}
         columns = [self.index.get(token, len(self.index)) for token in tokens]
         starts, shape = np.cumsum([0, *map(len, self.leaves)]), (len(self.leaves), len(self.index) + 1)
-        self.counts = sparse.csr_array((np.ones(len(tokens)), columns, starts), shape)[:, :-1]
+        self.counts = sparse.csr_array((np.ones(len(tokens)), columns, starts), shape)[
+            :, :-1
+        ]  # (items, primitives)
 
     @functools.cached_property
     def levels(self) -> tuple[list[np.ndarray], np.ndarray]:
@@ -63,13 +67,15 @@ class Forest:
                 for _ in range(len(path) - len(path.rstrip("R"))):  # the nodes that this leaf completes
                     right, left = stack.pop(), stack.pop()
                     stack.append(nodes.setdefault((left, right), len(heights)))
-                    heights += [1 + max(heights[left], heights[right])] * (stack[-1] == len(heights))
+                    if stack[-1] == len(heights):  # a node that no earlier derivation had
+                        heights.append(1 + max(heights[left], heights[right]))
             roots.append(stack[0])
         table = np.array([(node, *pair) for pair, node in nodes.items()], int).reshape(-1, 3)
         own = np.array(heights)[table[:, 0]]
         return [table[own == height] for height in np.unique(own)], np.array(roots, int)
 
     def states(self, parameters: Parameters) -> np.ndarray:
+        """Return the vector of every node, primitives first, under a linear composition."""
         primitives, left, right, bias = parameters
         states = np.zeros((len(primitives) + 1 + sum(map(len, self.levels[0])), *primitives.shape[1:]))
         states[: len(primitives)] = primitives
@@ -78,6 +84,7 @@ class Forest:
         return states
 
     def compose(self, parameters: Parameters) -> np.ndarray:
+        """Return the vector of each derivation: by addition if `parameters` has only primitives."""
         if len(parameters) > 1:
             return self.states(parameters)[self.levels[1]]
         flat = parameters[0].reshape(len(parameters[0]), -1)
@@ -85,6 +92,7 @@ class Forest:
 
 
 def fit_addition(forest: Forest, vectors: np.ndarray, distance: str, _: np.random.Generator) -> Parameters:
+    """Return the primitives whose sums lie nearest to `vectors`."""
     counts, targets = forest.counts, vectors.reshape(len(vectors), -1)
     least_squares = _least_squares(counts)
     if distance == "l2":
@@ -94,9 +102,9 @@ def fit_addition(forest: Forest, vectors: np.ndarray, distance: str, _: np.rando
     else:
         scale = 1 / np.sqrt(counts.sum(0))[:, None]  # evens out frequent and rare primitives
 
-        def objective(parameters: Parameters) -> tuple[float, Parameters]:
-            errors, slopes = _cosine(counts @ (scale * parameters[0]), targets, 0)
-            return errors.sum(), [scale * (counts.T @ slopes)]
+        def objective(parameters: Parameters) -> LossAndGradients:
+            errors, gradients = _cosine(counts @ (scale * parameters[0]), targets, 0)
+            return errors.sum(), [scale * (counts.T @ gradients)]
 
         # The authors' start, zero, has no gradient worth following.
         start = least_squares(targets / np.linalg.norm(targets, axis=1, keepdims=True))
@@ -105,6 +113,7 @@ def fit_addition(forest: Forest, vectors: np.ndarray, distance: str, _: np.rando
 
 
 def _least_squares(counts: sparse.csr_array) -> Callable[[np.ndarray], np.ndarray]:
+    """Return a function from targets (items, dimensions) to the best primitives (primitives, dimensions)."""
     if counts.shape[1] > _MOST_PRIMITIVES:
         scale = 1 / counts.power(2).sum(0)[:, None]
         return lambda y: conjugate_gradients(lambda x: counts.T @ (counts @ x), counts.T @ y, scale)
@@ -115,43 +124,46 @@ def _least_squares(counts: sparse.csr_array) -> Callable[[np.ndarray], np.ndarra
 def _least_deviations(
     counts: sparse.csr_array, targets: np.ndarray, least_squares: Callable[[np.ndarray], np.ndarray]
 ) -> np.ndarray:
-    """By ADMM (Boyd et al. 2011, section 6.1), each of whose rounds is the same least-squares problem."""
+    """Minimise L1 by ADMM (Boyd et al. 2011, section 6.1). Each round is the same least-squares problem."""
     best = found = least_squares(targets)
     residuals = counts @ found - targets
-    lowest, threshold, debt = abs(residuals).sum(0), abs(residuals).mean(0), np.zeros_like(targets)
+    lowest, threshold, dual = abs(residuals).sum(0), abs(residuals).mean(0), np.zeros_like(targets)
     for _ in range(10):  # a smaller threshold settles what a larger one found
         for _ in range(40):
-            wanted = residuals + debt
-            debt = np.clip(wanted, -threshold, threshold)
-            found = least_squares(targets + wanted - 2 * debt)
+            wanted = residuals + dual
+            dual = np.clip(wanted, -threshold, threshold)
+            found = least_squares(targets + wanted - 2 * dual)
             residuals = counts @ found - targets
         errors = abs(residuals).sum(0)
         best, lowest = np.where(errors < lowest, found, best), np.minimum(errors, lowest)
-        threshold, debt = 0.6 * threshold, 0.6 * debt
+        threshold, dual = 0.6 * threshold, 0.6 * dual
     return best
 
 
 def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.random.Generator) -> Parameters:
-    """The problem is not convex. This goes on from the most promising start, addition or a random one."""
+    """Return the primitives, P, Q and bias whose compositions lie nearest to `vectors`.
+
+    The problem is not convex. This goes on from the most promising start, addition or a random one.
+    """
     (levels, roots), width = forest.levels, vectors.shape[-1]
     size = float(np.sqrt(np.square(vectors).mean())) or 1.0
     vectors = vectors / size
     targets = vectors.reshape(len(vectors), -1)
 
-    def objective(
-        parameters: Parameters, name: str = distance, rounding: float = 0
-    ) -> tuple[float, Parameters]:
-        states = forest.states(parameters)
-        errors, slopes = DISTANCES[name](states[roots].reshape(targets.shape), targets, rounding)
-        to_states, others = np.zeros_like(states), list(map(np.zeros_like, parameters[1:]))
-        np.add.at(to_states, roots, slopes.reshape(vectors.shape))
-        for level in reversed(levels):
-            above = to_states[level[:, 0]]
-            others[2] += above.reshape(-1, width).sum(0)
+    def objective(parameters: Parameters, name: str = distance, rounding: float = 0) -> LossAndGradients:
+        states = forest.states(parameters)  # (nodes, ..., width)
+        errors, gradients = DISTANCES[name](states[roots].reshape(targets.shape), targets, rounding)
+        of_states, of_composition = np.zeros_like(states), list(map(np.zeros_like, parameters[1:]))
+        np.add.at(of_states, roots, gradients.reshape(vectors.shape))
+        for level in reversed(levels):  # backpropagation, from the roots down
+            above = of_states[level[:, 0]]  # the gradient at this level's nodes
+            of_composition[2] += above.reshape(-1, width).sum(0)
             for side in (1, 2):
-                others[side - 1] += states[level[:, side]].reshape(-1, width).T @ above.reshape(-1, width)
-                np.add.at(to_states, level[:, side], above @ parameters[side].T)
-        return errors.sum(), [to_states[: len(parameters[0])], *others]
+                of_composition[side - 1] += states[level[:, side]].reshape(-1, width).T @ above.reshape(
+                    -1, width
+                )
+                np.add.at(of_states, level[:, side], above @ parameters[side].T)
+        return errors.sum(), [of_states[: len(parameters[0])], *of_composition]
 
     [added] = fit_addition(forest, vectors, distance, random)
     found = [[added, np.eye(width), np.eye(width), np.zeros(width)]]
@@ -159,8 +171,8 @@ def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.ra
     smooth = functools.partial(objective, name=stages[0][0])
 
     def drawn() -> Parameters:
-        turns = (0.5 * random.standard_normal((width, width)) / width**0.5 for _ in "PQ")
-        return [random.standard_normal(added.shape), *turns, np.zeros(width)]
+        matrices = (0.5 * random.standard_normal((width, width)) / width**0.5 for _ in "PQ")
+        return [random.standard_normal(added.shape), *matrices, np.zeros(width)]
 
     tried = [_minimise(smooth, start, 100, 1e-12) for start in (found[0], *(drawn() for _ in range(STARTS)))]
     # The start that leads early often ends in a long valley, so the others get their turn until one is exact.
@@ -179,6 +191,7 @@ def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.ra
 
 
 def _minimise(objective: Objective, start: Parameters, rounds: int, tolerance: float) -> Parameters:
+    """Return the parameters that L-BFGS reaches from `start`."""
     ends = np.cumsum([each.size for each in start])[:-1]
 
     def shaped(flat: np.ndarray) -> Parameters:

@@ -11,13 +11,14 @@ _LEAVES, _NODES = (str, int, np.integer), (tuple, list)
 
 
 def as_list(items: Any, name: str) -> list[Any]:
+    """Return `items` as a list, or refuse what is none."""
     if isinstance(items, str) or not hasattr(items, "__iter__"):
         raise InputError(f"{name} must be a list; found a {type(items).__name__}.")
     return list(items)
 
 
 def as_vectors(vectors: Any, count: int, of: str, name: str = "vectors", dimensions: int = 2) -> np.ndarray:
-    """An array with a row for each of `count` things, of finite numbers. float32 is not copied."""
+    """Return an array of finite numbers with a row for each of `count` things. float32 is not copied."""
     vectors = vectors.detach().cpu().float() if hasattr(vectors, "detach") else vectors
     try:
         array = np.asarray(vectors)
@@ -36,7 +37,7 @@ def as_vectors(vectors: Any, count: int, of: str, name: str = "vectors", dimensi
 
 
 def leaves(tree: Any, place: str = "The tree") -> Iterator[tuple[str, Any]]:
-    """Each leaf from left to right, after its path. A tree is a token, or a pair of trees."""
+    """Yield (path, leaf) from left to right. A tree is a token, or a pair of trees."""
     stack = [("", tree)]
     while stack:
         path, node = stack.pop()

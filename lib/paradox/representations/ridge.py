@@ -23,32 +23,39 @@ class Design:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """(rows, features)"""
         return self.counts.shape[0], self.features.shape[1]
 
     @property
     def is_wide(self) -> bool:
+        """Whether there are more features than rows, so that the dual problem is the smaller."""
         return self.shape[1] > self.shape[0]
 
     def rows(self, chosen: np.ndarray | slice) -> "Design":
+        """Return the design of some rows."""
         return Design(self.counts[chosen], self.features)
 
     @functools.cached_property
     def mean(self) -> np.ndarray:
+        """The mean row: (features,)."""
         return self.features.T @ (self.counts.sum(0, dtype=float) / self.shape[0])
 
     def times(self, weights: np.ndarray) -> np.ndarray:
+        """Multiply by `weights` (features, targets), which gives (rows, targets)."""
         return self.counts @ (self.features @ weights)
 
     def against(self, targets: np.ndarray) -> np.ndarray:
+        """Multiply the transpose by `targets` (rows, targets), which gives (features, targets)."""
         return self.features.T @ (self.counts.T @ targets)
 
     def blocks(self, columns: int) -> Iterator[slice]:
+        """Split that many columns of targets into blocks whose temporary arrays stay small."""
         width = max(1, _BLOCK // max(*self.counts.shape, self.shape[1]))
         return (slice(at, at + width) for at in range(0, columns, width))
 
     @functools.cached_property
     def gram(self) -> np.ndarray:
-        """Of the centred features, or of the centred rows where those are fewer."""
+        """The Gram matrix of the centred features, or of the centred rows where those are fewer."""
         counts = self.counts.astype(float)
         if self.is_wide:
             whole = (counts @ self.features).tocsc()
@@ -72,15 +79,19 @@ def _square(part: sparse.csr_array) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Solution:
+    """A fitted regression."""
+
     design: Design
     coefficients: np.ndarray  # a row a feature or, for a wide design, a row a training row
     mean: np.ndarray
 
     def weights(self, columns: slice = slice(None)) -> np.ndarray:
+        """Return (features, targets), for those `columns` of the targets."""
         part = np.ascontiguousarray(self.coefficients[:, columns])
         return self.design.against(part) if self.design.is_wide else part
 
     def predict(self, design: Design) -> np.ndarray:
+        """Return (rows, targets) for the rows of `design`."""
         found = np.empty((design.shape[0], len(self.mean)), self.mean.dtype)
         larger = max(design, self.design, key=lambda each: max(each.counts.shape))
         for block in larger.blocks(len(self.mean)):
@@ -90,6 +101,7 @@ class Solution:
 
 
 def solve(design: Design, targets: np.ndarray, ridge: float) -> Solution:
+    """Fit `targets` (rows, targets) with that ridge."""
     mean, size = targets.mean(0, dtype=float), min(design.shape)
     if direct := size <= LARGEST_DIRECT:
         matrix = design.gram.copy()
@@ -99,9 +111,10 @@ def solve(design: Design, targets: np.ndarray, ridge: float) -> Solution:
     for block in design.blocks(targets.shape[1]):
         centred = (targets[:, block] - mean[block]).astype(found.dtype, copy=False)
         right = centred if design.is_wide else design.against(centred)
-        found[:, block] = (
-            linalg.cho_solve(factor, right, check_finite=False) if direct else _iterate(design, right, ridge)
-        )
+        if direct:
+            found[:, block] = linalg.cho_solve(factor, right, check_finite=False)
+        else:
+            found[:, block] = _iterate(design, right, ridge)
     if design.is_wide:  # rounding leaves a constant, which nothing in the centred system holds down
         found -= found.mean(0, dtype=float)
     return Solution(design, found, mean.astype(targets.dtype))
@@ -124,7 +137,7 @@ def conjugate_gradients(
     scale: np.ndarray | int = 1,
     rounds: int = 300,
 ) -> np.ndarray:
-    """Solves for all columns of `right` at once, which SciPy's does not. `scale` is the preconditioner."""
+    """Solve times(x) = `right` for all its columns at once, as SciPy does not. `scale` preconditions."""
     found, residual = np.zeros_like(right), right.copy()
     direction = residual * scale
     size = start = np.einsum("ij,ij->j", residual, direction)
@@ -142,29 +155,26 @@ def conjugate_gradients(
 
 
 def choose(design: Design, targets: np.ndarray, seed: int) -> float:
-    """The ridge with the least error on a fifth of the rows or, if they are few, on each fifth in turn."""
+    """Find the ridge with the least error on a fifth of the rows or, if they are few, on each fifth."""
     unit = float(design.features.power(2).sum()) / max(1, design.features.shape[0]) or 1.0
     if len(targets) < 10:
         return 1e-6 * unit
     random = np.random.default_rng(seed)
     if targets.shape[1] > _SKETCH:
-        targets = targets @ linalg.orth(random.standard_normal((targets.shape[1], _SKETCH))).astype(
-            targets.dtype
-        )
+        directions = linalg.orth(random.standard_normal((targets.shape[1], _SKETCH)))
+        targets = targets @ directions.astype(targets.dtype)
     fifths = random.permutation(len(targets)) % 5
-    kept = [fifths == fifth for fifth in range(5 if len(targets) < 2000 else 1)]
-    folds = [(design.rows(~back), targets[~back], design.rows(back), targets[back]) for back in kept]
+    held_out = [fifths == fifth for fifth in range(5 if len(targets) < 2000 else 1)]
+    folds = [(design.rows(~rows), targets[~rows], design.rows(rows), targets[rows]) for rows in held_out]
 
     @functools.cache
     def error(power: int) -> float:
-        ridge = unit * _STEP**power
-        return sum(
-            float(np.square(solve(x, y, ridge).predict(new) - wanted).sum()) for x, y, new, wanted in folds
-        )
+        residuals = (solve(x, y, unit * _STEP**power).predict(new) - wanted for x, y, new, wanted in folds)
+        return sum(float(np.square(each).sum()) for each in residuals)
 
-    power, way = 0, -1 if error(-1) < error(0) else 1
-    while abs(power) < 18 and error(power + way) < (1 - 1e-4) * error(power):
-        power += way
-    if way < 0 and min(design.shape) <= LARGEST_DIRECT and error(-18) <= 1.001 * error(power):
+    power, direction = 0, -1 if error(-1) < error(0) else 1
+    while abs(power) < 18 and error(power + direction) < (1 - 1e-4) * error(power):
+        power += direction
+    if direction < 0 and min(design.shape) <= LARGEST_DIRECT and error(-18) <= 1.001 * error(power):
         power = -18  # where no ridge does as well, exact structure is fitted exactly
     return unit * _STEP**power

@@ -19,7 +19,7 @@ SCHEMES = ("ltr", "rtl", "bi", "wickel", "tree", "bow")
 
 
 def assign(sequences: Sequence[Any], scheme: Scheme, trees: Any = None) -> list[Sequence[Hashable]]:
-    """The role of each token of each sequence."""
+    """Return the role of each token of each sequence."""
     for kind in dict.fromkeys(map(type, sequences)):
         if issubclass(kind, str) or not hasattr(kind, "__len__"):
             number = list(map(type, sequences)).index(kind)
@@ -56,19 +56,19 @@ def _paths(sequences: Sequence[Any], trees: Any) -> list[Sequence[Hashable]]:
     for number, (tokens, tree) in enumerate(zip(sequences, trees, strict=True)):
         paths, found = zip(*leaves(tree, f"Tree {number}"), strict=True)
         if found != tuple(tokens):
-            raise InputError(
-                f"Tree {number} has the leaves {list(found)}, but its sequence is {list(tokens)}."
-            )
+            mismatch = f"the leaves {list(found)}, but its sequence is {list(tokens)}"
+            raise InputError(f"Tree {number} has {mismatch}.")
         roles.append(paths if paths[0] else ("L",))  # as the authors do for a lone token
     return roles
 
 
 def tokens_of(tree: Any) -> list[Any]:
+    """Return a tree's leaves from left to right."""
     return [token for _, token in leaves(tree)]
 
 
 def valid_under(a: Any, b: Any, c: Any, d: Any) -> list[str]:
-    """The schemes under which a − b = c − d holds exactly, for four trees."""
+    """Return the schemes under which a − b = c − d holds exactly, for four trees."""
     trees = [a, b, c, d]
     sequences = list(map(tokens_of, trees))
 

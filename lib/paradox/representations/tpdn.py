@@ -36,7 +36,10 @@ class _Bindings:
 
 @dataclass(frozen=True)
 class TPDN:
-    """A fitted network. A filler or a role that it has not seen adds nothing to a prediction."""
+    """A network that `fit_tpdn` fitted.
+
+    A filler or a role that it has not seen adds nothing to a prediction.
+    """
 
     scheme: Scheme
     fillers: Index  # the row of each in `filler_vectors`
@@ -51,15 +54,14 @@ class TPDN:
         return f"TPDN({self.scheme!r}, {len(self.fillers)} fillers, {len(self.roles)} roles)"
 
     def predict(self, sequences: Iterable[Sequence[Hashable]], trees: Any = None) -> np.ndarray:
-        """(sequences, dimensions). Tree roles need the `trees` of these sequences."""
+        """Return vectors (sequences, dimensions). Tree roles need the `trees` of these sequences."""
         given = as_list(sequences, "sequences")
         bound = _bind(given, assign(given, self.scheme, trees), self.fillers, self.roles)
-        return self._solution.predict(
-            _design(bound, self.filler_vectors, self.role_vectors, self._columns)[0]
-        )
+        design, _ = _design(bound, self.filler_vectors, self.role_vectors, self._columns)
+        return self._solution.predict(design)
 
     def r2(self, sequences: Iterable[Sequence[Hashable]], vectors: Any, trees: Any = None) -> float:
-        """The share of the vectors' variance that it explains: 1 less the normalised error."""
+        """Return the share of the vectors' variance that it explains: 1 less the normalised error."""
         predicted = self.predict(sequences, trees)
         vectors = as_vectors(vectors, len(predicted), "sequences")
         if vectors.shape != predicted.shape:
@@ -80,11 +82,29 @@ def fit_tpdn(
     ridge: float | None = None,
     seed: int = 1,
 ) -> TPDN:
-    """Explain each of the `vectors` as a sum over the tokens of its sequence, each bound to a role.
+    """Explain each vector as a sum over the tokens of its sequence, each bound to a role (McCoy et al. 2019).
 
-    `fillers` fixes a vector for each token; without it, they are free. `role_dim` limits the role vectors.
-    With `shared`, all roles have a part in common, so that a rare one falls back on the bag of words.
-    Unless given, the `ridge` is chosen on rows that the `seed` keeps back.
+    Args:
+        sequences: A list of tokens for each vector.
+        vectors: An array or tensor (sequences, dimensions).
+        roles: `ltr`, `rtl`, `bi`, `wickel`, `tree`, `bow`, or a function from a sequence to its roles.
+        trees: For tree roles: nested pairs of the tokens of each sequence.
+        fillers: A fixed vector for each token. Without it, they are free.
+        role_dim: The most dimensions of a role vector.
+        shared: Give all roles a part in common, so that a rare one falls back on the bag of words.
+        ridge: The penalty on large weights. Unless given, it is chosen on rows that are held out.
+        seed: Chooses those rows.
+
+    Returns:
+        A `TPDN`.
+
+    Example:
+        >>> sequences = [(tens, ones) for tens in range(10) for ones in range(10)]
+        >>> values = [[10 * tens + ones] for tens, ones in sequences]
+        >>> for roles in ("ltr", "bow"):
+        ...     print(roles, round(paradox.fit_tpdn(sequences, values, roles).r2(sequences, values), 1))
+        ltr 1.0
+        bow 0.6
     """
     given = as_list(sequences, "sequences")
     vectors = as_vectors(vectors, len(given), "sequences")
@@ -99,9 +119,8 @@ def fit_tpdn(
     filler_index, filler_vectors = (seen, _one_hot(len(seen))) if fillers is None else _fixed(fillers, seen)
     role_vectors = _one_hot(len(role_index))
     if shared:
-        role_vectors = sparse.hstack(
-            [role_vectors, np.full((len(role_index) + 1, 1), SHARED)], "csr", np.float32
-        )
+        common = np.full((len(role_index) + 1, 1), SHARED)
+        role_vectors = sparse.hstack([role_vectors, common], "csr", np.float32)
     bound = _bind(given, assigned, filler_index, role_index)
     design, columns = _design(bound, filler_vectors, role_vectors)
     ridge = regression.choose(design, vectors, seed) if ridge is None else float(ridge)
@@ -115,11 +134,10 @@ def fit_tpdn(
 
 def _index(rows: Iterable[Iterable[Hashable]], kind: str) -> Index:
     try:
-        return {
-            each: number for number, each in enumerate(dict.fromkeys(itertools.chain.from_iterable(rows)))
-        }
+        distinct = dict.fromkeys(itertools.chain.from_iterable(rows))
     except TypeError as error:
         raise InputError(f"A {kind} must be a string, a number or a tuple; found an {error}.") from None
+    return {each: number for number, each in enumerate(distinct)}
 
 
 def _one_hot(count: int) -> sparse.csr_array:
@@ -136,16 +154,17 @@ def _fixed(fillers: Mapping[Hashable, Any], seen: Index) -> tuple[Index, sparse.
 
 
 def _bind(sequences: Sequence[Any], assigned: Sequence[Any], fillers: Index, roles: Index) -> _Bindings:
-    def numbers(rows: Sequence[Any], index: Index) -> np.ndarray:
+    """Count how often each sequence binds each filler to each role."""
+
+    def ids(rows: Sequence[Any], index: Index) -> np.ndarray:
         known = defaultdict(lambda: len(index), index)
         return np.fromiter(map(known.__getitem__, itertools.chain.from_iterable(rows)), np.int64)
 
     width = len(fillers) + 1
-    columns, pairs = pd.factorize(numbers(assigned, roles) * width + numbers(sequences, fillers), sort=True)
+    columns, pairs = pd.factorize(ids(assigned, roles) * width + ids(sequences, fillers), sort=True)
     starts = np.fromiter(itertools.accumulate(map(len, sequences), initial=0), np.int64)
-    counts = sparse.csr_array(
-        (np.ones(len(columns), np.float32), columns, starts), (len(sequences), len(pairs))
-    )
+    ones = np.ones(len(columns), np.float32)
+    counts = sparse.csr_array((ones, columns, starts), shape=(len(sequences), len(pairs)))
     counts.sum_duplicates()
     return _Bindings(counts, pairs % width, pairs // width)
 
@@ -153,13 +172,13 @@ def _bind(sequences: Sequence[Any], assigned: Sequence[Any], fillers: Index, rol
 def _design(
     bound: _Bindings, fillers: sparse.csr_array, roles: sparse.csr_array, columns: np.ndarray | None = None
 ) -> tuple[regression.Design, np.ndarray]:
-    """Each binding's role ⊗ filler. Only the `columns` of that product which training used are kept."""
+    """Make each binding's role ⊗ filler. Only the `columns` of that product which training used are kept."""
     own = roles[bound.roles].tocoo()
     products = fillers[bound.fillers[own.row]].tocoo()  # a row for each part of each role
     places = own.col.astype(np.int64)[products.row] * fillers.shape[1] + products.col
     columns = np.unique(places) if columns is None else columns
     found = np.minimum(np.searchsorted(columns, places), len(columns) - 1)
-    values = products.data * own.data[products.row] * (columns[found] == places)
+    values = np.where(columns[found] == places, products.data * own.data[products.row], 0)
     features = sparse.csr_array((values, (own.row[products.row], found)), (len(bound.roles), len(columns)))
     return regression.Design(bound.counts, features), columns
 
@@ -178,7 +197,7 @@ def _learn_roles(
     width, parts = fillers.shape[1], roles[bound.roles]
 
     def table(role_vectors: sparse.csr_array) -> sparse.csr_array:
-        """(parts of a role, parts of a filler × directions)"""
+        """Fit the table: (parts of a role, parts of a filler × directions)."""
         design, columns = _design(bound, fillers, role_vectors)
         weights = regression.solve(design, vectors, ridge).weights()
         places = (columns % width)[:, None] * weights.shape[1] + np.arange(weights.shape[1])
@@ -190,13 +209,11 @@ def _learn_roles(
     weighted = sparse.csr_array(sparse.diags(np.sqrt(parts.power(2).T @ bound.counts.sum(0)))) @ full
     mixing = full @ sparse.linalg.svds(weighted, min(role_dim, min(full.shape) - 1), random_state=0)[2].T
     for _ in range(ROUNDS):
-        mixing = linalg.qr(mixing, mode="economic")[
-            0
-        ]  # so that the ridge on the small table is that on the full
+        # Orthonormal, so that the ridge on the small table is that on the full.
+        mixing = linalg.qr(mixing, mode="economic")[0]  # (parts of a role, role_dim)
         small = table(sparse.csr_array(roles @ mixing)).toarray()
-        by_filler = fillers[bound.fillers] @ small.reshape(len(small), width, -1).swapaxes(0, 1).reshape(
-            width, -1
-        )
+        by_part = small.reshape(len(small), width, -1).swapaxes(0, 1)  # (filler parts, role_dim, directions)
+        by_filler = fillers[bound.fillers] @ by_part.reshape(width, -1)
         effects = by_filler.reshape(len(by_filler), len(small), -1)  # (bindings, role_dim, directions)
         mixing = _best_mixing(bound.counts, parts, effects, vectors, ridge * small @ small.T, mixing)
     return sparse.csr_array((roles @ linalg.qr(mixing, mode="economic")[0]).astype(np.float32))
@@ -210,16 +227,17 @@ def _best_mixing(
     penalty: np.ndarray,
     start: np.ndarray,
 ) -> np.ndarray:
-    def back(rows: np.ndarray) -> np.ndarray:
+    """Improve the role vectors `start` (parts of a role, role_dim), with the table held fixed."""
+
+    def transposed(rows: np.ndarray) -> np.ndarray:
         return parts.T @ np.einsum("bkd,bd->bk", effects, counts.T @ (rows - rows.mean(0)))
 
     def times(flat: np.ndarray) -> np.ndarray:
         mixing = flat.reshape(start.shape)
-        return (back(counts @ np.einsum("bk,bkd->bd", parts @ mixing, effects)) + mixing @ penalty).reshape(
-            -1, 1
-        )
+        predicted = counts @ np.einsum("bk,bkd->bd", parts @ mixing, effects)  # (sequences, directions)
+        return (transposed(predicted) + mixing @ penalty).reshape(-1, 1)
 
     diagonal = parts.power(2).T @ (counts.sum(0)[:, None] * np.square(effects).sum(2)) + penalty.diagonal()
-    right = back(vectors).reshape(-1, 1) - times(start)
+    right = transposed(vectors).reshape(-1, 1) - times(start)
     step = regression.conjugate_gradients(times, right, 1 / (diagonal.reshape(-1, 1) + 1e-12), rounds=15)
     return start + step.reshape(start.shape)

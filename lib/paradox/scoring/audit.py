@@ -1,4 +1,4 @@
-"""The mends that `--rules audited` makes to the paper's rules. Each can be made alone."""
+"""The corrections, or mends, that `--rules audited` makes to the paper's rules. Each can be made alone."""
 
 import functools
 import re
@@ -39,7 +39,7 @@ class LongerNouns:
 
     def explain(self, english: Sequence[str], tokens: Sequence[list[str]]) -> bool:
         """Whether the translations differ in one place, where one has a word and the other a noun's two."""
-        longer = int(len(tokens[1]) > len(tokens[0]))
+        longer = 1 if len(tokens[1]) > len(tokens[0]) else 0
         long, short = tokens[longer], tokens[1 - longer]
         start = Prefix.similarity(long, short)
         if len(long) != len(short) + 1 or long[start + 2 :] != short[start + 1 :]:
@@ -48,6 +48,7 @@ class LongerNouns:
         return all(any(self.belongs(token, noun) for noun in nouns) for token in long[start : start + 2])
 
     def _belongs(self, token: str, noun: str) -> bool:
+        """Whether most sentences that are translated with `token` have `noun`, in any form."""
         sources = [source for word in words(token) for source in self.sources[word]]
         return sum(noun[:4] in source for source in sources) > len(sources) / 2
 
@@ -55,24 +56,25 @@ class LongerNouns:
 def whole_keyword(translation: str, keywords: Sequence[str]) -> str | None:
     """The first keyword that stands as a word, with a short ending at most, or if long in a compound."""
     lowered = translation.lower()
-    return next(
-        (word for word in keywords if word.lower() in lowered and _as_word(word).search(lowered)), None
-    )
+    found = (word for word in keywords if word.lower() in lowered and _as_word(word).search(lowered))
+    return next(found, None)
 
 
 @functools.cache
 def _as_word(keyword: str) -> re.Pattern[str]:
     text = re.escape(keyword.lower())
-    return re.compile(
-        text if len(keyword) >= COMPOUNDING else rf"(?<!\w){text}\w{{0,{LONGEST_ENDING}}}(?!\w)"
-    )
+    if len(keyword) >= COMPOUNDING:
+        return re.compile(text)
+    return re.compile(rf"(?<!\w){text}\w{{0,{LONGEST_ENDING}}}(?!\w)")
 
 
 def is_empty(translation: str) -> bool:
+    """Whether it has no letter or digit."""
     return not _LETTER.search(translation)
 
 
 def is_copy(source: str, translation: str) -> bool:
+    """Whether the translation is its source, apart from case and spaces."""
     return _squeezed(translation) == _squeezed(source)
 
 
@@ -88,6 +90,6 @@ def without_content(translations: Mapping[str, str]) -> set[str]:
 
 
 def _squeezed(text: str) -> str:
-    """Alike for plain and for Moses text."""
+    """Remove case, spaces and escapes, so that plain text and Moses tokens compare."""
     text = text if text.isascii() and text.isprintable() else normalise(text)
     return unescape(text).replace(" ", "").lower()

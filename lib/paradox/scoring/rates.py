@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
+from paradox import old_names
 from paradox.scoring import audit
+from paradox.scoring.statistics import interval
+
+old_names.keep(__name__)
 
 RATE = ["system", "test", "condition", "data"]
 CELL = [*RATE, "template", "word"]
@@ -27,7 +30,7 @@ _WARNINGS = {
 
 
 def with_known(judged: pd.DataFrame) -> pd.DataFrame:
-    """With the idiom items again as the condition `KNOWN`, left out unless their control was passed."""
+    """Add the idiom items again as the condition `KNOWN`, left out unless their control was passed."""
     if "known" not in judged:
         return judged
     idioms = judged[judged["test"] == "idioms"]
@@ -37,7 +40,7 @@ def with_known(judged: pd.DataFrame) -> pd.DataFrame:
 
 
 def tally(judged: pd.DataFrame) -> pd.DataFrame:
-    """A row a cell of one system's judged items: `CELL` and `COUNTS`. `hits` of `n` verdicts are 1."""
+    """Count one system's judged items: `CELL` and `COUNTS`, a row a cell. `hits` of `n` verdicts are 1."""
     judged = with_known(judged)
     sources, texts = judged["source"].tolist(), judged["translation"].tolist()
     others = judged["variant_translation"].where(judged["variant"] != "", judged["translation"]).tolist()
@@ -56,16 +59,21 @@ def tally(judged: pd.DataFrame) -> pd.DataFrame:
     return flags.groupby(CELL, sort=False, as_index=False)[COUNTS].sum()
 
 
+def untranslated_share(totals: pd.DataFrame) -> pd.Series:
+    """Return, for each row of `COUNTS`, the share of items that are empty, copied or constant."""
+    return totals[["empty", "copied", "constant"]].sum(axis=1) / (totals["n"] + totals["excluded"])
+
+
 def summarise(counts: pd.DataFrame, by: Sequence[str] = (), withhold: bool = True) -> pd.DataFrame:
-    """A row a rate, with the columns `SUMMARY`; `by` splits each rate further, by `template` or `word`.
+    """Average counts into `SUMMARY`, a row a rate. `by` splits each further, by `template` or `word`.
 
     A system that hardly translates would score well, so its rates are left empty unless `withhold` is off.
     """
     keys = [*RATE, *by]
     totals = counts.groupby("system")[COUNTS].sum()
-    items = totals["n"] + totals["excluded"]
-    useless = totals[["empty", "copied", "constant"]].sum(axis=1) >= USELESS_FROM * items
-    useless &= items >= _FEWEST_ITEMS
+    useless = (untranslated_share(totals) >= USELESS_FROM) & (
+        totals["n"] + totals["excluded"] >= _FEWEST_ITEMS
+    )
     rows = []
     for key, cells in counts.groupby(keys, sort=False):
         row = dict(zip(keys, key, strict=True)) | _rate(cells)
@@ -76,37 +84,29 @@ def summarise(counts: pd.DataFrame, by: Sequence[str] = (), withhold: bool = Tru
     return pd.DataFrame(rows, columns=[*keys, *SUMMARY[len(RATE) :]])
 
 
-def clustered_variance(values: np.ndarray, clusters: np.ndarray) -> tuple[float, int]:
-    """The variance of the mean of `values` if only the clusters are independent, and their number."""
-    residuals = np.bincount(pd.factorize(clusters)[0], values - values.mean()) / len(values)
-    k = len(residuals)
-    return (k / (k - 1) * float(residuals @ residuals) if k > 1 else np.nan), k
+def by_cluster(counts: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """Return `by` and `test condition data cluster value`: each rate, for each template or word.
 
-
-def interval(rates: np.ndarray, clusters: np.ndarray, items: int) -> tuple[float, float]:
-    """A 95% interval for the mean of cell `rates`, where cells with the same cluster label are dependent.
-
-    It is Wilson's interval with the number of independent items that would give the variance seen
-    between clusters, and with Student's t because clusters are few (after Korn and Graubard 1998).
+    As `summarise` does, this pools an idiom's templates, and averages a synonym's.
     """
-    mean = float(rates.mean())
-    variance, k = clustered_variance(rates, clusters)
-    if k < 2:
-        return np.nan, np.nan
-    effective = min(items, mean * (1 - mean) / variance) if variance > 1e-15 else items
-    weight = float(stdtrit(k - 1, 0.975)) ** 2 / effective
-    centre = (mean + weight / 2) / (1 + weight)
-    half = (weight * mean * (1 - mean) + weight**2 / 4) ** 0.5 / (1 + weight)
-    return (max(centre - half, 0.0) if mean > 0 else 0.0), (min(centre + half, 1.0) if mean < 1 else 1.0)
+    counts = counts.assign(
+        cluster=counts["template"].where(counts["test"] == "systematicity", counts["word"]),
+        template=counts["template"].where(counts["test"] != "idioms", ""),
+    )
+    keys = [*by, "test", "condition", "data", "cluster"]
+    cells = counts.groupby([*keys, "template"], sort=False)[["hits", "n"]].sum()
+    shares = (cells["hits"] / cells["n"].where(cells["n"] > 0)).rename("value").astype(float)
+    return shares.groupby(keys, sort=False).mean().reset_index()
 
 
 def _rate(cells: pd.DataFrame) -> dict[str, Any]:
+    """Average one rate's cells, and return its numbers and its warning."""
     test = cells["test"].iloc[0]
     cluster = "template" if test == "systematicity" else "word"
     totals = cells[COUNTS].sum()
     shares = totals / (totals["n"] + totals["excluded"])
     warnings = [
-        f"{shares[key]:.0%} of items {text}" for key, text in _WARNINGS.items() if shares[key] > WARN_ABOVE
+        f"{shares[key]:.0%} of items {_WARNINGS[key]}" for key in _WARNINGS if shares[key] > WARN_ABOVE
     ]
     if test == "idioms":  # the paper pools an idiom's templates
         cells = cells.groupby("word", as_index=False)[COUNTS].sum()

@@ -12,22 +12,25 @@ from paradox.scoring import audit
 from paradox.text.sentences import tokenise
 
 RULES = ("paper", "audited")
+VERSION = 1  # raise it with any change that alters a verdict. Each record names it
 SHORTEST_FIRST_CONJUNCT = 5  # tokens; an earlier conjunction joins two nouns, as in template 4
 TRANSLATIONS = {"source": "translation", "variant": "variant_translation", "third": "third_translation"}
 
 
 def check_rules(rules: object) -> None:
+    """Refuse anything but the name of a set of rules."""
     if rules not in RULES:
         raise InputError(f"rules must be {' or '.join(map(repr, RULES))}; found {rules!r}.")
 
 
 def mends_of(rules: str) -> tuple[str, ...]:
+    """Return the corrections, of `audit.MENDS`, that this set of rules makes to the paper's."""
     check_rules(rules)
     return tuple(audit.MENDS) if rules == "audited" else ()
 
 
 def levelled(translation: str, language: Language) -> list[str]:
-    """The tokens, with grammatical gender levelled."""
+    """Split a translation into tokens, with grammatical gender levelled."""
     # Replacing text, not tokens, is the authors' way: it passes over a lower-case "het" that comes first.
     for article, into in language.articles.items():
         translation = translation.replace(article, into)
@@ -35,13 +38,13 @@ def levelled(translation: str, language: Language) -> list[str]:
 
 
 def one_word_differs(first: str, second: str, language: Language, mends: Collection[str] = ()) -> bool:
-    """Exactly one token is replaced, added or dropped, once grammatical gender is levelled."""
+    """Whether exactly one token is replaced, added or dropped, once grammatical gender is levelled."""
     distance = Levenshtein.distance(levelled(first, language), levelled(second, language))
     return distance == 1 or (distance == 0 and "identical" in mends)
 
 
 def second_conjunct(translation: str, language: Language) -> str | None:
-    """None where no conjunction stands between two tokens."""
+    """Return what follows the conjunction, or None where none stands between two tokens."""
     conjunction = f" {language.conjunction} "
     first, found, rest = translation.partition(conjunction)
     if not found:
@@ -50,7 +53,7 @@ def second_conjunct(translation: str, language: Language) -> str | None:
 
 
 def synonym_span(translation: str, forms: Sequence[str]) -> str:
-    """The first token that holds the first form to occur at all; without one, the whole translation."""
+    """Return the first token that holds the first form to occur at all, or else the whole translation."""
     several, joined = _spellings(tuple(forms))
     for form in several:
         if form in translation:
@@ -70,7 +73,7 @@ def _spellings(forms: tuple[str, ...]) -> tuple[list[str], list[str]]:
 
 
 def literal_keyword(translation: str, keywords: Sequence[str], mends: Collection[str] = ()) -> str | None:
-    """The first keyword that occurs, even inside another word."""
+    """Return the first keyword that occurs, even inside another word, or None."""
     if "whole_words" in mends:
         return audit.whole_keyword(translation, keywords)
     lowered = translation.lower()
@@ -85,7 +88,7 @@ def verdict(
     reference: str = "",
     mends: Collection[str] = (),
 ) -> bool | None:
-    """Of the tokenised translations of an item's source, variant and third. None leaves the item out."""
+    """Judge one item by the tokenised translations of its source, variant and third. None leaves it out."""
     if condition in ("np", "vp"):
         return one_word_differs(translations[0], translations[1], language, mends)
     if condition in ("s1_prime", "s3"):
@@ -113,7 +116,7 @@ def judge(
     mends: Collection[str] = (),
     controls: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """`items` with their translations as given, and a `verdict`: 1, 0, or missing for an item left out.
+    """Return `items` with their translations, and a `verdict`: 1, 0, or missing for an item left out.
 
     With the mend `controls`, `known` says whether the translation of the idiom's sentence in `controls`
     has a keyword. It is missing where there is none.
@@ -122,21 +125,19 @@ def judge(
         column: [translations[sentence] if sentence else "" for sentence in items[source].tolist()]
         for source, column in TRANSLATIONS.items()
     }
-    tokens = functools.lru_cache(64)(
-        functools.partial(tokenise, language=language.code)
-    )  # repeats are adjacent
-    hollow = audit.without_content(translations) if "generic" in mends else set()
-    replaced = items.loc[
-        items["condition"].isin(("np", "vp")) & ("longer_noun" in mends), ["source", "variant"]
-    ]
-    nouns = audit.LongerNouns({sentence: translations[sentence] for sentence in replaced.to_numpy().ravel()})
+    # Items that share a sentence are adjacent, so a small cache serves.
+    tokens = functools.lru_cache(64)(functools.partial(tokenise, language=language.code))
+    untranslated = audit.without_content(translations) if "generic" in mends else set()
+    if "longer_noun" in mends:
+        replaced = items.loc[items["condition"].isin(("np", "vp")), ["source", "variant"]].to_numpy().ravel()
+        nouns = audit.LongerNouns({sentence: translations[sentence] for sentence in replaced})
     verdicts = []
     given = (items[column].tolist() for column in ("condition", "word", "reference", "source", "variant"))
     for condition, word, reference, source, variant, *each in zip(*given, *texts.values(), strict=True):
         found = verdict(condition, list(map(tokens, each)), language, word, reference, mends)
         if not found and condition in ("np", "vp") and "longer_noun" in mends:
             found = nouns.explain((source, variant), [levelled(tokens(text), language) for text in each[:2]])
-        if source in hollow or variant in hollow:  # silence is not consistent, and says nothing on an idiom
+        if source in untranslated or variant in untranslated:  # not consistent, and no word on an idiom
             found = None if condition == "literal" else False
         verdicts.append(None if "same_source" in mends and source == variant else found)
     judged = items.assign(**texts, verdict=pd.array(verdicts, dtype="boolean").astype("Int64"))

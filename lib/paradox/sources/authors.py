@@ -11,12 +11,12 @@ HELD_OUT_SHARE = 0.2
 
 
 def release() -> dict[str, bytes]:
-    """The suite's files, by their path in the authors' layout."""
+    """Fetch the suite's files, by their path in the authors' layout."""
     return fetch(catalogue()["paper-suite"])
 
 
 def aligned(files: Mapping[str, bytes], *names: str) -> list[tuple[str, ...]]:
-    """The lines of sibling files, side by side."""
+    """Return the lines of sibling files, side by side."""
     if missing := [name for name in names if name not in files]:
         raise InputError(f"{missing[0]} is missing. These files belong together: {', '.join(names)}.")
     columns = [split_lines(files[name], name) for name in names]

@@ -5,23 +5,23 @@ import gzip
 import hashlib
 import os
 import re
+import sys
 import tarfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 import requests
-from filelock import FileLock
-from tqdm import tqdm
 
+from paradox import old_names
 from paradox.errors import InputError, ToolError
 from paradox.text.files import make_folder, read_table
 
+old_names.keep(__name__)
+
 ATTEMPTS = 3
-TIMEOUT_SECONDS = 30
+_REMEDY = "Try again, or set PARADOX_MIRROR to a folder that holds the file as"
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Source:
 
     @property
     def url(self) -> str:
+        """Its address on GitHub."""
         if self.path:
             return f"https://raw.githubusercontent.com/{self.location}"
         return f"https://github.com/{self.repository}/archive/{self.commit}.tar.gz"
@@ -51,74 +52,78 @@ class Source:
 
 @functools.cache
 def catalogue() -> dict[str, Source]:
+    """Read the list of public sources, by name."""
     table = read_table(Path(__file__).with_name("catalogue.tsv"))
     return {row["name"]: Source(**row) for row in table.to_dict("records")}
 
 
 def cache_folder() -> Path:
+    """Return the folder for downloads, translations and parses."""
     return Path(os.environ.get("PARADOX_CACHE") or platformdirs.user_cache_dir("paradox")).expanduser()
 
 
 def fetch(source: Source, url: str | None = None) -> dict[str, bytes]:
-    """The verified content, by path within the repository. `url` replaces the address on GitHub."""
-    if mirror := os.environ.get("PARADOX_MIRROR"):
-        path = Path(mirror).expanduser() / source.location
-        remedy = f"Put a copy of {source.url} there, or unset PARADOX_MIRROR to download it."
-        if not path.is_file():
-            raise InputError(f"The mirror has no {path}. {remedy}")
-        if (content := _verified(source, path)) is None:
-            raise InputError(f"{path} does not have the expected checksum. {remedy}")
+    """Return the verified content, by path within the repository. `url` replaces the address on GitHub."""
+    if mirrored := _mirrored(source.location, source.url):
+        if (content := _verified(source, mirrored)) is None:
+            raise InputError(
+                f"{mirrored} does not have the expected checksum. Put a copy of {source.url} there."
+            )
         return content
-
     path = cache_folder() / "sources" / source.location
-    make_folder(path.parent)
-    with FileLock(f"{path}.lock"):
-        if path.is_file() and (content := _verified(source, path)) is not None:
-            return content
-        url = url or source.url
-        remedy = f"Try again, or set PARADOX_MIRROR to a folder that holds the file as {source.location}."
-        with _downloaded(url, path, source.name, remedy) as partial:
-            if (content := _verified(source, partial)) is None:
-                raise ToolError(f"{url} does not have the expected checksum, so it was discarded. {remedy}")
+    if path.is_file() and (content := _verified(source, path)) is not None:
         return content
+    path.unlink(missing_ok=True)
+    if (content := _verified(source, _downloaded(source.location, url or source.url))) is None:
+        path.unlink()
+        raise ToolError(
+            f"{url or source.url} does not have the expected checksum. {_REMEDY} {source.location}."
+        )
+    return content
 
 
 def fetch_large(url: str) -> Path:
-    """A file outside GitHub, whose checksum is not known. It lies under the last two parts of its address."""
+    """Return a file from outside GitHub, whose checksum is not known.
+
+    It lies under its address's last two parts.
+    """
     location = "/".join(url.split("/")[-2:])
-    if mirror := os.environ.get("PARADOX_MIRROR"):
-        if not (path := Path(mirror).expanduser() / location).is_file():
-            raise InputError(f"The mirror has no {path}. Put a copy of {url} there, or unset PARADOX_MIRROR.")
-        return path
-    path = cache_folder() / "sources" / location
-    make_folder(path.parent)
-    with FileLock(f"{path}.lock"):
-        if not path.is_file():
-            with _downloaded(url, path, path.name, f"Try again, or put it at {path}."):
-                pass
+    return _mirrored(location, url) or _downloaded(location, url)
+
+
+def _mirrored(location: str, url: str) -> Path | None:
+    if not (mirror := os.environ.get("PARADOX_MIRROR")):
+        return None
+    if not (path := Path(mirror).expanduser() / location).is_file():
+        raise InputError(f"The mirror has no {path}. Put a copy of {url} there, or unset PARADOX_MIRROR.")
     return path
 
 
-@contextmanager
-def _downloaded(url: str, path: Path, label: str, remedy: str) -> Iterator[Path]:
-    """Yields the file to be checked. Only then does it become `path`."""
-    partial = path.with_name(f"{path.name}.part")
+def _downloaded(location: str, url: str) -> Path:
+    """Return the cached file, which pooch downloads whole or not at all if it is missing."""
+    import pooch
+
+    make_folder(folder := cache_folder() / "sources")
+    store = pooch.create(
+        folder, "", registry={location: None}, urls={location: url}, retry_if_failed=ATTEMPTS - 1
+    )
     try:
-        _download(url, partial, label)
-        yield partial
-        partial.replace(path)
+        return Path(store.fetch(location, progressbar=sys.stderr.isatty()))
     except requests.RequestException as error:
-        raise ToolError(f"Could not download {url}: {_cause(error)}. {remedy}") from None
-    finally:
-        partial.unlink(missing_ok=True)
+        cause = "no connection, or it was interrupted"
+        if error.response is not None:
+            cause = f"status {error.response.status_code}"
+        raise ToolError(f"Could not download {url} ({cause}). {_REMEDY} {location}.") from None
 
 
 def fetch_file(name: str) -> bytes:
+    """Return the verified bytes of a source that is one file."""
     source = catalogue()[name]
     return fetch(source)[source.path]
 
 
 def unpack(source: Source, path: Path) -> dict[str, bytes]:
+    """Read the source's file, or the wanted members of its archive, without verifying."""
     if source.path:
         return {source.path: path.read_bytes()}
     content = {}
@@ -133,7 +138,7 @@ def unpack(source: Source, path: Path) -> dict[str, bytes]:
 
 
 def checksum(source: Source, content: dict[str, bytes]) -> str:
-    """GitHub does not keep an archive's bytes stable, so an archive's checksum covers its members."""
+    """Hash a source's content. GitHub does not keep an archive's bytes stable, so this covers its members."""
     if source.path:
         return hashlib.sha256(content[source.path]).hexdigest()
     listing = "".join(f"{hashlib.sha256(content[name]).hexdigest()}  {name}\n" for name in sorted(content))
@@ -146,28 +151,3 @@ def _verified(source: Source, path: Path) -> dict[str, bytes] | None:
     except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile):
         return None
     return content if checksum(source, content) == source.sha256 else None
-
-
-def _download(url: str, target: Path, label: str) -> None:
-    for attempt in range(1, ATTEMPTS + 1):
-        try:
-            with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
-                response.raise_for_status()
-                total = int(response.headers.get("Content-Length", 0)) or None
-                bar = tqdm(desc=label, total=total, unit="B", unit_scale=True, disable=None, leave=False)
-                with target.open("wb") as file, bar:
-                    for chunk in response.iter_content(1 << 16):
-                        bar.update(file.write(chunk))
-            return
-        except requests.RequestException as error:
-            refused = error.response is not None and 400 <= error.response.status_code < 500
-            if refused or attempt == ATTEMPTS:
-                raise
-
-
-def _cause(error: requests.RequestException) -> str:
-    if error.response is not None:
-        return f"the server answered {error.response.status_code} {error.response.reason}"
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return f"the transfer was interrupted {ATTEMPTS} times"
-    return f"no connection ({type(error).__name__})"

@@ -10,19 +10,19 @@ from paradox.text.files import split_lines
 
 
 def test_set(name: str) -> list[tuple[str, ...]]:
-    """(English, Dutch) of the catalogue's files `NAME-en` and `NAME-nl`, such as `flores` or `ntrex`."""
+    """Return (English, Dutch) of the sources `NAME-en` and `NAME-nl`, such as `flores` or `ntrex`."""
     names = (f"{name}-en", f"{name}-nl")
     return aligned({each: fetch_file(each) for each in names}, *names)
 
 
 def tatoeba() -> list[tuple[str, ...]]:
-    """(English, Dutch) of the manythings.org export."""
+    """Return (English, Dutch) of the manythings.org export."""
     with zipfile.ZipFile(io.BytesIO(fetch_file("tatoeba"))) as archive:
         return [tuple(line.split("\t")[:2]) for line in split_lines(archive.read("nld.txt"), "nld.txt")]
 
 
 def mt_idioms(release: str = "mt-idioms") -> list[tuple[str, ...]]:
-    """(English, Dutch, OPUS-MT's Dutch) of Dankers, Lucas and Titov (2022)."""
+    """Return (English, Dutch, OPUS-MT's Dutch) of Dankers, Lucas and Titov (2022)."""
     files = fetch(catalogue()[release])
     stems = sorted(name.removesuffix(".en") for name in files if name.endswith(".en"))
     return [row for stem in stems for row in aligned(files, f"{stem}.en", f"{stem}.nl", f"{stem}_pred.txt")]
@@ -35,12 +35,12 @@ def magpie_sentences() -> list[str]:
 
 
 def europarl() -> list[tuple[str, ...]]:
-    """(English, Dutch) of the European Parliament's debates."""
+    """Return (English, Dutch) of the European Parliament's debates."""
     return [pair for year in range(2005, 2009) for pair in test_set(f"europarl-{year}")]
 
 
 def chat() -> list[tuple[str, ...]]:
-    """(English, Dutch) of support chats, whichever of the two was written first."""
+    """Return (English, Dutch) of support chats, whichever of the two was written first."""
     pairs: list[tuple[str, ...]] = []
     for part in ("train", "valid"):
         for language, _, source, reference, *_ in _csv_rows(f"chat-{part}")[1:]:
@@ -49,24 +49,24 @@ def chat() -> list[tuple[str, ...]]:
 
 
 def biographies() -> list[tuple[str, ...]]:
-    """(English, Dutch) from Wikipedia. The English line starts with context, which is not translated."""
+    """Return (English, Dutch) from Wikipedia. An English line starts with untranslated context."""
     pairs = test_set("biographies-dev") + test_set("biographies-test")
     return [(english.partition("<sep>")[2], dutch) for english, dutch in pairs]
 
 
 def sick() -> list[tuple[str, ...]]:
-    """(English, Dutch) of captions, machine-translated and then corrected."""
+    """Return (English, Dutch) of captions, machine-translated and then corrected."""
     return test_set("sick")
 
 
 def asset() -> list[tuple[str, ...]]:
-    """(English, machine-translated Dutch) of Wikipedia sentences, each also in ten simpler wordings."""
+    """Return (English, machine-translated Dutch) of Wikipedia sentences, each in eleven wordings."""
     names = [f"asset-{part}-{wording}" for part in ("valid", "test") for wording in ("orig", *range(10))]
     return [pair for name in names for pair in test_set(name)]
 
 
 def stsb() -> list[tuple[str, ...]]:
-    """(English, machine-translated Dutch) of both sentences in each item of STS-B."""
+    """Return (English, machine-translated Dutch) of both sentences in each item of STS-B."""
     pairs: list[tuple[str, ...]] = []
     for part in ("train", "dev", "test"):
         for english, dutch in zip(_csv_rows(f"stsb-{part}"), _csv_rows(f"stsb-{part}-nl"), strict=True):

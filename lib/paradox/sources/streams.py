@@ -21,6 +21,7 @@ from paradox.text.files import LONGEST_LINE
 TATOEBA_URL = "https://object.pouta.csc.fi/Tatoeba-Challenge-v2020-07-28/eng-nld.tar"
 TATOEBA_PAIRS = 68_662_490
 FLORES_URL = "https://dl.fbaipublicfiles.com/flores101/dataset/flores101_dataset.tar.gz"
+_LONGEST_IN_BYTES = 4 * LONGEST_LINE
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,14 @@ class Side:
         return f"{self.member} in {self.path}" if self.member else str(self.path)
 
     def lines(self) -> Iterator[str]:
+        """Yield each line, with its line end."""
         number = 0
         try:
             with contextlib.ExitStack() as stack:
                 file = self._open(stack.enter_context)
-                for number, line in enumerate(
-                    iter(functools.partial(file.readline, 4 * LONGEST_LINE), b""), 1
-                ):
-                    if len(line) == 4 * LONGEST_LINE or b"\0" in line:
+                while line := file.readline(_LONGEST_IN_BYTES):
+                    number += 1
+                    if len(line) == _LONGEST_IN_BYTES or b"\0" in line:
                         raise InputError(
                             f"{self}, line {number} is no sentence. Give UTF-8, a sentence a line."
                         )
@@ -57,25 +58,25 @@ class Side:
     def _open(self, keep: Callable) -> IO[bytes]:
         if self.member:
             archive = keep(tarfile.open(self.path))  # noqa: SIM115
-            found = next(
-                (each for each in archive if each.isfile() and Path(each.name).name == self.member), None
-            )
-            if found is None:
+            named = (each for each in archive if each.isfile() and Path(each.name).name == self.member)
+            if (found := next(named, None)) is None:
                 raise InputError(f"{self.path} has no {self.member}. Give the archive as it was released.")
             file = archive.extractfile(found)
         else:
             file = keep(self.path.open("rb"))
-        return (
-            io.BufferedReader(keep(gzip.GzipFile(fileobj=file))) if file.peek(2)[:2] == b"\x1f\x8b" else file
-        )
+        is_gzipped = file.peek(2)[:2] == b"\x1f\x8b"
+        return io.BufferedReader(keep(gzip.GzipFile(fileobj=file))) if is_gzipped else file
 
 
 @dataclass(frozen=True)
 class Parallel:
+    """A text and its translation, line by line."""
+
     source: Side
     target: Side
 
     def pairs(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[str, str]]:
+        """Yield the pairs from `start` up to `stop`."""
         return itertools.islice(zip(self.source.lines(), self.target.lines(), strict=False), start, stop)
 
     def whole(self) -> list[tuple[str, str]]:
@@ -102,10 +103,12 @@ class Parallel:
 
 
 def tatoeba() -> Parallel:
+    """Fetch the paper's training text."""
     archive = fetch_large(TATOEBA_URL)
     return Parallel(Side(archive, "train.src.gz"), Side(archive, "train.trg.gz"))
 
 
 def flores_dev() -> Parallel:
+    """Fetch the paper's validation text."""
     archive = fetch_large(FLORES_URL)
     return Parallel(Side(archive, "eng.dev"), Side(archive, "nld.dev"))

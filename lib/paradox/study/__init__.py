@@ -1,1 +1,1 @@
-"""Join suites, systems and scoring; hold the recorded and the published results."""
+"""This book's findings, and their records."""

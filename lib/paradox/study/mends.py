@@ -4,10 +4,11 @@ import dataclasses
 
 import pandas as pd
 
+from paradox import evaluation
+from paradox.evaluation import cache
 from paradox.scoring import rates
 from paradox.scoring.audit import MENDS
 from paradox.scoring.rules import RULES, judge
-from paradox.study import cache, evaluation
 from paradox.suites.suite import Suite
 from paradox.systems.system import System
 from paradox.text.translations import join_subwords
@@ -45,7 +46,6 @@ def accuracy(labelled: pd.DataFrame) -> pd.DataFrame:
         for rules in RULES:
             found = (true * items[rules]).sum()
             precision, recall = found / (items["weight"] * items[rules]).sum(), found / true.sum()
-            rows.append(
-                (rule, rules, precision, recall, int((items[rules] != items["label"]).sum()), len(items))
-            )
+            wrong = int((items[rules] != items["label"]).sum())
+            rows.append((rule, rules, precision, recall, wrong, len(items)))
     return pd.DataFrame(rows, columns=["rule", "rules", "precision", "recall", "wrong", "items"])

@@ -3,32 +3,36 @@
 import dataclasses
 import importlib.util
 
-from paradox import suites, systems
+from paradox import old_names, suites, systems
 from paradox.study import results
 from paradox.suites.suite import Suite
 from paradox.systems.system import System
 
+old_names.keep(__name__)
+
 T5, FLAN = "t5-small", "flan-t5-small"
 MODELS = {T5: "hf:google-t5/t5-small", FLAN: "hf:google/flan-t5-small"}
-SIZES = {"systematicity": 15, "substitutivity": 2, "idioms": 2}  # they are 30 times slower than a desk model
+ITEMS_A_CELL = {"systematicity": 15, "substitutivity": 2, "idioms": 2}  # few, as these models are slow
 LANGUAGE, SEED = "de", 1
 
 
 def suite(test: str) -> Suite:
-    return suites.load("generated", LANGUAGE, SIZES[test], SEED, [test])
+    """Return the items of one test whose translations are recorded."""
+    return suites.load("generated", LANGUAGE, ITEMS_A_CELL[test], SEED, [test])
 
 
 def runnable() -> bool:
+    """Whether the packages that run these models are installed."""
     return all(map(importlib.util.find_spec, ("transformers", "torch")))
 
 
 def load(name: str) -> System:
-    """The model itself, which is downloaded."""
+    """Load the model itself, which is downloaded."""
     return dataclasses.replace(systems.load(MODELS[name], LANGUAGE), name=name)
 
 
 def recorded(name: str) -> System:
-    """Stands in for the model, on the sentences of `suite`."""
+    """Return a system that gives the recorded translations, for the sentences of `suite`."""
     table = results.recorded("german-translations")
     translations = dict(zip(table["source"], table[name], strict=True))
     return System(name, lambda sentences: [translations[each] for each in sentences], {"kind": "recorded"})

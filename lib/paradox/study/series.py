@@ -2,62 +2,73 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from paradox.scoring import rates
-from paradox.scoring.contrasts import student
-from paradox.study import evaluation, results
-from paradox.study.controls import keyword_controls
-from paradox.study.runs import Run
+from paradox import evaluation, old_names
+from paradox.evaluation import published
+from paradox.evaluation.controls import keyword_controls
+from paradox.evaluation.runs import Run
+from paradox.figures.labels import pairs_label
+from paradox.scoring import rates, statistics
+from paradox.study import results
 from paradox.suites.suite import Suite
+from paradox.training.recipes import TRAIN_SIZES
+
+old_names.keep(__name__)
 
 RUN = ["group", "seed"]
-SIZES = ("small", "medium", "full")
 CONTEXTS = ("synthetic", "semi_natural", "natural")
 
 
 @dataclass(frozen=True)
 class Series:
-    """Each table also has the columns `system group seed step`."""
+    """The counts of several runs. Each table also has the columns `system group seed step`."""
 
     final: pd.DataFrame  # the counts of each run's last model, a row a cell
     curves: pd.DataFrame  # the idiom counts of its checkpoints, with templates pooled
     controls: pd.DataFrame  # `word known`, for the last models
     whose: str = "computed now"
+    pairs: Mapping[str, int] = dataclasses.field(default_factory=dict)  # in each group's training set
+
+    def label(self, group: str) -> str:
+        """Name a group by its training pairs, as 174k, where those are known."""
+        return pairs_label(self.pairs[group]) if group in self.pairs else group
 
     @property
     def groups(self) -> list[str]:
-        """From the smallest training set to the largest, which is the table's order unless the names say."""
+        """The groups, from the smallest training set up: in the table's order, unless they are our sizes."""
         names = list(dict.fromkeys(self.final["group"]))
-        return sorted(names, key=SIZES.index) if set(names) <= set(SIZES) else names
+        return sorted(names, key=TRAIN_SIZES.index) if set(names) <= set(TRAIN_SIZES) else names
 
     def where(self, words: Iterable[str]) -> "Series":
-        """With only some of the synonyms or idioms."""
+        """Keep only some of the synonyms or idioms."""
         kept = ["", *words]
         final, curves = (table[table["word"].isin(kept)] for table in (self.final, self.curves))
         return dataclasses.replace(self, final=final, curves=curves)
 
     def known(self, *groups: str) -> list[str]:
         """The idioms whose control most seeds of each of these groups pass."""
+        if self.controls.empty:  # the paper had none
+            return list(self.final["word"].unique())
         shares = self.controls.groupby(["word", "group"], sort=False)["known"].mean().unstack()
         return list(shares.index[(shares.reindex(columns=list(groups)) > 0.5).all(axis=1)])
 
     @functools.cached_property
     def clusters(self) -> pd.DataFrame:
         """A row a run, rate and cluster: `group seed test condition data cluster value`."""
-        return _by_cluster(self.final, RUN)
+        return rates.by_cluster(self.final, RUN)
 
     @functools.cached_property
     def curve_clusters(self) -> pd.DataFrame:
         """The same for each checkpoint, with its `step`."""
-        return _by_cluster(self.curves, [*RUN, "step"])
+        return rates.by_cluster(self.curves, [*RUN, "step"])
 
     def mean(self, conditions: Sequence[str], data: Sequence[str] = CONTEXTS) -> pd.Series:
-        """Over those conditions and kinds of data, for each run and cluster."""
+        """Average those conditions and kinds of data, for each run and cluster."""
         rows = self.clusters[self.clusters["condition"].isin(conditions) & self.clusters["data"].isin(data)]
         return rows.groupby([*RUN, "cluster"])["value"].mean()
 
@@ -71,46 +82,45 @@ class Series:
         chosen = self.clusters[self.clusters["test"] == test].dropna(subset="value")
         for key, values in chosen.groupby(keys, sort=False):
             clusters, seeds = (values.groupby(each)["value"].mean() for each in ("cluster", "seed"))
-            interval = student(clusters.mean(), [(clusters.sem() ** 2, len(clusters) - 1)])
-            rows.append(
-                (*key, clusters.mean(), *np.clip(interval, 0, 1), seeds.min(), seeds.max(), len(seeds))
-            )
+            found = statistics.mean(clusters)
+            low, high = np.clip([found.low, found.high], 0, 1)
+            rows.append((*key, found.value, low, high, seeds.min(), seeds.max(), len(seeds)))
         table = pd.DataFrame(rows, columns=[*keys, "value", "low", "high", "least", "most", "seeds"])
-        return table.sort_values("group", key=lambda names: names.map(self.groups.index), kind="stable")
+        return self._by_size(table)
 
     def curve(self) -> pd.DataFrame:
         """The literal rate at each checkpoint: `group seed step data value`."""
-        table = self.curve_clusters.groupby([*RUN, "step", "data"], sort=False, as_index=False)[
-            "value"
-        ].mean()
+        table = self.curve_clusters.groupby([*RUN, "step", "data"], sort=False)["value"].mean().reset_index()
+        return self._by_size(table)
+
+    def _by_size(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.sort_values("group", key=lambda names: names.map(self.groups.index), kind="stable")
 
 
 @functools.cache
 def recorded(name: str = "study") -> Series:
-    """The desk study, on the paper's suite."""
+    """Read the desk study, which is on the paper's suite, or another experiment's runs."""
     final, curves, controls = (results.recorded(f"{name}-{part}") for part in ("final", "curves", "controls"))
-    return Series(final, curves, controls, "recorded")
+    pairs = results.recorded(f"{name}-runs").groupby("group")["pairs"].first().to_dict()
+    return Series(final, curves, controls, "recorded", pairs)
 
 
-def _by_cluster(counts: pd.DataFrame, run: list[str]) -> pd.DataFrame:
-    """As `rates.summarise` does, this pools an idiom's templates, and averages a synonym's."""
-    counts = counts.assign(
-        cluster=counts["template"].where(counts["test"] == "systematicity", counts["word"]),
-        template=counts["template"].where(counts["test"] != "idioms", ""),
-    )
-    keys = [*run, "test", "condition", "data", "cluster"]
-    cells = counts.groupby([*keys, "template"], sort=False)[["hits", "n"]].sum()
-    shares = (cells["hits"] / cells["n"].where(cells["n"] > 0)).rename("value").astype(float)
-    return shares.groupby(keys, sort=False).mean().reset_index()
+@functools.cache
+def authors() -> Series:
+    """Read the results of Dankers, Bruni and Hupkes, seed by seed. Each is a rate, and counts as one item."""
+    curves = published.table("epochs").assign(test="idioms", condition="literal", template="")
+    final, curves = (table.assign(hits=table["value"], n=1) for table in (published.table("seeds"), curves))
+    pairs = published.table("models").set_index("size")["pairs"].to_dict()
+    return Series(final, curves, pd.DataFrame(), "the paper's", pairs)
 
 
 def step_of(run: Run) -> float:
+    """Return the `step` in a run's row, or 0."""
     return float(np.nan_to_num(pd.to_numeric(run[1].get("step", ""), errors="coerce"), nan=0))
 
 
 def last_models(runs: Sequence[Run]) -> list[Run]:
-    """Of the rows with one group and seed, that with the highest step. A row without these is its own run."""
+    """Keep the highest step of each group and seed. A row without a step is its own run."""
     found: dict[object, Run] = {}
     for run in runs:
         key = (run[1].get("group"), run[1].get("seed")) if step_of(run) else run[0].name
@@ -143,6 +153,5 @@ def measure(
         cells = pd.concat([counts(run, idioms) for run in checkpoints]).assign(template="")
         curves = cells.groupby([*rates.CELL, *RUN, "step"], sort=False, as_index=False).sum()
     controls = [keyword_controls(run[0], final[0].language).assign(**columns(run)) for run in last]
-    return Series(
-        finals, curves, pd.concat(controls, ignore_index=True).drop(columns=["source", "translation"])
-    )
+    known = pd.concat(controls, ignore_index=True).drop(columns=["source", "translation"])
+    return Series(finals, curves, known)

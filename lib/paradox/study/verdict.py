@@ -1,6 +1,7 @@
 """The rule by which a claim holds, fails or stays undecided, and the claims of Dankers, Bruni and Hupkes.
 
-The rule and the bars were fixed before any result of the study was seen.
+The bars were committed before any run of the study was recorded, but after the results of `desk-full`.
+`judged_groups` came after the study's results.
 """
 
 import itertools
@@ -11,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from paradox.scoring import rates
-from paradox.scoring.contrasts import Estimate, contrast
+from paradox.scoring.statistics import Estimate, contrast
 from paradox.study.series import CONTEXTS, RUN, Series
 
 NOTICEABLE = 0.05  # the bar for a difference that cannot be negative
 ALMOST_ALL = 0.9
 CONTROLS_TO_PASS = 0.5  # the share of the literal-use sentences
+_CONSISTENCY = {"systematicity": ("np", "vp", "s1_prime", "s3"), "substitutivity": ("sentence", "synonym")}
 
 
 @dataclass(frozen=True)
@@ -30,98 +32,107 @@ class Part:
 
     @property
     def verdict(self) -> str:
-        if self.doubt:
-            return "undecided"
-        return (
-            "holds"
-            if self.estimate.low > self.bar
-            else "fails"
-            if self.estimate.high < self.bar
-            else "undecided"
-        )
+        """`holds` if the interval lies above the bar, `fails` if it lies below, and else `undecided`."""
+        if self.estimate.low > self.bar and not self.doubt:
+            return "holds"
+        if self.estimate.high < self.bar and not self.doubt:
+            return "fails"
+        return "undecided"
 
 
 def verdict(parts: Sequence[Part]) -> str:
-    """A claim fails with any of its parts, and holds with all."""
+    """Judge a claim: it fails with any of its parts, and holds with all."""
     found = {part.verdict for part in parts}
-    return "fails" if "fails" in found else "holds" if found == {"holds"} else "undecided"
+    if "fails" in found:
+        return "fails"
+    return "holds" if found == {"holds"} else "undecided"
 
 
 def failing(series: Series) -> list[str]:
-    """The groups with a model that fails the controls, or that hardly translates."""
+    """Return the groups with a model that fails the controls, or that hardly translates."""
+    if series.controls.empty:
+        return []
     passed = series.controls.groupby(RUN)["known"].mean()
-    groups = {group for group, _ in passed.index[passed < CONTROLS_TO_PASS]}
-    totals = series.final.groupby(RUN)[rates.COUNTS].sum()
-    useless = totals[["empty", "copied", "constant"]].sum(axis=1) / (totals["n"] + totals["excluded"])
-    groups |= {group for group, _ in useless.index[useless > rates.WARN_ABOVE]}
-    return [group for group in series.groups if group in groups]
+    untranslated = rates.untranslated_share(series.final.groupby(RUN)[rates.COUNTS].sum())
+    runs = [*passed.index[passed < CONTROLS_TO_PASS], *untranslated.index[untranslated > rates.WARN_ABOVE]]
+    return [group for group in series.groups if group in dict(runs)]
 
 
-def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list[Part]]:
-    """`labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`."""
-    largest, failed, mean = series.groups[-1], failing(series), series.mean
-    steps = list(itertools.pairwise(series.groups))
+def judged_groups(series: Series, first_rule: bool = False) -> list[str]:
+    """Return the groups that can decide a claim: those with several seeds that pass the controls.
 
-    def part(what: str, values: pd.DataFrame, weights: Mapping[str, float], bar: float = 0.0) -> Part:
-        doubt = "".join(f"{group} fails the controls" for group in [g for g in weights if g in failed][:1])
-        return Part(what, contrast(values, weights), bar, doubt)
+    The `first_rule` keeps a group that fails them, which then leaves each claim about it undecided.
+    Where no group qualifies all are kept, to show which way they lean.
+    """
+    seeds = series.final.groupby("group")["seed"].nunique()
+    repeated = [group for group in series.groups if seeds[group] > 1] or series.groups
+    if first_rule:
+        return repeated
+    failed = failing(series)
+    return [group for group in repeated if group not in failed] or repeated
 
-    def within(what: str, values: pd.DataFrame, bar: float = 0.0) -> Part:
-        return part(f"{what}, {largest}", values, {largest: 1}, bar)
 
-    def literal(*groups: str, data: Sequence[str] = CONTEXTS) -> pd.Series:
-        return series.where(series.known(*groups)).mean(["literal"], data)
+def claims(
+    series: Series, labels: pd.DataFrame | None = None, first_rule: bool = False
+) -> dict[str, list[Part]]:
+    """Measure the parts of each claim. One about a single size is judged on the largest that can decide it.
 
-    def gap(conditions: Sequence[str]) -> pd.DataFrame:
-        return (mean(conditions, ["synthetic"]) - mean(conditions, ["natural"])).reset_index()
+    `labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`.
+    """
+    groups, failed, mean = judged_groups(series, first_rule), failing(series), series.mean
+    largest, steps = groups[-1], list(itertools.pairwise(groups))
 
-    tests = {"systematicity": ("np", "vp", "s1_prime", "s3"), "substitutivity": ("sentence", "synonym")}
-    templated = literal(largest, data=CONTEXTS[:2])
-    rise, fall = _phases(series.where(series.known(largest)), largest)
+    def part(what: str, values: pd.Series, weights: Mapping[str, float], bar: float = 0.0) -> Part:
+        doubts = [f"{series.label(group)} fails the controls" for group in weights if group in failed]
+        sizes = " less ".join(map(series.label, weights))
+        return Part(f"{what}, {sizes}", contrast(values.reset_index(), weights), bar, ", ".join(doubts))
+
+    def within(what: str, values: pd.Series, bar: float = 0.0) -> Part:
+        return part(what, values, {largest: 1}, bar)
+
+    def between(what: str, values: pd.Series, higher: str, lower: str) -> Part:
+        return part(what, values, {higher: 1, lower: -1})
+
+    def literal(*sizes: str, data: Sequence[str] = CONTEXTS) -> pd.Series:
+        return series.where(series.known(*sizes)).mean(["literal"], data)
+
+    def synthetic_less_natural(*conditions: str) -> pd.Series:
+        return mean(conditions, ["synthetic"]) - mean(conditions, ["natural"])
+
+    templated, natural = literal(largest, data=CONTEXTS[:2]), literal(largest, data=["natural"])
+    rise, fall = _rise_and_fall(series.where(series.known(largest)), largest)
     shift = []
-    if labels is not None and steps:
-        smallest = series.groups[0]
-        for label, more, less in (("target_error", smallest, largest), ("rephrasing", largest, smallest)):
-            what = f"share of {label.replace('_', ' ')}, {more} less {less}"
-            shift.append(part(what, labels.rename(columns={label: "value"}), {more: 1, less: -1}))
+    if labels is not None and len(read := [group for group in groups if group in set(labels["group"])]) > 1:
+        shares = labels.set_index([*RUN, "cluster"])
+        shift.append(between("share of errors", shares["target_error"].rename("value"), read[0], read[-1]))
+        shift.append(between("share of rephrasings", shares["rephrasing"].rename("value"), read[-1], read[0]))
     return {
-        "distant": [within("inconsistent after S1′", (1 - mean(["s1_prime"])).reset_index(), NOTICEABLE)],
-        "s3": [within("S1′ less S3", (mean(["s1_prime"]) - mean(["s3"])).reset_index())],
+        "distant": [within("inconsistent after S1′", 1 - mean(["s1_prime"]), NOTICEABLE)],
+        "s3": [within("S1′ less S3", mean(["s1_prime"]) - mean(["s3"]))],
         "data": [
-            part(f"{test}, {more} less {less}", mean(conditions).reset_index(), {more: 1, less: -1})
-            for test, conditions in tests.items()
+            between(test, mean(conditions), more, less)
+            for test, conditions in _CONSISTENCY.items()
             for less, more in steps
         ],
         "synthetic": [
-            within("conjuncts, synthetic less natural", gap(["s1_prime", "s3"])),
-            within("synonyms, synthetic less natural", gap(tests["substitutivity"])),
+            within("conjuncts, synthetic less natural", synthetic_less_natural("s1_prime", "s3")),
+            within("synonyms, synthetic less natural", synthetic_less_natural("sentence", "synonym")),
         ],
-        "synonym": [
-            within(
-                "synonym less sentence", (mean(["synonym"]) - mean(["sentence"])).reset_index(), NOTICEABLE
-            )
-        ],
+        "synonym": [within("synonym less sentence", mean(["synonym"]) - mean(["sentence"]), NOTICEABLE)],
         "phases": [within("peak less first checkpoint", rise), within("peak less last checkpoint", fall)],
-        "literal": [
-            part(f"literal, {less} less {more}", literal(less, more).reset_index(), {less: 1, more: -1})
-            for less, more in steps
-        ],
-        "natural": [
-            within("templates less natural", (templated - literal(largest, data=["natural"])).reset_index())
-        ],
-        "unsupportive": [
-            within("literal", literal(largest, data=["unsupportive"]).reset_index(), ALMOST_ALL)
-        ],
+        "literal": [between("literal", literal(less, more), less, more) for less, more in steps],
+        "natural": [within("templates less natural", templated - natural)],
+        "unsupportive": [within("literal", literal(largest, data=["unsupportive"]), ALMOST_ALL)],
         "rephrasing": shift,
     }
 
 
 def phases(series: Series, group: str) -> dict[str, float]:
-    """The step at which each phase starts. It is empty without a clear rise, and has no third without a fall.
+    """Return the step at which each phase starts: none without a clear rise, and no third without a fall.
 
     The second starts where the mean curve has come half way to its peak, and the third at the peak.
     """
-    rise, fall = (contrast(values, {group: 1}) for values in _phases(series, group))
+    rise, fall = (contrast(values.reset_index(), {group: 1}) for values in _rise_and_fall(series, group))
     if not rise.low > 0:
         return {}
     curves = series.curve().query("group == @group and data in @CONTEXTS")
@@ -130,8 +141,8 @@ def phases(series: Series, group: str) -> dict[str, float]:
     return starts | ({"3": mean.idxmax()} if fall.low > 0 else {})
 
 
-def _phases(series: Series, group: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rise to the peak, and the fall from it.
+def _rise_and_fall(series: Series, group: str) -> tuple[pd.Series, pd.Series]:
+    """Return the literal rate's rise to its peak, and its fall from there, for each run and idiom.
 
     A curve's own highest point lies above its end even by chance, so the other seeds choose each run's peak.
     """
@@ -141,11 +152,11 @@ def _phases(series: Series, group: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     curves = values.groupby(["seed", "step"]).mean().unstack("seed")
     found = []
     for seed in curves:
-        own = curves[seed].dropna().index
-        others = curves.drop(columns=seed).loc[own].mean(axis=1).dropna()
+        steps = curves[seed].dropna().index
+        others = curves.drop(columns=seed).loc[steps].mean(axis=1).dropna()
         peak = values[seed][others.idxmax() if len(others) else curves[seed].idxmax()]
-        for phase, step in (("rise", own[0]), ("fall", own[-1])):
-            found.append((peak - values[seed][step]).reset_index().assign(phase=phase, seed=seed))
-    none = pd.DataFrame({"cluster": [], "value": np.array([]), "phase": [], "seed": []})
-    table = (pd.concat(found) if found else none).assign(group=group)
-    return table[table["phase"] == "rise"], table[table["phase"] == "fall"]
+        for idiom, top in peak.items():
+            first, last = (values[seed][step].get(idiom, np.nan) for step in (steps[0], steps[-1]))
+            found.append((group, seed, idiom, top - first, top - last))
+    table = pd.DataFrame(found, columns=[*RUN, "cluster", "rise", "fall"]).set_index([*RUN, "cluster"])
+    return table["rise"].astype(float).rename("value"), table["fall"].astype(float).rename("value")

@@ -6,7 +6,7 @@ idioms. So every idiom is seen by one run and withheld from the other, and serve
 
 import pandas as pd
 
-from paradox.scoring.contrasts import Estimate, student
+from paradox.scoring.statistics import Estimate, mean
 from paradox.study.series import CONTEXTS, Series
 
 
@@ -35,8 +35,7 @@ def rates(runs: Series, halves: pd.DataFrame) -> pd.DataFrame:
 
 def effect(table: pd.DataFrame) -> Estimate:
     """How much more literal the idioms of `rates` are when withheld, with the interval from their choice."""
-    gaps = (table["withheld"] - table["seen"]).dropna()
-    return Estimate(gaps.mean(), *student(gaps.mean(), [(gaps.sem() ** 2, len(gaps) - 1)]), gaps.sem())
+    return mean(table["withheld"] - table["seen"])
 
 
 def curves(runs: Series, halves: pd.DataFrame) -> pd.DataFrame:

@@ -16,14 +16,30 @@ from paradox.suites.suite import TESTS, Suite, item_table, read
 from paradox.text.sentences import draw
 
 
-def load(
+def load_suite(
     suite: str | Path = "generated",
     language: str | Path = "nl",
     size: int | str = 10,
     seed: int = 1,
     tests: Sequence[str] = TESTS,
 ) -> Suite:
-    """At most `size` items a cell. A cell is a template, a word, or a template and a word."""
+    """Make or read the items of a test suite.
+
+    Args:
+        suite: `generated`, which needs no download, or `paper`, or the folder of a suite.
+        language: The target language: `nl`, `de`, or the path of a word table.
+        size: The most items a cell, or `all`. A cell is a template, a word, or a template and a word.
+        seed: Chooses the items.
+        tests: Some of `systematicity`, `substitutivity` and `idioms`.
+
+    Returns:
+        A `Suite`.
+
+    Example:
+        >>> suite = paradox.load_suite("generated", size=2, tests=["systematicity"])
+        >>> len(suite.items), len(suite.lines())
+        (80, 120)
+    """
     if size != "all" and not is_whole(size, 1):
         raise InputError(f"size must be a whole number above 0, or 'all'; found {size!r}.")
     if not is_whole(seed, -math.inf):
@@ -32,9 +48,8 @@ def load(
         raise InputError(f"tests must be a list of some of {', '.join(TESTS)}; found {tests!r}.")
     limit = None if size == "all" else int(size)
     folder = Path(suite)
-    stored = (
-        read(folder) if suite not in ("generated", "paper") and (folder / "suite.json").exists() else None
-    )
+    is_export = suite not in ("generated", "paper") and (folder / "suite.json").exists()
+    stored = read(folder) if is_export else None
     target = stored.language if stored and language == stored.language.code else languages.load(language)
     if suite == "generated":
         items = item_table(item for test in tests for item in generated.items(test, limit, seed, target))
@@ -58,15 +73,18 @@ def load(
     return Suite(str(suite), limit or "all", int(seed), target, items, controls(items, target))
 
 
+load = load_suite  # as suites.load
+
+
 def controls(items: pd.DataFrame, language: Language) -> dict[str, str]:
-    """For each idiom of the items that has one, the sentence that means its keyword literally."""
+    """Return the sentence that means its keyword literally, for each idiom of the items that has one."""
     tested = set(items.loc[items["test"] == "idioms", "word"])
     idioms = generated.idioms(language).itertuples()
     return {row.idiom: row.control for row in idioms if row.idiom in tested and row.control}
 
 
 def _for_another_language(items: pd.DataFrame, dutch: Language) -> pd.DataFrame:
-    """The references are Dutch. They still show where a natural sentence means its idiom literally."""
+    """Drop the Dutch references, and the sentences in which they show that the idiom is meant literally."""
     literal = [
         any(keyword in reference.lower() for keyword in dutch.idioms.get(word, []))
         for word, reference in zip(items["word"], items["reference"], strict=True)
@@ -75,12 +93,11 @@ def _for_another_language(items: pd.DataFrame, dutch: Language) -> pd.DataFrame:
 
 
 def _subsample(items: pd.DataFrame, limit: int | None, seed: int) -> pd.DataFrame:
-    """The draw ignores the condition, so that the items of one pair or triple stay together."""
+    """Draw `limit` items a cell. The draw ignores the condition, so a pair or triple stays together."""
     if limit is not None:
         places = items[["test", "data", "template", "word", "line"]].itertuples(index=False)
         drawn = items.assign(order=[draw(seed, *place) for place in places])
         drawn = drawn.sort_values(["held_out", "order"], ascending=False)
-        items = items.loc[
-            drawn.groupby(["condition", "data", "template", "word"]).head(limit).index.sort_values()
-        ]
+        kept = drawn.groupby(["condition", "data", "template", "word"]).head(limit)
+        items = items.loc[kept.index.sort_values()]
     return items.reset_index(drop=True)

@@ -27,19 +27,19 @@ _ANY_NOUN = {"singular": "that talks about the {}", "plural": "that talk about t
 
 
 def synonyms(language: Language | None = None) -> pd.DataFrame:
-    """The paper's pairs in its order, or a word table's: `british american` and clauses `singular plural`."""
+    """Return the paper's pairs, or a word table's: `british american`, and the clauses `singular plural`."""
     if not (language and language.english):
         return _papers("synonyms")
     cells = {"variant": "american", "sentence": "singular", "plural": "plural"}
-    return _from_table(_papers("synonyms"), language.synonyms, language, cells, _ANY_NOUN)
+    return _from_table("synonyms", language, cells, _ANY_NOUN)
 
 
 def idioms(language: Language | None = None) -> pd.DataFrame:
-    """The same for idioms: `idiom`, a `quotation` with it, and any literal `control` sentence."""
+    """Return the paper's idioms, or a word table's: `idiom`, a `quotation` with it, and any `control`."""
     if not (language and language.english):
         return _papers("idioms")
     cells = {"sentence": "quotation", "control": "control"}
-    return _from_table(_papers("idioms"), language.idioms, language, cells, {"control": ""})
+    return _from_table("idioms", language, cells, {"control": ""})
 
 
 @functools.cache
@@ -48,16 +48,14 @@ def _papers(name: str) -> pd.DataFrame:
 
 
 def _from_table(
-    papers: pd.DataFrame,
-    words: Iterable[str],
-    language: Language,
-    cells: dict[str, str],
-    default: dict[str, str],
+    kind: str, language: Language, cells: dict[str, str], default: dict[str, str]
 ) -> pd.DataFrame:
+    """Return the language's `synonyms` or `idioms`. `cells` maps its word table's columns to the paper's."""
+    papers = _papers(kind)
     key = papers.columns[0]
     known = {row[key]: row for row in papers.to_dict("records")}
     rows = []
-    for word in words:
+    for word in getattr(language, kind):
         given = {cells[cell]: text for cell, text in language.english.get(word, {}).items() if cell in cells}
         rows.append(default | known.get(word, {key: word}) | given)
         if lacking := [cell for cell, column in cells.items() if column not in rows[-1]]:
@@ -68,6 +66,7 @@ def _from_table(
 
 
 def systematicity(size: int, seed: int) -> Iterator[Item]:
+    """Yield `size` items for each template and condition."""
     for template in grammar.TEMPLATES:
         for line, tree, random in _trees(template, size, f"{seed} np vp"):
             positions = grammar.nouns(tree)
@@ -84,17 +83,18 @@ def systematicity(size: int, seed: int) -> Iterator[Item]:
 
 
 def substitutivity(size: int, seed: int, language: Language | None = None) -> Iterator[Item]:
+    """Yield `size` pairs for each template and synonym."""
     for template in grammar.TEMPLATES:
         for pair in synonyms(language).itertuples():
             for line, tree, _ in _trees(template, size, f"{seed} {pair.british}"):
                 frame = grammar.sentence(grammar.attach(tree, pair.singular, pair.plural))
                 place = ("synthetic", str(template), pair.british, line)
-                yield from synonym_items(
-                    place, frame.replace("{}", pair.british), frame.replace("{}", pair.american)
-                )
+                british, american = (frame.replace("{}", word) for word in (pair.british, pair.american))
+                yield from synonym_items(place, british, american)
 
 
 def idioms_in_templates(size: int, seed: int, language: Language | None = None) -> Iterator[Item]:
+    """Yield `size` items for each template and idiom."""
     for template in grammar.TEMPLATES:
         for row in idioms(language).itertuples():
             clause = f'that said "{row.quotation.removesuffix(".")}"'
@@ -104,7 +104,7 @@ def idioms_in_templates(size: int, seed: int, language: Language | None = None) 
 
 
 def unsupportive(phrases: Iterable[str], size: int, seed: int) -> Iterator[Item]:
-    """Each idiom between five random nouns and five more."""
+    """Yield `size` items an idiom, each between five random nouns and five more."""
     for idiom in phrases:
         random = Random(f"{seed} unsupportive {idiom}")
         lists = _distinct(functools.partial(random.sample, NOUNS, 10), size)
@@ -114,6 +114,7 @@ def unsupportive(phrases: Iterable[str], size: int, seed: int) -> Iterator[Item]
 
 
 def items(test: str, size: int | None, seed: int, language: Language | None = None) -> Iterator[Item]:
+    """Yield the items of one test. Without a `size`, a cell is as large as the authors'."""
     size = size or LARGEST_CELL
     if test == "systematicity":
         yield from systematicity(size, seed)
@@ -125,7 +126,7 @@ def items(test: str, size: int | None, seed: int, language: Language | None = No
 
 
 def _trees(template: int, size: int, cell: str) -> Iterator[tuple[int, Tree, Random]]:
-    """Each cell has its own random stream, so a smaller suite is the start of a larger one."""
+    """Yield (line, tree, random). Each cell has its own stream, so a smaller suite starts a larger one."""
     random = Random(f"{cell} {template}")
     for line, tree in enumerate(_distinct(lambda: grammar.sample(template, random), size), 1):
         yield line, tree, random

@@ -12,12 +12,13 @@ Position = tuple[int, ...]
 
 @functools.cache
 def grammar() -> CFG:
+    """Read the grammar of the ten templates."""
     return CFG.fromstring(Path(__file__).with_name("templates.cfg").read_text(encoding="utf-8"))
 
 
 @functools.cache
 def vocabulary() -> dict[str, list[str]]:
-    """The words of each word class."""
+    """Return the words of each word class."""
     classes: dict[str, list[str]] = {}
     for rule in grammar().productions():
         if len(rule) == 1 and rule.is_lexical():
@@ -26,7 +27,7 @@ def vocabulary() -> dict[str, list[str]]:
 
 
 def sample(template: int, random: Random) -> Tree:
-    """A derivation in which no noun occurs twice."""
+    """Draw a derivation of the template in which no noun occurs twice."""
     while True:
         tree: Tree = _expand(Nonterminal(f"S{template}"), random)
         lemmas = [_lemma(tree[position][0]) for position in nouns(tree)]
@@ -35,23 +36,22 @@ def sample(template: int, random: Random) -> Tree:
 
 
 def nouns(tree: Tree) -> list[Position]:
-    """Where the nouns for people are. The first is in the subject, and the last in the verb phrase."""
+    """Find the nouns for people. The first is in the subject, and the last in the verb phrase."""
     parents = (leaf[:-1] for leaf in tree.treepositions("leaves"))
     return [position for position in parents if tree[position].label() in ("People_sg", "People_pl", "Elite")]
 
 
 def replace_noun(tree: Tree, position: Position, random: Random) -> Tree:
-    """A copy with another noun of the same class and number, one that the sentence does not have yet."""
+    """Return a copy with another noun of the same class and number, one that the sentence lacks."""
     taken = {_lemma(word) for word in tree.leaves()}
     changed = tree.copy(deep=True)
-    changed[position][0] = random.choice(
-        [word for word in vocabulary()[tree[position].label()] if _lemma(word) not in taken]
-    )
+    free = [word for word in vocabulary()[tree[position].label()] if _lemma(word) not in taken]
+    changed[position][0] = random.choice(free)
     return changed
 
 
 def attach(tree: Tree, singular: str, plural: str) -> Tree:
-    """A copy with a relative clause on the object or, as in the paper, failing that on the subject."""
+    """Return a copy with a relative clause on the object or, as in the paper, failing that on the subject."""
     positions = nouns(tree)
     changed = tree.copy(deep=True)
     noun = changed[positions[-1] if tree[positions[-1]].label() == "Elite" else positions[0]]
@@ -60,7 +60,7 @@ def attach(tree: Tree, singular: str, plural: str) -> Tree:
 
 
 def sentence(*trees: Tree) -> str:
-    """Plain text, with several trees conjoined as the paper does."""
+    """Write a tree as plain text, or several conjoined as the paper does."""
     text = ", and ".join(" ".join(tree.leaves()) for tree in trees)
     return f"{text[0].upper()}{text[1:]}."
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
 
+from paradox.checks import is_text
 from paradox.errors import InputError
 from paradox.languages import Language
 from paradox.sources.authors import aligned, held_out
@@ -17,11 +18,8 @@ from paradox.text.files import read_bytes
 from paradox.text.sentences import detokenise, normalise, unescape
 from paradox.text.tables import parse_sheet, parse_table
 
-_FOLDERS = {
-    "systematicity": "systematicity",
-    "substitutivity": "substitutivity",
-    "idioms": "overgeneralisation",
-}
+_FOLDERS = ("systematicity", "substitutivity", "overgeneralisation")
+_SUFFIXES = (".en", ".nl", ".tsv")
 _SYNONYMS, _IDIOMS = "substitutivity/synonyms.tsv", "overgeneralisation/idioms.tsv"
 _DATA = r"(?P<data>synthetic|semi_natural|natural)"
 _WORD_FILE = rf"{_DATA}/(?:\w+_(?P<template>\d+)/)?(?P<row>\d+)"
@@ -36,22 +34,19 @@ Files = Mapping[str, bytes]
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
-    paths = (path for top in _FOLDERS.values() for path in (folder / top).rglob("*"))
-    names = {
-        path.relative_to(folder).as_posix(): path for path in paths if path.suffix in (".en", ".nl", ".tsv")
-    }
+    """Read a folder in the authors' layout, by path."""
+    paths = (path for top in _FOLDERS for path in (folder / top).rglob("*"))
+    names = {path.relative_to(folder).as_posix(): path for path in paths if path.suffix in _SUFFIXES}
     return {name: read_bytes(path) for name, path in names.items() if "/pred_" not in name}
 
 
 def with_word_lists(language: Language, files: Files) -> Language:
-    """`language`, which is Dutch, with the synonym forms and keywords of whichever tables are there."""
+    """Return Dutch with the synonym forms and keywords of whichever tables are in `files`."""
     synonyms, idioms = dict(language.synonyms), dict(language.idioms)
     if _SYNONYMS in files:
         columns = ["en1", "nl", "model_translations1", "model_translations2"]
         for british, *cells in parse_table(files[_SYNONYMS], _SYNONYMS, columns)[columns].to_numpy():
-            forms = map(
-                normalise, unescape(";".join(cells).lower()).split(";")
-            )  # &apos; holds a ; of its own
+            forms = map(normalise, unescape(";".join(cells).lower()).split(";"))  # &apos; holds a ; too
             synonyms[_word(british)] = [form for form in dict.fromkeys(forms) if form]
     if _IDIOMS in files:
         columns = ["idiom", "dutch_keywords"]
@@ -61,6 +56,7 @@ def with_word_lists(language: Language, files: Files) -> Language:
 
 
 def items(files: Files, test: str, size: int | None, seed: int) -> Iterator[Item]:
+    """Yield up to `size` items for each cell of one test."""
     matches = (re.fullmatch(_PATTERNS[test], name) for name in files)
     cells = {match["stem"]: match.groupdict("") for match in matches if match}
     table_words = _words(files, test)
@@ -80,21 +76,17 @@ def items(files: Files, test: str, size: int | None, seed: int) -> Iterator[Item
                 yield Item(test, "literal", *place, source, reference=reference, held_out=unseen)
             elif test == "substitutivity":
                 yield from synonym_items(place, texts[0], texts[1], unseen)
+            elif cell["kind"] == "s_conj":
+                yield from conjunction_items(place, *texts)
             else:
-                yield from (conjunction_items if cell["kind"] == "s_conj" else replacement_items)(
-                    place, *texts
-                )
+                yield from replacement_items(place, *texts)
     if test == "idioms":  # the authors did not release this context
         yield from generated.unsupportive(dict.fromkeys(used.values()), size or generated.LARGEST_CELL, seed)
 
 
 def _order(cell: dict[str, str]) -> tuple[object, ...]:
-    return (
-        cell.get("kind") == "s_conj",
-        DATA.index(cell["data"]),
-        int(cell["template"] or 0),
-        int(cell.get("row", 0)),
-    )
+    template, row = int(cell["template"] or 0), int(cell.get("row", 0))
+    return cell.get("kind") == "s_conj", DATA.index(cell["data"]), template, row
 
 
 def _endings(files: Files, test: str, cell: dict[str, str]) -> list[str]:
@@ -111,7 +103,7 @@ def _endings(files: Files, test: str, cell: dict[str, str]) -> list[str]:
 def _sample(
     files: Files, names: list[str], may_be_trained_on: bool, size: int | None, seed: int
 ) -> Iterator[tuple[int, list[str], bool]]:
-    """Held-out lines are drawn first: they are a random fifth, and then every system gets the same items."""
+    """Yield (line, texts, held out). Held-out lines are drawn first, so every system gets the same items."""
     rows = aligned(files, *names)
     order = list(range(len(rows)))
     Random(f"{seed} {names[0]}").shuffle(order)
@@ -129,11 +121,10 @@ def _sample(
 
 def _words(files: Files, test: str) -> list[str]:
     """What the numbers in the file names stand for; without a table, the paper's words."""
-    name, column, default = (
-        (_IDIOMS, "idiom", generated.idioms()["idiom"])
-        if test == "idioms"
-        else (_SYNONYMS, "en1", generated.synonyms()["british"])
-    )
+    if test == "idioms":
+        name, column, default = _IDIOMS, "idiom", generated.idioms()["idiom"]
+    else:
+        name, column, default = _SYNONYMS, "en1", generated.synonyms()["british"]
     return list(map(_word, parse_table(files[name], name, [column])[column] if name in files else default))
 
 
@@ -146,8 +137,6 @@ def _keywords(cell: str, line: int) -> list[str]:
         keywords = ast.literal_eval(re.sub("[‘’“”]", "'", normalise(cell)))
     except (ValueError, SyntaxError, TypeError):
         keywords = None
-    if not (
-        isinstance(keywords, set | list) and keywords and all(isinstance(k, str) and k for k in keywords)
-    ):
+    if not (isinstance(keywords, set | list) and keywords and all(map(is_text, keywords))):
         raise InputError(f"{_IDIOMS}, line {line}: found {cell!r}. Write keywords as {{'hart', 'hartje'}}.")
     return sorted({keyword.lower() for keyword in keywords})

@@ -45,11 +45,13 @@ Place = tuple[str, str, str, int]  # data, template, word, line
 
 
 def replacement_items(place: Place, original: str, np: str, vp: str = "") -> list[Item]:
+    """Make the items NP → NP′ and, if there is a `vp`, VP → VP′."""
     variants = {"np": np, "vp": vp}
     return [Item("systematicity", name, *place, original, text) for name, text in variants.items() if text]
 
 
 def conjunction_items(place: Place, original: str, s1_prime: str, s3: str) -> list[Item]:
+    """Make the items S1 → S1′ and S1 → S3 of one triple."""
     return [
         Item("systematicity", "s1_prime", *place, original, s1_prime, s3),
         Item("systematicity", "s3", *place, original, s3, s1_prime),
@@ -57,6 +59,7 @@ def conjunction_items(place: Place, original: str, s1_prime: str, s3: str) -> li
 
 
 def synonym_items(place: Place, british: str, american: str, held_out: bool = True) -> list[Item]:
+    """Make the two items of one pair: for the whole sentence, and for the synonym."""
     return [
         Item("substitutivity", condition, *place, british, american, held_out=held_out)
         for condition in CONDITIONS["substitutivity"]
@@ -64,24 +67,31 @@ def synonym_items(place: Place, british: str, american: str, held_out: bool = Tr
 
 
 def item_table(items: Iterable[Item]) -> pd.DataFrame:
+    """Return a row an item."""
     return pd.DataFrame(list(items), columns=list(Item._fields))
 
 
 def sentences(items: pd.DataFrame) -> list[str]:
-    """What a system must translate: each distinct sentence once, in the order of the items."""
+    """Return what a system must translate: each distinct sentence once, in the order of the items."""
     return [sentence for sentence in dict.fromkeys(items[SOURCES].to_numpy().ravel()) if sentence]
 
 
 @dataclass(frozen=True)
 class Suite:
+    """Test items, from `load_suite`.
+
+    Attributes:
+        items: A row an item, with its English `source` and `variant`, as in suite.tsv.
+        language: The target language's word lists.
+        controls: For each idiom, a sentence that means its keyword literally.
+    """
+
     name: str
     size: int | str
     seed: int
     language: Language
-    items: pd.DataFrame  # a row an Item
-    controls: dict[str, str] = field(
-        default_factory=dict
-    )  # idiom: a sentence that means its keyword literally
+    items: pd.DataFrame
+    controls: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for test, known in (("substitutivity", self.language.synonyms), ("idioms", self.language.idioms)):
@@ -92,7 +102,7 @@ class Suite:
                 )
 
     def lines(self) -> list[str]:
-        """What source.txt holds: the items' sentences, and then the controls."""
+        """Return all that is to be translated: the items' sentences, and then the controls."""
         return list(dict.fromkeys([*sentences(self.items), *self.controls.values()]))
 
     @functools.cached_property
@@ -104,6 +114,7 @@ class Suite:
         return digest.hexdigest()[:16]
 
     def signature(self) -> dict[str, Any]:
+        """Return what identifies these items and word lists, for run.json."""
         return {
             "suite": self.name,
             "suite_hash": self._hash,
@@ -113,6 +124,7 @@ class Suite:
         }
 
     def write(self, folder: Path) -> None:
+        """Export the suite to `folder`, as `paradox export` does."""
         signature = {"format": FORMAT, **self.signature(), "controls": self.controls}
         manifest = folder / "suite.json"
         if manifest.exists() and read_json(manifest, FORMAT).get("suite_hash") != signature["suite_hash"]:
@@ -127,7 +139,7 @@ class Suite:
 
 
 def read(folder: Path) -> Suite:
-    """A folder that `Suite.write` made."""
+    """Read a folder that `Suite.write` made."""
     manifest = folder / "suite.json"
     if not manifest.is_file():
         raise InputError(f"{folder} has no suite.json. Give a folder that `paradox export` wrote.")

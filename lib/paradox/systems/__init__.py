@@ -16,16 +16,20 @@ _KINDS = {"fairseq": "checkpoint", "ct2": "ct2", "hf": "huggingface", "openai": 
 
 
 def shipped() -> list[str]:
+    """Return the names of the models that come with the package."""
     return sorted(path.parent.name for path in MODELS.glob("*/model.bin"))
 
 
 def checkpoints(model: str) -> dict[int, str]:
-    """The systems that a shipped model was on the way, by their updates. Only `desk-medium` has any."""
+    """Return the systems that a shipped model was on the way, by their updates.
+
+    Only `desk-medium` has any.
+    """
     steps = sorted((int(path.name), path) for path in MODELS.glob(f"{model}/steps/*"))
     return {step: f"ct2:{path}" for step, path in steps}
 
 
-def load(
+def load_system(
     system: SystemLike,
     language: str = "nl",
     beam: int = 5,
@@ -35,7 +39,25 @@ def load(
     trust_checkpoint: bool = False,
     fast: bool = False,
 ) -> System:
-    """`beam` and `device` apply to models, and `prompt` to those that take one, with {} for the sentence."""
+    """Make a translation system ready. A model's weights load when it first translates.
+
+    Args:
+        system: A shipped model such as `desk-full`, or `fairseq:PATH`, `ct2:DIR`, `hf:NAME`, `openai:MODEL`
+            or `cmd:COMMAND`, or a function from a list of sentences to a list of translations.
+        language: The code of the language to translate into.
+        beam: The size of a model's beam.
+        device: `auto`, `cpu` or `cuda`, for a model.
+        prompt: For `hf:` and `openai:`, with {} for the sentence.
+        trust_checkpoint: Let a fairseq checkpoint run the code that it holds.
+        fast: Run a CTranslate2 model faster, and less exactly.
+
+    Returns:
+        A `System`.
+
+    Example:
+        >>> paradox.load_system("desk-full").translate(["I have a dog."])
+        ['Ik heb een hond.']
+    """
     if isinstance(system, System):
         return system
     if callable(system):
@@ -51,3 +73,6 @@ def load(
         f"Unknown system {system!r}. Give {', '.join(shipped())}, "
         "fairseq:PATH, ct2:DIR, hf:NAME_OR_DIR, openai:MODEL or cmd:COMMAND."
     )
+
+
+load = load_system  # as systems.load

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import functools
 import importlib.util
 import logging
 import pickle
@@ -23,6 +24,7 @@ _TRUST = "If you trust whoever made it, pass --trust-checkpoint."
 
 
 def make(name: str, target: str, options: Options) -> System:
+    """Make the system `fairseq:target`, with the dictionaries and subwords that lie near it."""
     if not importlib.util.find_spec("fairseq"):
         raise ToolError(f"{name} needs fairseq: run `make setup` with conda, or convert it and give ct2:DIR.")
     path = _file(Path(target).expanduser())
@@ -39,16 +41,13 @@ def make(name: str, target: str, options: Options) -> System:
     vocabulary = {line.rpartition(" ")[0] for line in read_lines(dictionaries[0])}
     splitters = subwords.find([path.parent, dictionaries[0].parent, *folders], vocabulary)
     codec = subwords.codec(splitters, vocabulary, options.language)
-    engine = f"fairseq {metadata.version('fairseq')}"
-    system = model_system(
-        name,
-        lambda: _start(path, dictionaries, codec, options),
-        [path],
-        [*dictionaries, *splitters],
-        options,
-        {"kind": "fairseq", "engine": engine, "language": options.language},
-        chunk=1024,
-    )
+    settings = {
+        "kind": "fairseq",
+        "engine": f"fairseq {metadata.version('fairseq')}",
+        "language": options.language,
+    }
+    start = functools.partial(_start, path, dictionaries, codec, options)
+    system = model_system(name, start, [path], [*dictionaries, *splitters], options, settings, chunk=1024)
     card = path.resolve().parents[1] / "training.json" if path.parent.name == "checkpoints" else None
     desk = bool(card and card.exists() and read_json(card, ct2.CARD_FORMAT).get("name") == "desk")
     return dataclasses.replace(system, desk_trained=desk)
@@ -80,6 +79,7 @@ def _dictionaries(folders: list[Path], source: str | None, target: str | None) -
 
 
 def _state(path: Path, trusted: bool) -> dict[str, Any]:
+    """Load a checkpoint. Unless it is `trusted`, one that could run code is refused."""
     import torch
 
     try:
@@ -105,7 +105,7 @@ def _settings(state: dict[str, Any], part: str) -> Mapping[str, Any]:
 
 
 def _code(value: object) -> Iterator[str]:
-    """fairseq passes some settings, such as a list of layer sizes, to eval."""
+    """Yield the settings that would run as code. fairseq passes some, such as layer sizes, to eval."""
     if isinstance(value, Namespace | Mapping | list | tuple):
         inner = vars(value) if isinstance(value, Namespace) else value
         for each in inner.values() if isinstance(inner, Mapping) else inner:
@@ -116,9 +116,8 @@ def _code(value: object) -> Iterator[str]:
             nodes = list(ast.walk(ast.parse(value.lstrip(), mode="eval")))
         except (SyntaxError, ValueError):
             nodes = []
-        if "${oc" in text or any(
-            isinstance(node, ast.Call | ast.comprehension | ast.Lambda) for node in nodes
-        ):
+        runs = any(isinstance(node, ast.Call | ast.comprehension | ast.Lambda) for node in nodes)
+        if runs or "${oc" in text:
             yield text
 
 
@@ -173,4 +172,5 @@ def _start(path: Path, dictionaries: list[Path], codec: Codec, options: Options)
                 for hypotheses in found:
                     yield [[target[i] for i in each["tokens"].tolist()[:-1]] for each in hypotheses[:n]]
 
-    return Engine(codec, search, min(LONGEST_INPUT, min(network.max_positions()) // 2 - 16))
+    room_for_output = min(network.max_positions()) // 2 - 16
+    return Engine(codec, search, min(LONGEST_INPUT, room_for_output))

@@ -2,16 +2,17 @@
 
 import subprocess
 
+from paradox import old_names
 from paradox.errors import InputError, ToolError
 from paradox.systems.system import Options, System
 from paradox.text.files import split_lines
 
+old_names.keep(__name__)
+
 
 def make(name: str, command: str, _: Options) -> System:
-    return load(name, command)
+    """Make the system `cmd:command`."""
 
-
-def load(name: str, command: str) -> System:
     def translate(sentences: list[str]) -> list[str]:
         # The shell reads the user's command, so that pipes work. It never sees a sentence.
         text = "".join(sentence.replace("\n", " ") + "\n" for sentence in sentences)

@@ -8,12 +8,15 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from paradox import old_names
 from paradox.cores import cores
 from paradox.errors import InputError
 from paradox.systems import subwords
 from paradox.systems.model import LONGEST_INPUT, Batch, Codec, Engine, Pieces, model_system
 from paradox.systems.system import Options, System
 from paradox.text.files import read_bytes, read_json, read_lines
+
+old_names.keep(__name__)
 
 BATCH = 32
 GPU_BATCH = 512  # for a small model, which leaves a GPU idle on less
@@ -23,15 +26,13 @@ CARD_FORMAT = 1  # of training.json; a test ties it to the trainer's
 logger = logging.getLogger(__name__)
 
 
-def load(name: str, folder: Path, beam: int, device: str) -> System:
-    return from_folder(name, folder, Options(beam=beam, device=device))
-
-
 def make(name: str, target: str, options: Options) -> System:
+    """Make the system `ct2:target`."""
     return from_folder(name, Path(target).expanduser(), options)
 
 
 def from_folder(name: str, folder: Path, options: Options) -> System:
+    """Make a system of a CTranslate2 folder, with whichever tokeniser lies in it."""
     if not (folder / "model.bin").is_file():
         raise InputError(f"{folder} has no model.bin. Give a folder that CTranslate2's converter wrote.")
     card = read_json(folder / "training.json", CARD_FORMAT) if (folder / "training.json").exists() else {}
@@ -82,15 +83,12 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
             ]
             return (result.result().hypotheses for results in pending for result in results)
 
-        return Engine(
-            codec, search, LONGEST_INPUT if card else LONGEST_INPUT // 2
-        )  # Marian has 512 positions
+        return Engine(codec, search, LONGEST_INPUT if card else LONGEST_INPUT // 2)  # Marian has half
 
-    unread = ("model.bin", "README.md", *([] if shortlist else ["vmap.txt"]))
+    unread = ["model.bin", "README.md"] if shortlist else ["model.bin", "README.md", "vmap.txt"]
     others = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in unread)
-    system = model_system(
-        name, start, [folder / "model.bin"], others, options, settings, 4096 if small else 512
-    )
+    chunk = 4096 if small else 512
+    system = model_system(name, start, [folder / "model.bin"], others, options, settings, chunk)
     return dataclasses.replace(system, desk_trained=card.get("name") == "desk")
 
 

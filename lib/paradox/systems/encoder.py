@@ -17,16 +17,20 @@ from paradox.text.files import read_bytes, read_json
 from paradox.text.sentences import normalise
 
 HEADS = 4
+_FLOAT16 = 4  # CTranslate2's code for it
 
 
 @dataclass(frozen=True)
 class Encoder:
+    """The weights of an encoder, with its vocabulary."""
+
     weights: dict[str, np.ndarray]
     splitter: sentencepiece.SentencePieceProcessor
-    numbers: dict[str, int]
+    numbers: dict[str, int]  # the token id of each subword
 
     @classmethod
     def load(cls, folder: Path) -> "Encoder":
+        """Read the encoder in a desk model's folder."""
         card = read_json(folder / "training.json", 1) if (folder / "training.json").is_file() else {}
         if not (card.get("pre_norm", bool(card)) and (folder / "subwords.model").is_file()):
             raise InputError(f"Only a model of `paradox train --recipe desk` shows its states, not {folder}.")
@@ -36,58 +40,64 @@ class Encoder:
         return cls(weights, splitter, {piece: number for number, piece in enumerate(pieces)})
 
     def untrained(self, seed: int = 1) -> "Encoder":
-        """The same architecture, with random weights of the size at which a training starts."""
+        """Return the same architecture, with random weights of the size at which a training starts."""
         random, weights = np.random.default_rng(seed), dict(self.weights)
         for name, each in self.weights.items():
             if name.endswith("weight"):
                 spread = (1 / each.shape[1] if "embeddings" in name else 1 / sum(each.shape)) ** 0.5
                 weights[name] = spread * random.standard_normal(each.shape, np.float32)
             elif name.endswith(("bias", "beta", "gamma")):
-                weights[name] = np.full_like(each, name.endswith("gamma"))
+                weights[name] = np.ones_like(each) if name.endswith("gamma") else np.zeros_like(each)
         return dataclasses.replace(self, weights=weights)
 
     def pieces(self, sentence: str) -> list[str]:
+        """Split a sentence into subwords, and add the end mark."""
         return [*self.splitter.encode(normalise(sentence), out_type=str), "</s>"]
 
     def states(self, sentences: Sequence[str]) -> list[np.ndarray]:
-        """For each sentence (layers, pieces, width), from the first layer's output to the encoder's.
+        """Return (layers, subwords, width) for each sentence, up to the encoder's output.
 
         Each is normalised, as it is for whatever reads it next.
         """
         by_length = defaultdict(list)
         found: dict[str, np.ndarray] = {}
         for sentence in dict.fromkeys(sentences):
-            numbers = [self.numbers.get(piece, self.numbers["<unk>"]) for piece in self.pieces(sentence)]
-            by_length[len(numbers)].append((sentence, numbers))
+            ids = [self.numbers.get(piece, self.numbers["<unk>"]) for piece in self.pieces(sentence)]
+            by_length[len(ids)].append((sentence, ids))
         for alike in by_length.values():
             texts, rows = zip(*alike, strict=True)
             found |= dict(zip(texts, self._run(np.array(rows)), strict=True))
         return [found[sentence] for sentence in sentences]
 
-    def _run(self, numbers: np.ndarray) -> np.ndarray:
-        table = self.weights["decoder/embeddings/weight"]  # all embeddings are one table
-        positions = self.weights["decoder/position_encodings/encodings"][: numbers.shape[1]]
-        x = table[numbers] * table.shape[1] ** 0.5 + positions
+    def _run(self, token_ids: np.ndarray) -> np.ndarray:
+        """Encode `token_ids` (sentences, subwords) into states (sentences, layers, subwords, width)."""
+        embeddings = self.weights["decoder/embeddings/weight"]  # (vocabulary, width), shared by all
+        positions = self.weights["decoder/position_encodings/encodings"][: token_ids.shape[1]]
+        x = embeddings[token_ids] * embeddings.shape[1] ** 0.5 + positions  # (sentences, subwords, width)
         layers: list[np.ndarray] = []
         while f"{(name := f'encoder/layer_{len(layers)}')}/ffn/linear_0/weight" in self.weights:
-            mixed = self._linear(f"{name}/self_attention/linear_0", self._norm(f"{name}/self_attention", x))
-            query, key, value = mixed.reshape(*numbers.shape, 3, HEADS, -1).transpose(2, 0, 3, 1, 4)
-            attended = softmax(query @ key.swapaxes(2, 3) / key.shape[3] ** 0.5, axis=3) @ value
-            x = x + self._linear(f"{name}/self_attention/linear_1", attended.swapaxes(1, 2).reshape(x.shape))
+            x = x + self._attention(f"{name}/self_attention", x)
             hidden = self._linear(f"{name}/ffn/linear_0", self._norm(f"{name}/ffn", x))
             x = x + self._linear(f"{name}/ffn/linear_1", np.maximum(hidden, 0))
             layers.append(_standardised(x))
         return np.stack([*layers[:-1], self._norm("encoder", x)], 1)
+
+    def _attention(self, name: str, x: np.ndarray) -> np.ndarray:
+        """Apply self-attention to `x` (sentences, subwords, width)."""
+        projected = self._linear(f"{name}/linear_0", self._norm(name, x))  # (sentences, subwords, 3 × width)
+        by_head = projected.reshape(*x.shape[:2], 3 * HEADS, -1).swapaxes(1, 2)
+        query, key, value = np.split(by_head, 3, axis=1)  # (sentences, heads, subwords, head width) each
+        scores = query @ key.swapaxes(2, 3) / key.shape[3] ** 0.5  # (sentences, heads, subwords, subwords)
+        attended = softmax(scores, axis=3) @ value  # (sentences, heads, subwords, head width)
+        return self._linear(f"{name}/linear_1", attended.swapaxes(1, 2).reshape(x.shape))
 
     def _linear(self, name: str, x: np.ndarray) -> np.ndarray:
         flat = x.reshape(-1, x.shape[-1]) @ self.weights[f"{name}/weight"].T + self.weights[f"{name}/bias"]
         return flat.reshape(*x.shape[:-1], -1)
 
     def _norm(self, name: str, x: np.ndarray) -> np.ndarray:
-        return (
-            _standardised(x) * self.weights[f"{name}/layer_norm/gamma"]
-            + self.weights[f"{name}/layer_norm/beta"]
-        )
+        gain, bias = self.weights[f"{name}/layer_norm/gamma"], self.weights[f"{name}/layer_norm/beta"]
+        return _standardised(x) * gain + bias
 
 
 def _standardised(x: np.ndarray) -> np.ndarray:
@@ -95,21 +105,21 @@ def _standardised(x: np.ndarray) -> np.ndarray:
 
 
 def read_weights(path: Path) -> dict[str, np.ndarray]:
-    """The float16 tensors of a CTranslate2 model.bin in binary version 6."""
+    """Read the float16 tensors of a CTranslate2 model.bin in binary version 6."""
     with path.open("rb") as file:
 
-        def numbers(layout: str) -> tuple[int, ...]:
+        def unpack(layout: str) -> tuple[int, ...]:
             return struct.unpack(f"<{layout}", file.read(struct.calcsize(f"<{layout}")))
 
         def text() -> str:
-            return file.read(numbers("H")[0])[:-1].decode()
+            return file.read(unpack("H")[0])[:-1].decode()
 
-        numbers("I"), text(), numbers("I")
+        unpack("I"), text(), unpack("I")
         tensors = {}
-        for _ in range(numbers("I")[0]):
-            name, shape = text(), numbers(f"{numbers('B')[0]}I")
-            kind, size = numbers("BI")
+        for _ in range(unpack("I")[0]):
+            name, shape = text(), unpack(f"{unpack('B')[0]}I")
+            kind, size = unpack("BI")
             data = file.read(size)
-            if kind == 4:
+            if kind == _FLOAT16:
                 tensors[name] = np.frombuffer(data, np.float16).reshape(shape)
     return tensors

@@ -21,15 +21,10 @@ PROMPT = "Translate this English text into {language}. Answer with the translati
 
 
 def make(name: str, model: str, options: Options) -> System:
+    """Make the system `openai:model`."""
     chat = _Chat(name, model, options.prompt or PROMPT.replace("{language}", options.iso().name))
-    settings = {
-        "kind": "openai",
-        "model": model,
-        "endpoint": chat.shown,
-        "prompt": chat.prompt,
-        "temperature": 0,
-    }
-    return System(name, chat.translate, settings, chunk=4 * PARALLEL)
+    settings = {"kind": "openai", "model": model, "endpoint": chat.shown, "prompt": chat.prompt}
+    return System(name, chat.translate, settings | {"temperature": 0}, chunk=4 * PARALLEL)
 
 
 class _Chat:
@@ -94,23 +89,19 @@ class _Chat:
                 allow_redirects=False,
             )
         except requests.RequestException as error:  # its text would show the whole address
-            raise ToolError(
-                f"{self.name}: no answer from {self.shown} ({type(error).__name__}). Is it up?"
-            ) from None
+            cause = type(error).__name__
+            raise ToolError(f"{self.name}: no answer from {self.shown} ({cause}). Is it up?") from None
         if response.status_code == 400 and (refused := [name for name in optional if name in response.text]):
             self.refused.update(refused)
             self.notices.warn(f"the server refuses our {' and '.join(refused)}, and uses its own.")
             return self._ask(session, sentence)
         said = " ".join(self._hidden(response.text).split())[:300]
         if response.status_code != 200:
-            remedy = (
-                "Check OPENAI_API_KEY"
-                if response.status_code in (401, 403)
-                else "Check the model and address"
-            )
-            remedy = (
-                "Try again later" if response.status_code == 429 or response.status_code >= 500 else remedy
-            )
+            remedy = "Check the model and address"
+            if response.status_code in (401, 403):
+                remedy = "Check OPENAI_API_KEY"
+            elif response.status_code == 429 or response.status_code >= 500:
+                remedy = "Try again later"
             raise ToolError(f"{self.name}: {self.shown} answered {response.status_code}: {said} {remedy}.")
         try:
             choice = (response.json()["choices"] or [{"message": {}}])[0]
@@ -126,7 +117,7 @@ class _Chat:
         return request
 
     def _hidden(self, text: str) -> str:
-        """A server may repeat the key. A short one is a placeholder, and may well be a word."""
+        """Blank any secret that a server repeats. A short one is a placeholder, and may well be a word."""
         for secret in self.secrets:
             text = text.replace(secret, "[hidden]") if len(secret) >= 8 else text
         return text

@@ -19,6 +19,7 @@ _OTHERS = ("*.json", "*.model", "*.spm", "*.txt")
 
 
 def make(name: str, target: str, options: Options) -> System:
+    """Make the system `hf:target`, downloading it if it is no folder."""
     require(name, "transformers", "torch")
     folder = _folder(target)
     weights = next(filter(None, (sorted(folder.glob(pattern)) for pattern in _WEIGHTS)), None)
@@ -53,11 +54,8 @@ def _folder(target: str) -> Path:
             if any(folder.glob(weights)):
                 break
     except Exception as error:  # the hub's client raises those of its HTTP library too
-        kind = (
-            InputError
-            if type(error).__name__ in ("RepositoryNotFoundError", "HFValidationError")
-            else ToolError
-        )
+        is_misnamed = type(error).__name__ in ("RepositoryNotFoundError", "HFValidationError")
+        kind = InputError if is_misnamed else ToolError
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise kind(
             f"Cannot get {target} from Hugging Face: {cause} Check the name, or give a folder."
@@ -96,12 +94,12 @@ def _start(folder: Path, codec: Tokenizer, options: Options) -> Engine:
                 found = [_pieces(tokenizer, row) for row in rows]
                 yield from (found[index : index + n] for index in range(0, len(found), n))
 
-    return Engine(codec, search, min(LONGEST_INPUT, max(positions // 2 - 16, positions // 4)))
+    room_for_output = max(positions // 2 - 16, positions // 4)
+    return Engine(codec, search, min(LONGEST_INPUT, room_for_output))
 
 
 def _pieces(tokenizer: Any, ids: list[int]) -> Pieces:
-    """Without the start mark and the padding."""
+    """Return the subwords of `ids`, without the start mark and the padding."""
     ends = (tokenizer.pad_token_id, tokenizer.eos_token_id)
-    return [
-        piece for piece in tokenizer.convert_ids_to_tokens([i for i in ids[1:] if i not in ends]) if piece
-    ]
+    pieces = tokenizer.convert_ids_to_tokens([each for each in ids[1:] if each not in ends])
+    return [piece for piece in pieces if piece]

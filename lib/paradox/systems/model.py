@@ -1,6 +1,7 @@
 """What all models share: a hash of their files, lazy loading, long inputs, and batches of one length."""
 
 import hashlib
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +15,8 @@ from paradox.errors import InputError, ToolError
 from paradox.systems.system import Notices, Options, System
 from paradox.text.sentences import normalise
 
-Pieces = list[str]
+Pieces = list[str]  # the subwords of a sentence
+_Part = tuple[str, ...]
 Batch = tuple[list[Pieces], int]  # inputs, and the most pieces that their translations may have
 
 DECODING = 1  # raise it with any change that alters a model's output, so that the cache forgets
@@ -24,6 +26,8 @@ RUN_ON = f"{__name__}.run_on"  # the logger of that one warning
 
 
 class Codec(Protocol):
+    """Splits a sentence into subwords, and joins a translation's."""
+
     def encode(self, sentence: str) -> Pieces: ...
 
     def decode(self, pieces: Pieces) -> str: ...
@@ -31,14 +35,23 @@ class Codec(Protocol):
 
 @dataclass(frozen=True)
 class Engine:
+    """A loaded model. `search(batches, beam, n)` yields the n best translations of each input."""
+
     codec: Codec
-    search: Callable[
-        [list[Batch], int, int], Iterator[list[Pieces]]
-    ]  # (batches, beam, n): each input's n best
+    search: Callable[[list[Batch], int, int], Iterator[list[Pieces]]]
     longest_input: int = LONGEST_INPUT
 
 
+def max_output_length(input_length: int) -> int:
+    """Return the most subwords that a translation may have: twice the input's, rounded up, and a margin.
+
+    It follows from the sentence alone, or a translation would depend on which others are in its batch.
+    """
+    return 2 * math.ceil(input_length / _BUCKET) * _BUCKET + 10
+
+
 def hash_files(paths: Iterable[Path]) -> str:
+    """Return one SHA-256 of all the files."""
     digest = hashlib.sha256()
     for path in paths:
         try:
@@ -59,7 +72,7 @@ def model_system(
     settings: dict[str, Any],
     chunk: int,
 ) -> System:
-    """`others` are the files besides the `weights` on which a translation depends."""
+    """Make a system that calls `start` on first use. Its output depends on `weights` and `others`."""
     runner = _Runner(name, start, [*weights, *others], options)
     settings = settings | {
         "weights_sha256": hash_files(weights),
@@ -69,13 +82,12 @@ def model_system(
         "device": options.device,
         "decoding": DECODING,
     }
-    return System(name, runner.best, settings, chunk=chunk, alternatives=runner.several)
+    return System(name, runner.best, settings, chunk=chunk, alternatives=runner.several, model=runner.best)
 
 
 class _Runner:
-    _loaded: tuple[object, Engine] | None = (
-        None  # one at a time: a runs table can list more than memory holds
-    )
+    # One engine at a time, since a runs table can list more than memory holds.
+    _loaded: tuple[object, Engine] | None = None
 
     def __init__(self, name: str, start: Callable[[], Engine], files: list[Path], options: Options) -> None:
         self.name, self.start, self.files, self.options = name, start, files, options
@@ -102,14 +114,10 @@ class _Runner:
             for sentence in sentences
         ]
 
-    def _search(
-        self, engine: Engine, inputs: list[tuple[str, ...]], n: int
-    ) -> dict[tuple[str, ...], list[str]]:
-        # The limit on the output's length follows from the sentence's own length and not from its batch,
-        # or a translation would depend on which other sentences are in the suite.
+    def _search(self, engine: Engine, inputs: list[_Part], n: int) -> dict[_Part, list[str]]:
         buckets = defaultdict(list)
         for pieces in sorted(dict.fromkeys(inputs), key=len, reverse=True):  # an LSTM wants the longest first
-            buckets[2 * -(-len(pieces) // _BUCKET) * _BUCKET + 10].append(list(pieces))
+            buckets[max_output_length(len(pieces))].append(list(pieces))
         batches = [(buckets[limit], limit) for limit in sorted(buckets, reverse=True)]
         asked = [(tuple(pieces), limit) for batch, limit in batches for pieces in batch]
         found = engine.search(batches, max(self.options.beam, n), n)
@@ -136,8 +144,11 @@ class _Runner:
         return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, self.files)]
 
 
-def _parts(engine: Engine, text: str) -> Iterator[tuple[str, ...]]:
-    """The input whole or, where too long, halved between sentences or words. An empty one has no parts."""
+def _parts(engine: Engine, text: str) -> Iterator[_Part]:
+    """Yield the input whole or, where too long, halved between sentences or words.
+
+    An empty one has no parts.
+    """
     if not text:
         return
     pieces = engine.codec.encode(text)
@@ -148,9 +159,8 @@ def _parts(engine: Engine, text: str) -> Iterator[tuple[str, ...]]:
         raise InputError(f"The prompt alone is longer than the model's {engine.longest_input} subwords.")
     middle = len(text) // 2
     for gap in (r"[.!?] ", " ", "."):
-        if cuts := [
-            match.end() for match in re.finditer(gap, text[:-1]) if abs(match.end() - middle) <= middle / 2
-        ]:
+        ends = (match.end() for match in re.finditer(gap, text[:-1]))
+        if cuts := [end for end in ends if abs(end - middle) <= middle / 2]:
             break
     cut = min(cuts, key=lambda at: abs(at - middle))
     yield from _parts(engine, text[:cut].strip())

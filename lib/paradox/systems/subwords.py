@@ -17,7 +17,7 @@ _BPE = ("bpe.codes", "bpecodes", "code", "codes", "*.codes")
 
 
 def find(folders: Sequence[Path], vocabulary: Collection[str]) -> list[Path]:
-    """The file that makes the subwords of the source `vocabulary`; none if that holds whole words."""
+    """Find the file that makes the subwords of the source `vocabulary`; none if that holds whole words."""
     if any("▁" in piece for piece in vocabulary):
         patterns, wanted = _SENTENCEPIECE, "SentencePiece model as subwords.model"
     elif any(piece.endswith("@@") for piece in vocabulary):
@@ -32,12 +32,15 @@ def find(folders: Sequence[Path], vocabulary: Collection[str]) -> list[Path]:
 
 
 def codec(files: Sequence[Path], vocabulary: Collection[str], language: str) -> Codec:
+    """Make the splitter for that `vocabulary`, from the `files` that `find` gave."""
     if any("▁" in piece for piece in vocabulary):
         return SentencePieces(files[0])
     return MosesTokens(files[0] if files else None, vocabulary, language)
 
 
 class SentencePieces:
+    """SentencePiece's subwords."""
+
     def __init__(self, model: Path) -> None:
         self.splitter = sentencepiece.SentencePieceProcessor(model_file=str(model))
 
@@ -68,9 +71,9 @@ class MosesTokens:
             self.bpe = BPE(io.StringIO("".join(" ".join(line[:2]) + "\n" for line in lines)))
 
     def encode(self, sentence: str) -> Pieces:
-        tokens = [
-            token.lower() if self.lower else token for token in moses("en").tokenize(sentence, **self.style)
-        ]
+        tokens = moses("en").tokenize(sentence, **self.style)
+        if self.lower:
+            tokens = [token.lower() for token in tokens]
         return self.bpe.segment_tokens(tokens) if self.bpe else tokens
 
     def decode(self, pieces: Pieces) -> str:

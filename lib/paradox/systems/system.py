@@ -33,6 +33,7 @@ class Options:
             raise InputError(f"prompt must be text with {{}} where the sentence goes; found {self.prompt!r}.")
 
     def torch_device(self) -> str:
+        """Return `cpu` or `cuda`, for PyTorch."""
         import torch
 
         device = self.device.replace("auto", "cuda" if torch.cuda.is_available() else "cpu")
@@ -41,7 +42,7 @@ class Options:
         return device
 
     def iso(self) -> Any:
-        """The target language's `name`, and its three-letter code `pt3`."""
+        """Look up the target language, for its `name` and its codes `pt1` and `pt3`."""
         from iso639 import Lang
         from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
@@ -56,20 +57,28 @@ class Options:
 
 @dataclass(frozen=True)
 class System:
+    """Anything that translates, from `load_system`.
+
+    Attributes:
+        name: What it is called in every result.
+        settings: All that its output depends on, as in run.json.
+    """
+
     name: str
     function: Callable[[list[str]], Sequence[str]]
     settings: dict[str, Any]  # for the signature of a run
     desk_trained: bool = False  # on the desk corpus, which holds most of the paper's natural items
     chunk: int = 5000  # the most sentences to ask for at once, where an interruption would lose them
     alternatives: Callable[[list[str], int], list[list[str]]] | None = None  # a model's N best of each
+    model: Callable[[list[str]], Sequence[str]] | None = None  # the function that `settings` determine
 
     @property
     def is_model(self) -> bool:
         """Whether `settings` determine the output. They do not once someone has replaced the `function`."""
-        return getattr(self.function, "__self__", 0) is getattr(self.alternatives, "__self__", 1)
+        return self.function == self.model
 
     def translate(self, sentences: Sequence[str]) -> list[str]:
-        """One translation a sentence, in order, or an error."""
+        """Return one translation a sentence, in order, or raise a `ToolError`."""
         if not sentences:
             return []
         output = self.function(list(sentences))
@@ -90,9 +99,7 @@ class System:
                 raise ToolError(
                     f"{self.name} returned over {LONGEST_LINE:,} characters for sentence {number}."
                 )
-        return [
-            _NO_CHARACTER.sub("\ufffd", text) if not text.isprintable() else text for text in translations
-        ]
+        return [text if text.isprintable() else _NO_CHARACTER.sub("\ufffd", text) for text in translations]
 
 
 class Notices:
@@ -103,6 +110,7 @@ class Notices:
         self.given: set[str] = set()
 
     def warn(self, message: str, logger: str = "") -> None:
+        """Log `message`, unless it was given before."""
         if message not in self.given:
             self.given.add(message)
             logging.getLogger(logger or self.logger).warning("%s: %s", self.name, message)

@@ -14,6 +14,7 @@ _TAGS = ("{three}_[A-Z][a-z]{{3}}", "__{two}__", "{two}_[A-Z]{{2}}")
 
 
 def require(name: str, *packages: str) -> None:
+    """Refuse the system `name` unless those packages are installed."""
     if missing := [package for package in packages if not importlib.util.find_spec(package)]:
         raise InputError(f"{name} needs {' and '.join(missing)}. Install paradox-mt with its `hf` extra.")
 

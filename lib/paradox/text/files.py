@@ -9,24 +9,21 @@ from typing import Any
 
 import pandas as pd
 
+from paradox import old_names
 from paradox.errors import InputError
 from paradox.text.encodings import LARGEST_FILE, as_utf8, check_size
 from paradox.text.tables import format_table
 from paradox.text.tables import parse_table as parse_table
 
+old_names.keep(__name__)
+
 LONGEST_LINE = 100_000  # characters
 
 
-def decode(data: bytes, name: object) -> str:
-    """`name` is for the error message."""
-    return as_utf8(data, name).decode()
-
-
-def split_lines(data: bytes, name: object, saved: bool = False) -> list[str]:
-    """Only LF ends a line (U+2028 and a lone CR do not), and empty lines keep their place."""
-    lines = [
-        line.decode().removesuffix("\n").removesuffix("\r") for line in io.BytesIO(as_utf8(data, name, saved))
-    ]
+def split_lines(data: bytes, name: object, saved: bool = False, encoding: str = "") -> list[str]:
+    """Decode as `as_utf8` does, and split at LF alone (not U+2028 or a lone CR). Empty lines stay."""
+    text = io.BytesIO(as_utf8(data, name, saved, encoding))
+    lines = [line.decode().removesuffix("\n").removesuffix("\r") for line in text]
     if lines and len(longest := max(lines, key=len)) > LONGEST_LINE:
         raise InputError(
             f"{name}, line {lines.index(longest) + 1}: {len(longest):,} characters, where the limit is "
@@ -36,6 +33,7 @@ def split_lines(data: bytes, name: object, saved: bool = False) -> list[str]:
 
 
 def read_bytes(path: Path) -> bytes:
+    """Read a file or a pipe, up to the limit on size."""
     try:
         check_size(path.stat().st_size, path)
         with path.open("rb") as file:
@@ -46,11 +44,13 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_lines(path: Path) -> list[str]:
-    return split_lines(read_bytes(path), path, saved=True)
+def read_lines(path: Path, encoding: str = "") -> list[str]:
+    """Read the lines of a text file, as a person or a program saved it."""
+    return split_lines(read_bytes(path), path, saved=True, encoding=encoding)
 
 
 def make_folder(path: Path) -> None:
+    """Make a folder and those above it, unless they exist."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -58,10 +58,12 @@ def make_folder(path: Path) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write UTF-8, making any folder that is missing."""
     _write(path, [text])
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Write UTF-8, with a line feed after each line."""
     _write(path, (f"{line}\n" for line in lines))
 
 
@@ -79,17 +81,19 @@ def _write(path: Path, texts: Iterable[str]) -> None:
 
 
 def read_table(path: Path, columns: Sequence[str] = ()) -> pd.DataFrame:
+    """Read a table with at least `columns`. Every cell is a string."""
     return parse_table(read_bytes(path), path, columns)
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
+    """Write a TSV in which no cell is a formula."""
     write_lines(path, format_table(table))
 
 
 def read_json(path: Path, newest_format: int) -> dict[str, Any]:
-    """A JSON object whose `format` this release can read."""
+    """Read a JSON object whose `format` this release knows."""
     try:
-        content = json.loads(decode(read_bytes(path), path))
+        content = json.loads(as_utf8(read_bytes(path), path))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not JSON ({error.msg}). Restore the file.") from None
     if not isinstance(content, dict) or not isinstance(content.get("format"), int):
@@ -103,4 +107,5 @@ def read_json(path: Path, newest_format: int) -> dict[str, Any]:
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
+    """Write a JSON object, indented."""
     write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")

@@ -19,10 +19,11 @@ _VARIANTS = {
     "mind": "minds?",
     "fingertips": "finger ?tips",
 }
+_FIXED_WORD = re.compile(r"\(\?:(\w+)\)")  # in an idiom's pattern
 
 
 def idiom_pattern(idiom: str, regular: bool = False) -> re.Pattern[str]:
-    """Matches the idiom in a sentence's `words` joined by spaces.
+    """Return a pattern that matches the idiom in a sentence's `words` joined by spaces.
 
     It knows the forms of the paper's idioms. With `regular`, any first word may also take a regular ending.
     """
@@ -34,13 +35,15 @@ def idiom_pattern(idiom: str, regular: bool = False) -> re.Pattern[str]:
 
 
 def idioms_in(sentences: pd.Series, idioms: Sequence[str], regular: bool = False) -> pd.Series:
+    """Return, for each sentence, the list of those `idioms` that it holds."""
     patterns = {idiom: idiom_pattern(idiom, regular) for idiom in idioms}
     texts = sentences.map(lambda sentence: " ".join(words(sentence)))
     # A word that every form of the idiom has, since looking for it is far quicker than the pattern.
     anchors = {
-        idiom: max(re.findall(r"\(\?:(\w+)\)", patterns[idiom].pattern), key=len, default="")
-        for idiom in idioms
+        idiom: max(_FIXED_WORD.findall(patterns[idiom].pattern), key=len, default="") for idiom in idioms
     }
-    return texts.map(
-        lambda text: [idiom for idiom in idioms if anchors[idiom] in text and patterns[idiom].search(text)]
-    )
+
+    def found_in(text: str) -> list[str]:
+        return [idiom for idiom in idioms if anchors[idiom] in text and patterns[idiom].search(text)]
+
+    return texts.map(found_in)

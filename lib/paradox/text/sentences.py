@@ -14,14 +14,11 @@ _MOSES_ESCAPES = {
 }  # fmt: skip
 _MOSES_ESCAPE = re.compile("|".join(_MOSES_ESCAPES))
 _TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_AFTER_DUTCH_S = "(?:avond|ochtend|morgen|middag|nacht|wereld)s"  # as in "'s avonds"
 _REATTACH = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
-        # Dutch also starts words with 's, as in "'s avonds".
-        (
-            r"(?<=[\w.]) (n't|'(?:s|re|ve|ll|d|m))\b(?![ -](?:avond|ochtend|morgen|middag|nacht|wereld)s)",
-            r"\1",
-        ),
+        (rf"(?<=[\w.]) (n't|'(?:s|re|ve|ll|d|m))\b(?![ -]{_AFTER_DUTCH_S})", r"\1"),
         (r"(?<=\w) (['’]) (s|re|ve|ll|d)\b", r"\1\2"),
         (r"\b(I|m|z|zo|d) (['’]) ([mnr])\b", r"\1\2\3"),
         (r"\b((?:ca|wo|ai|do|did|does|is|are|was|were|has|have|had|\w+ould)n) (['’]) t\b", r"\1\2t"),
@@ -39,7 +36,7 @@ _REATTACH = [
 
 
 def normalise(sentence: str) -> str:
-    """Composed accents, single spaces, no invisible characters or terminal colours."""
+    """Compose accents, make spaces single, and remove invisible characters and terminal colours."""
     return " ".join(_composed(sentence).split())
 
 
@@ -48,7 +45,7 @@ def _composed(sentence: str) -> str:
 
 
 def detokenise(sentence: str) -> str:
-    """Plain text from the mix of Treebank tokens, spaced punctuation and plain text in the authors' files.
+    """Make plain text from the authors' mix of Treebank tokens, spaced punctuation and plain text.
 
     Library detokenisers expect one known tokenisation, and damage lines that are already plain.
     """
@@ -75,13 +72,14 @@ def unescape(sentence: str) -> str:
 
 @functools.cache
 def moses(language: str) -> Any:
+    """Return sacremoses' tokeniser for a language."""
     from sacremoses import MosesTokenizer  # takes a third of a second to import
 
     return MosesTokenizer(language)
 
 
 def tokenise(sentence: str, language: str) -> str:
-    """Moses tokens, unescaped and separated by spaces, whether or not the input was tokenised already.
+    """Return Moses tokens, unescaped and between spaces, whether or not the input was tokenised already.
 
     Moses is slow, but it looks no further than the next word's first letter, and only after a full stop.
     So each distinct word is tokenised once, and words of plain letters not at all.
@@ -90,13 +88,16 @@ def tokenise(sentence: str, language: str) -> str:
     last, plain = len(parts) - 1, sentence.isascii()
     for index, word in enumerate(parts):
         if not (word.isalpha() and (plain or word.isascii())):
-            following = "" if index == last else parts[index + 1][0] if "." in word else "A"
+            following = ""
+            if index < last:
+                following = parts[index + 1][0] if "." in word else "A"
             parts[index] = _word_tokens(word, index == 0, following, language)
     return " ".join(parts)
 
 
 @functools.lru_cache(maxsize=2**18)
 def _word_tokens(word: str, first: bool, following: str, language: str) -> str:
+    """Tokenise a word as Moses would in its sentence, given the first letter of the `following` word."""
     before, after = "" if first else "A ", following and (f" {following}" if following.isalnum() else " A")
     tokens = before + word + after
     # Moses can split its own output further ("a,,b"), so only its fixed point is the same for both.
@@ -108,12 +109,12 @@ def _word_tokens(word: str, first: bool, following: str, language: str) -> str:
 
 
 def words(sentence: str) -> list[str]:
-    """Lower-cased runs of letters and digits."""
+    """Return the runs of letters and digits, in lower case."""
     return re.findall(r"[^\W_]+", sentence.lower())
 
 
 def fingerprint(sentence: str) -> str:
-    """Equal for sentences that differ only in case, spacing or punctuation."""
+    """Return a key that is equal for sentences that differ only in case, spacing or punctuation."""
     return "".join(words(sentence))
 
 

@@ -21,12 +21,12 @@ _ROWS_AT_ONCE = 20_000
 
 
 def parse_table(data: bytes, name: object, columns: Sequence[str] = ()) -> pd.DataFrame:
-    """A table with at least `columns`. Every cell is a string: "NA" and "007" stay as they are."""
+    """Parse a table with at least `columns`. Every cell is a string: "NA" and "007" stay as they are."""
     return parse_sheet(data, name, columns).reset_index(drop=True)
 
 
 def parse_sheet(data: bytes, name: object, columns: Sequence[str], ragged: bool = False) -> pd.DataFrame:
-    """The same, with line numbers as its index. A `ragged` row may lack cells at its end.
+    """Parse a table, with line numbers as its index. A `ragged` row may lack cells at its end.
 
     The header is the first row that has the `columns`, in any case, between tabs, semicolons or commas.
     """
@@ -58,6 +58,7 @@ def _rows(data: bytes, name: object, delimiter: str) -> Iterator[tuple[int, list
 
 
 def _header(data: bytes, name: object, columns: Sequence[str]) -> tuple[str, int, list[str]]:
+    """Find the delimiter, the line of the header, and its cells."""
     wanted = {_plain(column): column for column in columns}
     nearest: tuple[int, Sequence[str]] = (1, columns)
     top = data[: 2**16].decode(errors="ignore").encode()
@@ -82,7 +83,7 @@ def _plain(heading: str) -> str:
 
 
 def format_table(table: pd.DataFrame) -> Iterator[str]:
-    """The lines of a TSV."""
+    """Yield the lines of a TSV."""
     yield "\t".join(map(_cell, table.columns))
     for start in range(0, len(table), _ROWS_AT_ONCE):
         part = table.iloc[start : start + _ROWS_AT_ONCE]
@@ -107,3 +108,17 @@ def _cell(value: object) -> str:
 
 def _unguard(cell: str) -> str:
     return cell[1:] if _NEEDS_GUARD.match(cell, 1) else cell
+
+
+def with_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """Convert each column that holds only numbers and empty cells, unless it names things."""
+    for column in table.columns.difference(["template", "word", "system", "source"]):
+        numbers = pd.to_numeric(table[column], errors="coerce")
+        if numbers.notna().any() and (numbers.notna() | (table[column] == "")).all():
+            table[column] = numbers
+    return table
+
+
+def as_text(table: pd.DataFrame) -> str:
+    """Lay a table out for a terminal."""
+    return str(table.to_string(index=False, float_format="{:.2f}".format, na_rep="-"))

@@ -1,18 +1,19 @@
 """A file of translations as tools leave it: plain, in subwords, or as the log of fairseq-generate."""
 
 import logging
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from paradox.errors import InputError
+from paradox.text.encodings import DECODED_TWICE
 from paradox.text.files import read_lines
 from paradox.text.sentences import fingerprint, normalise, unescape, words
 
 _LOG_LINE = re.compile(r"([SHD])-(\d{1,9})(?:\t|$)")
 _BPE_MARK = re.compile(r"(?<=\S)@@(?: |$)")
-_DECODED_TWICE = re.compile("Ã[\x80-\xbfŸ„–œ]|â€[™œ˜“”ž\x9d]")
 _SAMPLE = 3000  # lines
 _FEWEST_LINES = 150
 _LEAST_DICE = 0.3
@@ -21,9 +22,11 @@ _MOST_UNMATCHED = 0.25  # share of the text
 logger = logging.getLogger(__name__)
 
 
-def read_translations(path: Path, english: Sequence[str], source: object, optional: int = 0) -> list[str]:
-    """A line for each of `english`, which the file `source` holds. All the last `optional` may be absent."""
-    lines = read_lines(path)
+def read_translations(
+    path: Path, english: Sequence[str], source: object, optional: int = 0, encoding: str = ""
+) -> list[str]:
+    """Read a line for each of `english`, which the file `source` holds. The last `optional` may be absent."""
+    lines = read_lines(path, encoding)
     if any(_LOG_LINE.match(line) for line in lines[:2000]):
         lines = _from_log(lines, english, path, source)
     if len(lines) not in (len(english), len(english) - optional):
@@ -39,7 +42,7 @@ def read_translations(path: Path, english: Sequence[str], source: object, option
             *(path, len(lines), source, len(english)),
         )
     accented = [(number, line) for number, line in enumerate(lines, 1) if not line.isascii()]
-    garbled = [number for number, line in accented if _DECODED_TWICE.search(line)]
+    garbled = [number for number, line in accented if DECODED_TWICE.search(line)]
     if len(garbled) > len(accented) / 2:
         raise InputError(
             f"{path}, line {garbled[0]}: its accents are garbled, as when UTF-8 is opened as Windows-1252 "
@@ -49,7 +52,7 @@ def read_translations(path: Path, english: Sequence[str], source: object, option
 
 
 def join_subwords(lines: Sequence[str]) -> list[str]:
-    """Without SentencePiece's marks, if most lines have them, or else without BPE's."""
+    """Remove SentencePiece's marks, if most lines have them, or else BPE's."""
     if sum("▁" in line for line in lines) > sum(map(bool, lines)) / 2:
         return [line.replace(" ", "").replace("▁", " ").strip() for line in lines]
     return [_BPE_MARK.sub("", line) if "@@" in line else line for line in lines]
@@ -63,29 +66,28 @@ def seem_unrelated(english: Sequence[str], translations: Sequence[str]) -> bool:
     """
     if len(english) < _FEWEST_LINES or len(set(translations)) < len(english) / 4:  # which has its own warning
         return False
-    step = -(-len(english) // _SAMPLE)
-    sides = [
-        [{word[:5] for word in words(line[:500])} for line in side[::step]]
-        for side in (english, translations)
-    ]
+    step = math.ceil(len(english) / _SAMPLE)
+    sides = [list(map(_stems, side[::step])) for side in (english, translations)]
     source, target = (Counter(word for line in side for word in line) for side in sides)
     together: dict[str, Counter[str]] = defaultdict(Counter)
     for first, second in zip(*sides, strict=True):
         for word in first:
             if 8 <= source[word] <= len(sides[0]) / 5:
                 together[word].update(second)
-    best = {
-        word: max(
-            (2 * count / (source[word] + target[other]) for other, count in partners.items()), default=0
-        )
-        for word, partners in together.items()
-    }
-    unmatched = sum(source[word] for word, dice in best.items() if dice < _LEAST_DICE)
-    return unmatched > _MOST_UNMATCHED * sum(source[word] for word in best)
+    unmatched = 0
+    for word, partners in together.items():
+        dice = (2 * count / (source[word] + target[other]) for other, count in partners.items())
+        if max(dice, default=0) < _LEAST_DICE:
+            unmatched += source[word]
+    return unmatched > _MOST_UNMATCHED * sum(source[word] for word in together)
+
+
+def _stems(line: str) -> set[str]:
+    return {word[:5] for word in words(line[:500])}
 
 
 def _from_log(lines: list[str], english: Sequence[str], path: Path, source: object) -> list[str]:
-    """fairseq sorts its input by length. It numbers the S(ource), H(ypothesis) and D(etokenised) lines."""
+    """Put the translations in a fairseq log in order. It numbers S(ource), H(ypothesis) and D(etokenised)."""
     found: dict[str, dict[int, str]] = {"S": {}, "H": {}, "D": {}}
     for number, line in enumerate(lines, 1):
         if match := _LOG_LINE.match(line):
@@ -94,17 +96,15 @@ def _from_log(lines: list[str], english: Sequence[str], path: Path, source: obje
                 fault = (
                     "comes twice" if index < len(english) else f"is past the {len(english)} lines of {source}"
                 )
-                raise InputError(
-                    f"{path}, line {number}: {match[0].strip()} {fault}. Give one log of that file."
-                )
+                raise InputError(f"{path}, line {number}: {kind}-{index} {fault}. Give one log of that file.")
             # Of several hypotheses, the first is the best. Its score stands before it.
             found[kind].setdefault(index, text if kind == "S" else text.partition("\t")[2])
     best = found["H"] | found["D"]
     if missing := [index for index in range(len(english)) if index not in best]:
         raise InputError(
             f"{path} is a fairseq log of {len(best)} sentences, but {source} has {len(english)}. It lacks "
-            f"H-{', H-'.join(map(str, missing[:5]))}{' and more' * (len(missing) > 5)}. Translate them all, "
-            "without --skip-invalid-size-inputs-valid-test."
+            f"H-{', H-'.join(map(str, missing[:5]))}{' and more' if missing[5:] else ''}. "
+            "Translate them all, without --skip-invalid-size-inputs-valid-test."
         )
     others = [index for index, text in found["S"].items() if not _same_source(text, english[index])]
     if len(others) > len(found["S"]) / 10:  # a few may have been normalised beyond recognition
@@ -116,6 +116,7 @@ def _from_log(lines: list[str], english: Sequence[str], path: Path, source: obje
 
 
 def _same_source(logged: str, sentence: str) -> bool:
+    """Whether a logged source can be `sentence`, where <unk> stands for any text."""
     known, rest = map(fingerprint, unescape(normalise(logged)).split("<unk>")), fingerprint(sentence)
     for part in known:
         if part not in rest:

@@ -9,9 +9,10 @@ PADDING = 1  # in every fairseq dictionary
 
 
 def joined(samples: list[dict[str, Any]]) -> dict[str, Any]:
-    """One fairseq batch with the sentences of all `samples`. Its loss and gradient are the sum of theirs."""
+    """Join `samples` into one fairseq batch, whose loss and gradient are the sum of theirs."""
 
     def stack(tensors: list[torch.Tensor], left: bool = False) -> torch.Tensor:
+        """Pad (sentences, tokens) to one length, and join them."""
         width = max(tensor.size(1) for tensor in tensors)
         gaps = [width - tensor.size(1) for tensor in tensors]
         sides = [(gap, 0) if left else (0, gap) for gap in gaps]

@@ -31,11 +31,10 @@ _EOS, _UNKNOWN, _SPECIALS = 2, 3, 4  # in a fairseq dictionary
 
 
 def learn(pairs: Iterable[Pair], language: str, merges: int, folder: Path) -> None:
-    """Writes bpe.codes, and one dictionary for both languages."""
+    """Write bpe.codes, and one dictionary for both languages."""
     words: Counter[str] = Counter()
-    for counted in _in_parallel(
-        functools.partial(_count, language), itertools.islice(pairs, SAMPLE), "Words"
-    ):
+    sample = itertools.islice(pairs, SAMPLE)
+    for counted in _in_parallel(functools.partial(_count, language), sample, "Words"):
         words.update(counted)
         if len(words) > 2 * WORDS:
             words = Counter(dict(words.most_common(WORDS)))
@@ -52,15 +51,14 @@ def learn(pairs: Iterable[Pair], language: str, merges: int, folder: Path) -> No
     units = ["".join(line.split()) for line in codes.getvalue().split("\n")[1:] if line]
     units += [letter + end for letter in sorted({*"".join(pieces)}) for end in ("", "</w>")]
     pieces.update({unit[:-4] if unit.endswith("</w>") else f"{unit}@@": 0 for unit in units})
+    dictionary = [f"{piece} {count}" for piece, count in pieces.most_common()]
     for code in ("en", language):
-        write_lines(
-            folder / f"dict.{code}.txt", (f"{piece} {count}" for piece, count in pieces.most_common())
-        )
+        write_lines(folder / f"dict.{code}.txt", dictionary)
     write_text(folder / "bpe.codes", codes.getvalue())
 
 
 def binarise(pairs: Iterable[Pair], language: str, folder: Path, stem: str) -> int:
-    """Writes STEM.en-XX.{en,XX}.{bin,idx}. Returns the count of pairs, less the empty and over-long."""
+    """Write STEM.en-XX.{en,XX}.{bin,idx}. Returns the count of pairs, less the empty and over-long."""
     from fairseq.data.indexed_dataset import MMapIndexedDataset
 
     kind = np.uint16 if _SPECIALS + len(read_lines(folder / "dict.en.txt")) < 2**16 else np.int32
@@ -88,9 +86,8 @@ def _count(language: str, block: Sequence[Pair]) -> Counter[str]:
 @functools.lru_cache(1)
 def _word_ids(folder: Path) -> Callable[[str], list[int]]:
     splitter = BPE(io.StringIO((folder / "bpe.codes").read_text(encoding="utf-8")))
-    index = {
-        line.rpartition(" ")[0]: n for n, line in enumerate(read_lines(folder / "dict.en.txt"), _SPECIALS)
-    }
+    pieces = [line.rpartition(" ")[0] for line in read_lines(folder / "dict.en.txt")]
+    index = {piece: token_id for token_id, piece in enumerate(pieces, _SPECIALS)}
 
     @functools.lru_cache(2**16)
     def ids(word: str) -> list[int]:
@@ -113,7 +110,7 @@ def _encode(language: str, folder: Path, block: Sequence[Pair]) -> list[tuple[np
 
 
 def _in_parallel(work: Callable[[list[Pair]], T], pairs: Iterable[Pair], label: str) -> Iterator[T]:
-    """In order, on all cores. Pool.imap would read all its input ahead."""
+    """Work on blocks of pairs on all cores, in order. Pool.imap would read all its input ahead."""
     workers = cores()
     stream = iter(tqdm(pairs, label, unit="pair", disable=None, leave=False))
     pending: deque[Any] = deque()

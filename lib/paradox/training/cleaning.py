@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from paradox.text.sentences import ngrams as ngrams
+from paradox import old_names
 from paradox.text.sentences import words
+
+old_names.keep(__name__)
 
 MAX_WORDS = 60
 MIN_ALIGNMENT = 0.3
@@ -25,11 +27,12 @@ _FOREIGN_LETTER = re.compile(r"[^\x00-\u017f\u2010-\u2027€]")
 
 
 def is_adult(english: str, dutch: str) -> bool:
+    """Whether either side has a word of adult spam."""
     return bool(_ADULT.search(english) or _ADULT.search(dutch))
 
 
 def is_junk(english: str, dutch: str) -> bool:
-    """Menus, tables, markup, shouting, damaged scans, untranslated text, and the empty or endless."""
+    """Whether it is a menu, a table, markup, shouting, a damaged scan, untranslated, empty or endless."""
     source, target = words(english), words(dutch)
     if not (0 < len(source) <= MAX_WORDS and 0 < len(target) <= MAX_WORDS):
         return True
@@ -40,18 +43,18 @@ def is_junk(english: str, dutch: str) -> bool:
             return True
     capitalised = sum(word[0].isupper() for word in english.split())
     copied = sum(word in source for word in target)
-    return (len(source) >= 8 and capitalised > 0.45 * len(source)) or (
-        len(target) >= 4 and copied > 0.6 * len(target)
-    )
+    is_title = len(source) >= 8 and capitalised > 0.45 * len(source)
+    is_untranslated = len(target) >= 4 and copied > 0.6 * len(target)
+    return is_title or is_untranslated
 
 
 def lengths_differ(english: str, dutch: str) -> bool:
-    """One side says much more than the other. The constant spares short sentences."""
+    """Whether one side says much more than the other. The constant spares short sentences."""
     return not 0.7 <= (len(dutch) + 15) / (len(english) + 15) <= 1.6
 
 
 def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-    """For each pair, the share of its words that have a translation on the other side (the lower of the two).
+    """Return the share of each pair's words that are translated on the other side (the lower of the two).
 
     The dictionary comes from the pairs themselves: words translate each other when they occur together
     at least three times with a Dice coefficient of 0.1, or are spelt alike. The commonest words occur
@@ -62,8 +65,8 @@ def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         [{vocabulary.setdefault(word[:6], len(vocabulary)) for word in words(pair[side])} for pair in pairs]
         for side in (0, 1)
     ]
-    source, target = (_incidence(side, len(vocabulary)) for side in sides)
-    together = (source.T @ target).tocoo()
+    source, target = (_incidence(side, len(vocabulary)) for side in sides)  # (pairs, words) each
+    together = (source.T @ target).tocoo()  # (source words, target words)
     dice = 2 * together.data / (source.sum(0)[together.row] + target.sum(0)[together.col])
     together.data = ((together.data >= 3) & (dice >= 0.1)).astype(np.float32)
     dictionary = together.tocsr() + sparse.csr_array(sparse.identity(len(vocabulary), dtype=np.float32))

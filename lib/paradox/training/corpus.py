@@ -8,12 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from paradox import old_names
 from paradox.sources import authors, parallel
 from paradox.text.files import parse_table, split_lines
-from paradox.text.idioms import idiom_pattern as idiom_pattern
 from paradox.text.idioms import idioms_in
 from paradox.text.sentences import boilerplate, detokenise, draw, fingerprint
 from paradox.training import cleaning
+
+old_names.keep(__name__)
 
 IDIOM_CAP = 50  # the paper's small training set has 2 to 56 pairs an idiom
 VALIDATION_PAIRS = 1500
@@ -42,13 +44,13 @@ class Corpus:
 
 
 def desk_corpus() -> Corpus:
-    """The text of the sizes `small`, `medium` and `full`."""
+    """Build the text of the sizes `small`, `medium` and `full`."""
     files = authors.release()
     return clean(collect(files), reserved_sentences(files), *tested_words(files))
 
 
 def large_corpus(full: Corpus) -> Corpus:
-    """The text of the size `large`: `full` as it is, and after it the new pairs of further sources."""
+    """Build the text of the size `large`: `full` as it is, and then the new pairs of further sources."""
     files = authors.release()
     reserved = reserved_sentences(files) + parallel.magpie_sentences()
     return extend(full, collect_further(), reserved, *tested_words(files))
@@ -105,7 +107,7 @@ def _natural_idioms(files: Mapping[str, bytes]) -> Iterator[tuple[str, ...]]:
 
 
 def choose_variant(british: str, american: str) -> str:
-    """A model that saw both variants beside one translation would be taught to pass the test."""
+    """Keep one spelling. A model that saw both beside one translation would be taught to pass the test."""
     return british if draw(SEED, "variant", fingerprint(british)) < 0.5 else american
 
 

@@ -16,18 +16,16 @@ DESK_ORIGIN = {"recipe": "desk", "corpus": "desk"}
 
 
 def target_of(data: Path) -> str:
-    """The code of the language that is not English."""
-    return next(
-        (path.name.split(".")[1] for path in data.glob("dict.*.txt") if path.name != "dict.en.txt"), "nl"
-    )
+    """Return the code of the language that is not English."""
+    codes = (path.name.split(".")[1] for path in data.glob("dict.*.txt"))
+    return next((code for code in codes if code != "en"), "nl")
 
 
 def describe(data: Path) -> dict[str, Any]:
-    """`pairs` and `data_sha256`, for the card of a run."""
+    """Return `pairs` and `data_sha256`, for the card of a run."""
     if (data / "corpus.json").exists():
-        return {
-            key: value for key, value in read_json(data / "corpus.json", FORMAT).items() if key != "format"
-        }
+        stored = read_json(data / "corpus.json", FORMAT)
+        return {key: stored[key] for key in ("pairs", "data_sha256")}
     target = target_of(data)
     text = b"".join((data / f"train.en-{target}.{code}").read_bytes() for code in ("en", target))
     return {"pairs": len(read_table(data / "train.tsv")), "data_sha256": hashlib.sha256(text).hexdigest()}
@@ -60,7 +58,7 @@ def make_once(data: Path, write: Callable[[Path], None], origin: dict[str, str] 
 
 
 def make_sizes(out: Path, sizes: list[str], derive: Callable[[Path, str, Path], None]) -> dict[str, Path]:
-    """The data folder of each size. `derive(full, size, folder)` fills a smaller one from the full one."""
+    """Return the data folder of each size. `derive(full, size, folder)` fills another from the full one."""
     folders = {size: out / ("data" if size == "full" else f"data-{size}") for size in sizes}
     for size, folder in folders.items():
         make_once(folder, functools.partial(derive, out / "data", size))

@@ -1,43 +1,28 @@
 """The data of `paradox train --recipe desk`: four nested training sets with one vocabulary."""
 
-import dataclasses
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
+from paradox import old_names
 from paradox.errors import InputError
 from paradox.text.files import read_lines, read_table, write_lines, write_table
 from paradox.training.corpus import Corpus, desk_corpus, large_corpus
 from paradox.training.data import DESK_ORIGIN, make_once, make_sizes
 from paradox.training.own import OwnFiles
-from paradox.training.recipes import DESK, Recipe
+from paradox.training.recipes import Recipe
 from paradox.training.subwords import write_data, write_split
+
+old_names.keep(__name__)
 
 SHARES = {"small": 1 / 16, "medium": 1 / 4, "full": 1}
 
 
-def train_all(
-    out: Path,
-    sizes: Sequence[str],
-    seeds: Sequence[int],
-    max_updates: int | None = None,
-    recipe: Recipe = DESK,
-) -> Path:
-    """Returns the path of the runs table, which lists every finished run in `out`."""
-    from paradox.training.grid import train_grid
-
-    return train_grid(
-        out, dataclasses.replace(recipe, max_updates=max_updates or recipe.max_updates), sizes, seeds
-    )
-
-
 def prepare(out: Path, recipe: Recipe, sizes: list[str], own: OwnFiles | None) -> dict[str, Path]:
-    """The data folder of each size. The corpus is in random order, so its beginnings are nested samples."""
+    """Return the data folder of each size. The corpus is in random order, so its beginnings are samples."""
 
     def write(folder: Path) -> None:
-        write_data(
-            own.corpus() if own else desk_corpus(), recipe.subwords, folder, own.language if own else "nl"
-        )
+        corpus, language = (own.corpus(), own.language) if own else (desk_corpus(), "nl")
+        write_data(corpus, recipe.subwords, folder, language)
 
     if own and "large" in sizes:
         raise InputError("--train-size large adds public Dutch text. For all of your own files, choose full.")
@@ -46,7 +31,7 @@ def prepare(out: Path, recipe: Recipe, sizes: list[str], own: OwnFiles | None) -
 
 
 def read_corpus(data: Path) -> Corpus:
-    """The corpus from which a data folder was written."""
+    """Read the corpus from which a data folder was written."""
     return Corpus(*(read_table(data / f"{name}.tsv") for name in ("train", "valid", "steps")))
 
 

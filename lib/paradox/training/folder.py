@@ -16,11 +16,14 @@ _CURVE = {"step": int, "seconds": float, "loss": float}
 
 
 def patience_is_out(losses: Sequence[float], patience: int) -> bool:
+    """Whether the last `patience` losses brought no new best."""
     return bool(losses) and len(losses) - 1 - losses.index(min(losses)) >= patience
 
 
 @dataclass(frozen=True)
 class RunFolder:
+    """The paths in the folder of one training, and its progress."""
+
     path: Path
 
     @property
@@ -42,12 +45,15 @@ class RunFolder:
         return self.path / ".processes"
 
     def checkpoint(self, step: int) -> Path:
+        """Return the path of fairseq's checkpoint at a validation."""
         return self.checkpoints / f"step-{step}.pt"
 
     def milestone(self, step: int) -> Path:
+        """Return the folder of a checkpoint's export."""
         return self.path / "steps" / str(step)
 
     def milestones(self) -> list[int]:
+        """Return the steps whose checkpoints are exported."""
         saved = self.saved_steps()
         return [step for place, step in enumerate(saved, 1) if place in (*_MILESTONES, len(saved))]
 
@@ -56,17 +62,18 @@ class RunFolder:
         return self.checkpoints / f"between-{step}.pt"
 
     def newest(self) -> Path | None:
+        """Return the checkpoint to resume from, if any."""
         saved = [*self.checkpoints.glob("step-*.pt"), *self.checkpoints.glob("between-*.pt")]
         return max(saved, key=lambda path: int(path.stem.partition("-")[2]), default=None)
 
     def tidy(self) -> None:
         """Remove what a later checkpoint has replaced, and what a kill left half written."""
-        for path in {*self.checkpoints.glob("between-*.pt"), *self.checkpoints.glob("*.tmp")} - {
-            self.newest()
-        }:
+        passing = {*self.checkpoints.glob("between-*.pt"), *self.checkpoints.glob("*.tmp")}
+        for path in passing - {self.newest()}:
             path.unlink()
 
     def saved_steps(self) -> list[int]:
+        """Return the validated steps that have a checkpoint."""
         return sorted(int(path.stem.removeprefix("step-")) for path in self.checkpoints.glob("step-*.pt"))
 
     def curve(self) -> pd.DataFrame:
@@ -78,19 +85,23 @@ class RunFolder:
         return curve[curve["step"] <= max(self.saved_steps(), default=0)]
 
     def record(self, step: int, seconds: float, loss: float) -> None:
+        """Add a validation to curve.tsv."""
         rows = [*self.curve().itertuples(index=False), (step, round(seconds, 1), loss)]
         write_table(self.path / "curve.tsv", pd.DataFrame(rows, columns=list(_CURVE)))
 
     def out_of_patience(self, recipe: Recipe, *newer: float) -> bool:
+        """Whether the curve, with any `newer` losses, has stopped improving."""
         return patience_is_out([*self.curve()["loss"], *newer], recipe.patience)
 
     def finished(self, recipe: Recipe) -> bool:
+        """Whether the cap or patience has ended the training."""
         return max(self.saved_steps(), default=0) >= recipe.max_updates or self.out_of_patience(recipe)
 
     def steps_to_average(self) -> list[int]:
-        """The checkpoint with the best validation loss, and those of the last fifth of the way to it."""
+        """Return the step with the best validation loss, and those of the last fifth of the way to it."""
         best = self.curve().set_index("step")["loss"].idxmin()
         return [step for step in self.saved_steps() if (1 - AVERAGED_SHARE) * best < step <= best]
 
     def steps_to_export(self, recipe: Recipe) -> list[int]:
+        """Return the steps whose mean is the final model. The paper's recipe takes the best alone."""
         return self.steps_to_average()[-1:] if recipe.by_epoch else self.steps_to_average()

@@ -11,13 +11,15 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock
 
+from paradox import old_names
 from paradox.errors import InputError, ToolError
 from paradox.text.files import read_json, write_table
 from paradox.training import desk, paper, run
 from paradox.training.own import OwnFiles
 from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe
 
-SIZES = ("small", "medium", "full")
+old_names.keep(__name__)
+
 SLURM_MINUTES = 24 * 60  # a job that reaches its limit goes back in the queue, and resumes
 SLURM_REQUEUES = 100
 
@@ -31,7 +33,7 @@ def train_grid(
     processes: int | None = None,
     slurm: bool = False,
 ) -> Path:
-    """Returns the path of the runs table, which lists every finished run in `out`."""
+    """Train each size with each seed. Returns the runs table, which lists every finished run in `out`."""
     run.require_fairseq()
     if not (out / "data").exists():
         print("Preparing the corpus and its subwords.", file=sys.stderr)
@@ -62,9 +64,8 @@ class _Job:
     processes: int | None
 
     def __call__(self) -> None:
-        run.train(
-            self.data, as_begun(self.folder, self.recipe), self.seed, self.folder, processes=self.processes
-        )
+        recipe = as_begun(self.folder, self.recipe)
+        run.train(self.data, recipe, self.seed, self.folder, processes=self.processes)
         write_runs_table(self.folder.parent)
 
     def checkpoint(self) -> Any:
@@ -75,7 +76,7 @@ class _Job:
 
 
 def as_begun(folder: Path, recipe: Recipe) -> Recipe:
-    """A run of the desk recipe keeps the settings that it had when the run began, but for the cap."""
+    """Return the recipe with which a desk run began, but for the cap, so that it keeps its settings."""
     is_desk = dataclasses.replace(recipe, name=DESK.name, max_updates=DESK.max_updates) == DESK
     if not (is_desk and (folder / "training.json").exists()):
         return recipe
@@ -84,44 +85,38 @@ def as_begun(folder: Path, recipe: Recipe) -> Recipe:
 
 
 def _submit(jobs: list[_Job], logs: Path) -> None:
-    """Slurm's own variables, such as SBATCH_PARTITION and SBATCH_TIMELIMIT, override what is asked here."""
+    """Submit the jobs to Slurm, and wait. Its own variables, such as SBATCH_PARTITION, override ours."""
     try:
         import submitit
     except ImportError:
         raise InputError("--slurm needs submitit. Run `make setup`, or `pip install submitit`.") from None
-    resources = subprocess.run(
-        ["sinfo", "--noheader", "--format=%G"], capture_output=True, text=True, check=False
-    )
-    count, has_gpus = jobs[0].processes or 1, "gpu" in resources.stdout
+    count, has_gpus = jobs[0].processes or 1, "gpu" in subprocess.getoutput("sinfo --noheader --format=%G")
     executor = submitit.SlurmExecutor(logs, max_num_timeout=SLURM_REQUEUES)
     executor.update_parameters(job_name="paradox", time=SLURM_MINUTES, use_srun=True, ntasks_per_node=1)
-    executor.update_parameters(
-        **({"gpus_per_node": count, "cpus_per_gpu": 4} if has_gpus else {"cpus_per_task": count})
-    )
+    if has_gpus:
+        executor.update_parameters(gpus_per_node=count, cpus_per_gpu=4)
+    else:
+        executor.update_parameters(cpus_per_task=count)
     try:
         submitted = [executor.submit(job) for job in jobs]
     except submitit.core.utils.FailedJobError as error:
         raise ToolError(f"Slurm refused a job: {str(error).strip().splitlines()[0]}") from None
-    print(
-        f"Submitted the jobs {', '.join(each.job_id for each in submitted)}, with logs in {logs}.",
-        file=sys.stderr,
-    )
+    ids = ", ".join(each.job_id for each in submitted)
+    print(f"Submitted the jobs {ids}, with logs in {logs}.", file=sys.stderr)
     print("They go on if you stop waiting.", file=sys.stderr)
     if failed := [job.folder.name for job, each in zip(jobs, submitted, strict=True) if each.exception()]:
         raise ToolError(f"{', '.join(failed)} failed: see {logs}. The same command resumes.")
 
 
 def write_runs_table(out: Path) -> None:
-    """runs.tsv lists each run's final model, and checkpoints.tsv its models along the way."""
+    """Write runs.tsv, of each run's final model, and checkpoints.tsv, of its models along the way."""
     with FileLock(out / ".runs.lock"):
         for name, models in (("runs.tsv", "model"), ("checkpoints.tsv", "steps/*")):
             rows = []
             for size in TRAIN_SIZES:
-                paths = out.glob(f"{size}-seed*/{models}/training.json")
-                cards = {path.parent.relative_to(out): read_json(path, run.FORMAT) for path in paths}
-                found = [
-                    (f"ct2:{folder}", size, card["seed"], card["averaged_steps"][-1])
-                    for folder, card in cards.items()
-                ]
+                found = []
+                for path in out.glob(f"{size}-seed*/{models}/training.json"):
+                    card, folder = read_json(path, run.FORMAT), path.parent.relative_to(out)
+                    found.append((f"ct2:{folder}", size, card["seed"], card["averaged_steps"][-1]))
                 rows += sorted(found, key=lambda row: row[2:])
             write_table(out / name, pd.DataFrame(rows, columns=["system", "group", "seed", "step"]))

@@ -14,7 +14,7 @@ from fairseq.criterions.label_smoothed_cross_entropy import (
     LabelSmoothedCrossEntropyCriterionConfig,
 )
 
-from paradox.training import products
+from paradox.training import bfloat16
 
 CHUNK = 384  # tokens
 
@@ -24,29 +24,32 @@ class _Loss(torch.autograd.Function):
     def forward(
         context: Any, states: torch.Tensor, table: torch.Tensor, targets: torch.Tensor, smoothing: float
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """The smoothed and the plain loss, of `states` (tokens, width) and `table` (vocabulary, width)."""
-        to_each = smoothing / (len(table) - 1)
-        to_target = 1 - smoothing - to_each
-        to_states, to_table = torch.empty_like(states), torch.zeros_like(table)
+        """Return the smoothed and plain loss, of `states` (tokens, width) and `table` (vocabulary, width).
+
+        `of_x` is the gradient of the smoothed loss with respect to x.
+        """
+        mass_on_each = smoothing / (len(table) - 1)
+        mass_on_target = 1 - smoothing - mass_on_each
+        of_states, of_table = torch.empty_like(states), torch.zeros_like(table)
         plain, uniform = states.new_zeros(()), states.new_zeros(())
         chunk = len(states) if states.is_cuda else CHUNK
-        if products.narrow and context.needs_input_grad[0]:
-            states, table = products.narrowed(states), table.bfloat16()
+        if bfloat16.in_use and context.needs_input_grad[0]:
+            states, table = bfloat16.padded(states), table.bfloat16()
         for start in range(0, len(states), chunk):
             part, wanted = states[start : start + chunk], targets[start : start + chunk]
             rows = torch.arange(len(wanted), device=part.device)
-            scores = (part @ table.T)[: len(rows)].log_softmax(1, dtype=plain.dtype)
-            plain -= scores[rows, wanted].sum()
-            uniform -= scores.sum()
+            log_probs = (part @ table.T)[: len(rows)].log_softmax(1, dtype=plain.dtype)  # (chunk, vocabulary)
+            plain -= log_probs[rows, wanted].sum()
+            uniform -= log_probs.sum()
             if context.needs_input_grad[0]:
-                slopes = scores.exp_().sub_(to_each)
-                slopes[rows, wanted] -= to_target
-                slopes = products.narrowed(slopes) if products.narrow else slopes
-                to_states[start : start + chunk] = (slopes @ table)[: len(rows)]
-                to_table += slopes.T @ part
-        context.save_for_backward(to_states, to_table)
+                of_logits = log_probs.exp_().sub_(mass_on_each)
+                of_logits[rows, wanted] -= mass_on_target
+                of_logits = bfloat16.padded(of_logits) if bfloat16.in_use else of_logits
+                of_states[start : start + chunk] = (of_logits @ table)[: len(rows)]
+                of_table += of_logits.T @ part
+        context.save_for_backward(of_states, of_table)
         context.mark_non_differentiable(plain)
-        return to_target * plain + to_each * uniform, plain
+        return mass_on_target * plain + mass_on_each * uniform, plain
 
     @staticmethod
     def backward(context: Any, scale: torch.Tensor, _: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
@@ -55,7 +58,10 @@ class _Loss(torch.autograd.Function):
 
 @register_criterion("chunked_cross_entropy", dataclass=LabelSmoothedCrossEntropyCriterionConfig)
 class ChunkedCrossEntropy(LabelSmoothedCrossEntropyCriterion):
+    """fairseq's label-smoothed cross-entropy, in chunks."""
+
     def forward(self, model: Any, sample: dict[str, Any], reduce: bool = True) -> tuple[Any, int, dict]:
+        """Return the loss of a batch, its number of tokens, and what fairseq logs."""
         states, _ = model(**sample["net_input"], features_only=True)
         real = sample["target"] != self.padding_idx
         table = model.decoder.output_projection.weight

@@ -13,9 +13,10 @@ from typing import Any
 import torch
 from fairseq.optim import LegacyFairseqOptimizer, register_optimizer
 
-from paradox.training import products
+from paradox.training import bfloat16
 
 MOMENTUM = 0.95
+NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 ADAM_BETAS = (0.9, 0.98)
 LARGEST_HIDDEN_RATIO = 8  # a matrix more oblong than this is an embedding table
 
@@ -25,14 +26,17 @@ def orthogonalise(matrices: torch.Tensor) -> torch.Tensor:
     tall = matrices.size(1) > matrices.size(2)
     x = matrices.mT if tall else matrices
     x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
-    x = x.bfloat16().contiguous() if products.narrow else x
-    for _ in range(5):
-        gram = x @ x.mT
-        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315), x, beta=3.4445)
+    x = x.bfloat16().contiguous() if bfloat16.in_use else x
+    a, b, c = NEWTON_SCHULZ
+    for _ in range(5):  # x becomes a·x + (b·gram + c·gram²)·x
+        gram = x @ x.mT  # (batch, shorter side, shorter side)
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
     return (x.mT if tall else x).to(matrices.dtype)
 
 
 class Muon(torch.optim.Optimizer):
+    """Muon for the hidden matrices, and Adam for the embeddings, gains and biases."""
+
     def __init__(
         self, params: Iterable[torch.Tensor], lr: float, weight_decay: float, momentum: float = MOMENTUM
     ) -> None:
@@ -41,53 +45,44 @@ class Muon(torch.optim.Optimizer):
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:
-        # The _foreach_ calls take a list of tensors at once: on a GPU the time goes to starting each call.
+        """Update each weight that has a gradient."""
         for group in self.param_groups:
-            weights = [weight for weight in group["params"] if weight.grad is not None]
-            matrices = [weight for weight in weights if weight.ndim == 2]
-            torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
-            by_shape: dict[torch.Size, list[torch.Tensor]] = defaultdict(list)
-            others: list[torch.Tensor] = []
-            for weight in weights:
-                hidden = weight.ndim == 2 and max(weight.shape) <= LARGEST_HIDDEN_RATIO * min(weight.shape)
-                (by_shape[weight.shape] if hidden else others).append(weight)
+            by_shape: dict[torch.Size, list[torch.Tensor]] = defaultdict(list)  # orthogonalised together
+            for weight in (weight for weight in group["params"] if weight.grad is not None):
+                if weight.ndim == 2:
+                    weight.mul_(1 - group["lr"] * group["weight_decay"])
+                if weight.ndim == 2 and max(weight.shape) <= LARGEST_HIDDEN_RATIO * min(weight.shape):
+                    by_shape[weight.shape].append(weight)
+                else:
+                    self._adam(weight, group["lr"])
             for shape, alike in by_shape.items():
-                steps = orthogonalise(torch.stack(self._nesterov(alike)))
+                steps = orthogonalise(torch.stack([self._nesterov(weight) for weight in alike]))
                 # This gives the step the size of Adam's, so one rate serves both (Liu et al. 2025).
                 scale = 0.2 * max(shape) ** 0.5
-                torch._foreach_add_(alike, steps.contiguous().unbind(), alpha=-group["lr"] * scale)
-            if others:
-                self._adam(others, group["lr"])
+                for weight, step in zip(alike, steps.contiguous(), strict=True):
+                    weight.add_(step, alpha=-group["lr"] * scale)
 
-    def _kept(self, weights: list[torch.Tensor], name: str) -> list[torch.Tensor]:
-        for weight in weights:
-            if name not in self.state[weight]:
-                self.state[weight][name] = torch.zeros_like(weight)
-        return [self.state[weight][name] for weight in weights]
+    def _average(self, weight: torch.Tensor, name: str, value: torch.Tensor, decay: float) -> torch.Tensor:
+        """Add `value` to the weight's moving average of that `name`, and return the average."""
+        if name not in self.state[weight]:
+            self.state[weight][name] = torch.zeros_like(weight)
+        return self.state[weight][name].lerp_(value, 1 - decay)
 
-    def _nesterov(self, weights: list[torch.Tensor]) -> tuple[torch.Tensor, ...]:
-        gradients, momenta = [weight.grad for weight in weights], self._kept(weights, "momentum")
-        torch._foreach_lerp_(momenta, gradients, 1 - self.momentum)
-        return torch._foreach_lerp(gradients, momenta, self.momentum)
+    def _nesterov(self, weight: torch.Tensor) -> torch.Tensor:
+        return weight.grad.lerp(self._average(weight, "momentum", weight.grad, self.momentum), self.momentum)
 
-    def _adam(self, weights: list[torch.Tensor], lr: float) -> None:
-        for weight in weights:
-            self.state[weight]["step"] = self.state[weight].get("step", 0) + 1
-        first, second = (
-            [1 - beta ** self.state[weight]["step"] for weight in weights] for beta in ADAM_BETAS
-        )
-        gradients = [weight.grad for weight in weights]
-        means, squares = self._kept(weights, "mean"), self._kept(weights, "square")
-        torch._foreach_lerp_(means, gradients, 1 - ADAM_BETAS[0])
-        torch._foreach_lerp_(squares, torch._foreach_mul(gradients, gradients), 1 - ADAM_BETAS[1])
-        roots = torch._foreach_div(squares, second)
-        torch._foreach_sqrt_(roots)
-        torch._foreach_add_(roots, 1e-8)
-        torch._foreach_addcdiv_(weights, means, roots, [-lr / each for each in first])
+    def _adam(self, weight: torch.Tensor, lr: float) -> None:
+        step = self.state[weight]["step"] = self.state[weight].get("step", 0) + 1
+        mean = self._average(weight, "mean", weight.grad, ADAM_BETAS[0])
+        square = self._average(weight, "square", weight.grad * weight.grad, ADAM_BETAS[1])
+        mean_bias, square_bias = (1 - beta**step for beta in ADAM_BETAS)
+        weight.addcdiv_(mean, (square / square_bias).sqrt_().add_(1e-8), value=-lr / mean_bias)
 
 
 @register_optimizer("muon")
 class FairseqMuon(LegacyFairseqOptimizer):
+    """`Muon`, as fairseq wants an optimiser."""
+
     def __init__(self, args: Namespace, params: Iterable[torch.Tensor]) -> None:
         super().__init__(args)
         self._optimizer = Muon(params, momentum=args.momentum, **self.optimizer_config)

@@ -12,6 +12,7 @@ from paradox.sources.streams import Parallel
 from paradox.text.sentences import draw, normalise
 from paradox.training.corpus import SEED, VALIDATION_PAIRS, Corpus
 
+LEFT_OUT = "Left out %d pairs that are empty on a side, or over %d %s."
 FEWEST = 20  # pairs
 LONGEST = 1000  # characters, for the desk recipe: no more subwords than that fit a model
 
@@ -20,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class OwnFiles:
+    """Text to train on, any text to validate on, and the code of the target language."""
+
     train: Parallel
     valid: Parallel | None = None
     language: str = "nl"
@@ -36,21 +39,21 @@ class OwnFiles:
         return 0 if self.valid else min(VALIDATION_PAIRS, self.train.survey[0] // 10)
 
     def identity(self) -> str:
+        """Return a hash of the text and the language."""
         surveys = [self.train.survey, self.valid and self.valid.survey, self.language]
         return hashlib.sha256(repr(surveys).encode()).hexdigest()
 
     def validation(self) -> list[tuple[str, str]]:
+        """Return the validation pairs, for the paper's recipe."""
         return self.valid.whole() if self.valid else list(self.train.pairs(0, self.held_back))
 
     def corpus(self) -> Corpus:
-        """In memory and shuffled, for the desk recipe. The column `dutch` holds whatever the language is."""
+        """Read and shuffle all pairs, for the desk recipe. The column `dutch` holds any target language."""
         everything = sorted(self.train.whole(), key=lambda pair: draw(SEED, *map(normalise, pair)))
         valid = _table(self.valid.whole() if self.valid else everything[: self.held_back])
         train = _table(everything[self.held_back :])
         if dropped := len(everything) - self.held_back - len(train):
-            logger.warning(
-                "Left out %d pairs that are empty on a side, or over %d characters.", dropped, LONGEST
-            )
+            logger.warning(LEFT_OUT, dropped, LONGEST, "characters")
         if train.empty or valid.empty:
             raise InputError(
                 f"{self.train.source} leaves no pairs to train or validate on. Give a sentence a line."

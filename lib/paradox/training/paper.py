@@ -15,7 +15,7 @@ from paradox.sources import streams
 from paradox.text.files import read_json, write_json
 from paradox.training import bpe
 from paradox.training.data import FORMAT, make_once, make_sizes
-from paradox.training.own import OwnFiles
+from paradox.training.own import LEFT_OUT, OwnFiles
 from paradox.training.recipes import PAPER, Recipe
 
 DIVISORS = {"small": 64, "medium": 8, "full": 1}
@@ -27,15 +27,13 @@ logger = logging.getLogger(__name__)
 
 
 def cost(sizes: Sequence[str], seeds: int) -> pd.DataFrame:
-    """A rough estimate, a row a size: `size pairs epochs runs gpu_hours disk_gb`."""
+    """Estimate, roughly, `size pairs epochs runs gpu_hours disk_gb` for each training size."""
     _check_sizes(sizes)
     width, layers = PAPER.width, PAPER.encoder_layers + PAPER.decoder_layers
     attention = 4 * width**2 * (layers + PAPER.decoder_layers)
     weights = attention + 2 * width * PAPER.feed_forward * layers + width * PAPER.subwords
-    table = pd.DataFrame(
-        {"size": sizes, "pairs": [streams.TATOEBA_PAIRS // DIVISORS[size] for size in sizes]}
-    )
-    table = table.assign(epochs=table["size"].map(EPOCHS), runs=seeds)
+    rows = [(size, streams.TATOEBA_PAIRS // DIVISORS[size], EPOCHS[size], seeds) for size in sizes]
+    table = pd.DataFrame(rows, columns=["size", "pairs", "epochs", "runs"])
     # Six operations for each weight and subword, and a checkpoint an epoch with Adam's two moments.
     operations = 6.0 * weights * SUBWORDS_A_SIDE * table["pairs"] * table["epochs"] * seeds
     hours, disk = operations / OPERATIONS_A_SECOND / 3600, 12 * weights * table["epochs"] * seeds / 1e9
@@ -43,7 +41,7 @@ def cost(sizes: Sequence[str], seeds: int) -> pd.DataFrame:
 
 
 def prepare(out: Path, recipe: Recipe, sizes: list[str], own: OwnFiles | None) -> dict[str, Path]:
-    """The data folder of each size. The release is shuffled, so its beginnings are nested samples."""
+    """Return the data folder of each size. The release is shuffled, so its beginnings are samples."""
     _check_sizes(sizes)
     origin = {"recipe": "paper", "corpus": own.identity() if own else "tatoeba"}
     make_once(out / "data", functools.partial(_write, recipe, own), origin)
@@ -82,20 +80,15 @@ def _write(recipe: Recipe, own: OwnFiles | None, folder: Path) -> None:
         start = end
     write_json(progress, state)
     if dropped := total - sum(shard["pairs"] for shard in state["shards"]):
-        logger.warning(
-            "Left out %d pairs that are empty on a side, or over %d subwords.", dropped, bpe.LONGEST
-        )
+        logger.warning(LEFT_OUT, dropped, bpe.LONGEST, "subwords")
     bpe.binarise(valid, language, folder, "valid")
     _describe(folder, folder, "full")
 
 
 def _link(full: Path, size: str, folder: Path) -> None:
-    stems = _describe(full, folder, size)
+    stems = [*_describe(full, folder, size), "valid", "dict", "bpe"]
     for path in full.iterdir():
-        if (
-            path.name.partition(".")[0] in (*stems, "valid", "dict", "bpe")
-            and not (folder / path.name).exists()
-        ):
+        if path.name.partition(".")[0] in stems and not (folder / path.name).exists():
             (folder / path.name).symlink_to(Path("..", full.name, path.name))
 
 

@@ -29,21 +29,21 @@ class Recipe:
     accumulate: int = 1  # batches in an update
     pre_norm: bool = True
     by_epoch: bool = False  # validate after each epoch, and export the best checkpoint alone
-    bfloat16: bool = False  # for the matrix products, on a CPU that has instructions for it
+    bfloat16: bool = False  # for matrix multiplications, on a CPU that has instructions for it
 
     @classmethod
     def of(cls, card: Mapping[str, Any]) -> "Recipe":
-        """From a training.json, of any release."""
+        """Read the recipe in a training.json, of any release."""
         return cls(**{field.name: card[field.name] for field in fields(cls) if field.name in card})
 
     def fairseq_arguments(self) -> list[str]:
-        shape = "".join(
-            f" --{part}-embed-dim {self.width} --{part}-ffn-embed-dim {self.feed_forward}"
-            f" --{part}-layers {layers} --{part}-attention-heads 4"
-            + f" --{part}-normalize-before"
-            * self.pre_norm
-            for part, layers in (("encoder", self.encoder_layers), ("decoder", self.decoder_layers))
-        )
+        """Return the recipe as options of fairseq-train."""
+        shape = ""
+        for part, layers in (("encoder", self.encoder_layers), ("decoder", self.decoder_layers)):
+            shape += f" --{part}-embed-dim {self.width} --{part}-ffn-embed-dim {self.feed_forward}"
+            shape += f" --{part}-layers {layers} --{part}-attention-heads 4"
+            if self.pre_norm:
+                shape += f" --{part}-normalize-before"
         intervals = f"--validate-interval-updates {self.interval} --save-interval-updates {self.interval}"
         return [
             *f"""--arch transformer {shape} --share-all-embeddings --dropout 0

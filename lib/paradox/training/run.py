@@ -28,15 +28,17 @@ from paradox.training.subwords import write_data
 FORMAT = 1  # of training.json, which a run and its exported model both hold
 
 # glibc returns each large tensor to the kernel and faults it in again at the next update.
-_KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
 _ONE_MACHINE = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo", "OMP_NUM_THREADS": "1"}
 
 
 def fairseq_available() -> bool:
+    """Whether fairseq is installed."""
     return importlib.util.find_spec("fairseq") is not None
 
 
 def require_fairseq() -> None:
+    """Stop with advice unless fairseq is installed."""
     if not fairseq_available():
         raise ToolError(
             "Training needs fairseq, which is not installed. "
@@ -46,14 +48,14 @@ def require_fairseq() -> None:
 
 @contextmanager
 def sole_use(folder: Path) -> Iterator[None]:
+    """Hold the lock of a folder, or refuse if another training has it."""
     make_folder(folder.parent)
     try:
         with FileLock(folder.with_name(f".{folder.name}.lock"), timeout=0):
             yield
     except Timeout:
-        raise InputError(
-            f"Another training is using {folder}. Wait for it, or choose another --out."
-        ) from None
+        remedy = "Wait for it, or choose another --out."
+        raise InputError(f"Another training is using {folder}. {remedy}") from None
 
 
 def prepare(make_corpus: Callable[[], Corpus], recipe: Recipe, data: Path) -> None:
@@ -106,7 +108,7 @@ def _claim(run: RunFolder, data: Path, recipe: Recipe, seed: int) -> dict[str, A
 
 
 def _gpus() -> int:
-    """Asked in another process, since importing PyTorch here would hold its memory for the whole run."""
+    """Count the GPUs in another process, since PyTorch would hold its memory here for the whole run."""
     if not shutil.which("nvidia-smi"):
         return 0
     command = [sys.executable, "-c", "import torch; print(torch.cuda.device_count())"]
@@ -114,33 +116,30 @@ def _gpus() -> int:
 
 
 def _follow(run: RunFolder, data: Path, recipe: Recipe, seed: int, progress: bool, processes: int) -> None:
+    """Start the workers, log what they print, and show their progress until they end."""
     command = [sys.executable, "-m", "paradox.training.worker", str(run.path.resolve()), str(data.resolve())]
     command += [json.dumps(dataclasses.asdict(recipe)), str(seed)]
-    environment = _KEEP_FREED_MEMORY | (_ONE_MACHINE if processes > 1 else {}) | dict(os.environ)
+    environment = KEEP_FREED_MEMORY | (_ONE_MACHINE if processes > 1 else {}) | dict(os.environ)
     run.meeting_point.unlink(missing_ok=True)
     log_path, line = run.path / "fairseq.log", ""
     cap = None if recipe.max_updates == PAPER.max_updates else recipe.max_updates
     done = max(run.saved_steps(), default=0)
     with ExitStack() as stack:
         log = stack.enter_context(log_path.open("a", encoding="utf-8", buffering=1))
-        bar = tqdm(
-            desc=run.path.name, total=cap, initial=done, unit="update", disable=None if progress else True
-        )
-        stack.callback(bar.close)
-        workers = [
-            stack.enter_context(
-                subprocess.Popen(
-                    [*command, str(rank), str(processes)],
-                    stdin=subprocess.PIPE,
-                    stdout=log if rank else subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    env=environment | {"PYTHONUNBUFFERED": "1"},
-                    encoding="utf-8",
-                    errors="replace",
-                )
+        hidden = None if progress else True  # with None, tqdm shows it on a terminal alone
+        bar = stack.enter_context(tqdm(None, run.path.name, cap, initial=done, unit="update", disable=hidden))
+        workers = []
+        for rank in range(processes):
+            worker = subprocess.Popen(
+                [*command, str(rank), str(processes)],
+                stdin=subprocess.PIPE,
+                stdout=log if rank else subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env=environment | {"PYTHONUNBUFFERED": "1"},
+                encoding="utf-8",
+                errors="replace",
             )
-            for rank in range(processes)
-        ]
+            workers.append(stack.enter_context(worker))
         for worker in workers:
             threading.Thread(target=_fail_together, args=(worker, workers), daemon=True).start()
         for line in workers[0].stdout or ():
@@ -160,7 +159,7 @@ def _follow(run: RunFolder, data: Path, recipe: Recipe, seed: int, progress: boo
 
 
 def _fail_together(worker: subprocess.Popen, workers: list[subprocess.Popen]) -> None:
-    """The others would wait for it for ever."""
+    """Kill all workers if this one fails. They would wait for it for ever."""
     if worker.wait():
         for each in workers:
             each.kill()

@@ -14,34 +14,30 @@ _BLOCK = 1000  # pairs
 
 
 def write_shortlist(data: Path, path: Path) -> None:
-    """CTranslate2's vmap.txt, from IBM Model 1 (Brown et al. 1993) on the training text in `data`."""
+    """Write CTranslate2's vmap.txt, from IBM Model 1 (Brown et al. 1993) on the text in `data`."""
     pieces = ["", *(line.rpartition(" ")[0] for line in read_lines(data / "dict.en.txt"))]
     index = {piece: number for number, piece in enumerate(pieces)}
-    sides = (
-        [
-            [index.get(piece, 0) for piece in line.split()]
-            for line in read_lines(data / f"train.en-{target_of(data)}.{code}")
-        ]
-        for code in ("en", target_of(data))
-    )
+    sides = []
+    for code in ("en", target_of(data)):
+        text = read_lines(data / f"train.en-{target_of(data)}.{code}")
+        sides.append([[index.get(piece, 0) for piece in line.split()] for line in text])
     pairs = sorted(zip(*sides, strict=True), key=lambda pair: len(pair[0]))
-    blocks = [
-        [_padded(side) for side in zip(*pairs[at : at + _BLOCK], strict=True)]
-        for at in range(0, len(pairs), _BLOCK)
-    ]
+    blocks = []  # token ids (pairs, longest sentence) of each side, with 0 for padding
+    for start in range(0, len(pairs), _BLOCK):
+        blocks.append([_padded(side) for side in zip(*pairs[start : start + _BLOCK], strict=True)])
     size = len(pieces)
-    chances = np.ones(size * size, np.float32)  # of a target piece, given a source piece
+    probabilities = np.ones(size * size, np.float32)  # of a target piece, given a source piece
     for _ in range(ROUNDS):
-        counts = np.zeros_like(chances)
+        counts = np.zeros_like(probabilities)
         for source, target in blocks:
             rows, columns = np.nonzero(target)
-            links = source[rows] * size + target[rows, columns, None]
-            shares = chances[links] * (source[rows] > 0)
+            links = source[rows] * size + target[rows, columns, None]  # (target tokens, source length)
+            shares = np.where(source[rows] > 0, probabilities[links], 0)
             np.add.at(counts, links.ravel(), (shares / (shares.sum(1, keepdims=True) + 1e-12)).ravel())
         table = counts.reshape(size, size)
-        chances = (table / (table.sum(1, keepdims=True) + 1e-12)).ravel()
+        probabilities = (table / (table.sum(1, keepdims=True) + 1e-12)).ravel()
     always = np.argsort(-table.sum(0), kind="stable")[:ALWAYS]
-    wanted = chances.reshape(size, size) >= LEAST_CHANCE
+    wanted = probabilities.reshape(size, size) >= LEAST_CHANCE
     np.fill_diagonal(wanted, True)  # names are copied
     wanted[:, always] = False
     wanted[0, always] = True  # the line without a source piece holds for all

@@ -10,7 +10,7 @@ from paradox.training.corpus import Corpus
 
 
 def write_data(corpus: Corpus, subwords: int, folder: Path, language: str = "nl") -> None:
-    """`train.tsv`, `valid.tsv`, `steps.tsv`, `subwords.model`, and fairseq's dictionaries and raw text."""
+    """Learn the subwords, and write the corpus's tables, the subword model, and fairseq's input."""
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([*corpus.train["english"], *corpus.train["dutch"]]),
@@ -25,7 +25,7 @@ def write_data(corpus: Corpus, subwords: int, folder: Path, language: str = "nl"
 
 
 def write_split(corpus: Corpus, subword_model: bytes, folder: Path, language: str = "nl") -> None:
-    """The files of `write_data`, with a vocabulary that is already learnt."""
+    """Write the files of `write_data`, with a vocabulary that is already learnt."""
     splitter = sentencepiece.SentencePieceProcessor(model_proto=subword_model)
     ids = [i for i in range(len(splitter)) if not (splitter.is_control(i) or splitter.is_unknown(i))]
     write_table(folder / "steps.tsv", corpus.steps)

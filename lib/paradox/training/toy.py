@@ -43,7 +43,7 @@ GRAMMAR = {
 
 
 def toy_corpus(seed: int, train: int = 4000, valid: int = 200) -> Corpus:
-    """Distinct pairs, so that no validation sentence is trained on."""
+    """Generate distinct pairs, so that no validation sentence is trained on."""
     random = Random(seed)
     pairs: dict[str, str] = {}
     while len(pairs) < train + valid:

@@ -18,7 +18,7 @@ from fairseq.distributed import utils as distributed
 from fairseq.trainer import Trainer
 from fairseq_cli import train as fairseq_train
 
-from paradox.training import export, loss, muon, products  # noqa: F401  (loss and muon register with fairseq)
+from paradox.training import bfloat16, export, loss, muon  # noqa: F401  (loss and muon register with fairseq)
 from paradox.training.batches import joined
 from paradox.training.data import make_folder_once, target_of
 from paradox.training.folder import RunFolder, patience_is_out
@@ -28,6 +28,7 @@ from paradox.training.recipes import Recipe
 def fairseq_arguments(
     run: RunFolder, data: Path, recipe: Recipe, seed: int, gpu: bool, rank: int = 0, processes: int = 1
 ) -> list[str]:
+    """Return the whole command line of fairseq-train, for one of the processes."""
     arguments = [str(data), *recipe.fairseq_arguments(), "--save-dir", str(run.checkpoints)]
     form = "mmap" if any(data.glob("train.*.bin")) else "raw"
     arguments += f"""--source-lang en --target-lang {target_of(data)} --dataset-impl {form} --seed {seed}
@@ -47,6 +48,7 @@ def fairseq_arguments(
 
 
 def train(run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int = 0, processes: int = 1) -> None:
+    """Run fairseq's training loop, with our rule for validating, saving and stopping."""
     losses = list(run.curve()["loss"])
     seen = {0, *run.saved_steps()}  # an update can be skipped, which repeats its number
 
@@ -74,16 +76,14 @@ def train(run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int = 0, 
 
     fairseq_train.validate_and_save = validate_and_save
     gpu = torch.cuda.is_available()
-    if recipe.bfloat16 and not gpu and products.available():
-        products.use_bfloat16()
+    if recipe.bfloat16 and not gpu and bfloat16.available():
+        bfloat16.use_bfloat16()
     if gpu and processes == 1 and not recipe.by_epoch:  # Transformer-base fills a GPU with one batch
         apart = Trainer.train_step
         Trainer.train_step = lambda trainer, samples: apart(trainer, [joined(samples)])
     arguments = fairseq_arguments(run, data, recipe, seed, gpu, rank, processes)
-    config = convert_namespace_to_omegaconf(
-        options.parse_args_and_arch(options.get_training_parser(), arguments)
-    )
-    distributed.call_main(config, fairseq_train.main)
+    parsed = options.parse_args_and_arch(options.get_training_parser(), arguments)
+    distributed.call_main(convert_namespace_to_omegaconf(parsed), fairseq_train.main)
 
 
 def _end_with_parent() -> None:
@@ -94,6 +94,7 @@ def _end_with_parent() -> None:
 
 
 def main(folder: str, data: str, recipe_json: str, seed: str, rank: str = "0", processes: str = "1") -> None:
+    """Train unless the run has finished, and export its model and milestones."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
     torch.set_flush_denormal(True)
     run, recipe = RunFolder(Path(folder)), Recipe(**json.loads(recipe_json))
@@ -101,9 +102,8 @@ def main(folder: str, data: str, recipe_json: str, seed: str, rank: str = "0", p
         if not run.finished(recipe):
             train(run, Path(data), recipe, int(seed), int(rank), int(processes))
         if rank == "0":
-            export.export(
-                [run.checkpoint(step) for step in run.steps_to_export(recipe)], Path(data), run.staging
-            )
+            averaged = [run.checkpoint(step) for step in run.steps_to_export(recipe)]
+            export.export(averaged, Path(data), run.staging)
             for step in run.milestones():
                 write = functools.partial(export.export, [run.checkpoint(step)], Path(data))
                 make_folder_once(run.milestone(step), write)

@@ -11,12 +11,12 @@ FIRST = "model, first reading"
 
 
 def load(name: str = "dutch") -> Labelled:
-    """`dutch`, from the three desk models, or `german`, from t5-small."""
+    """Read the sample `dutch`, from three desk models, or `german`, from t5-small."""
     return folder.read(Path(__file__).with_name(name))
 
 
 def first_reading(name: str = "dutch") -> Labelled:
-    """Without the second labeller, who read only some pairs."""
+    """Read a sample without the second labeller, who read only some pairs."""
     both = load(name)
     return Labelled(both.pairs, both.labels[both.labels["labeller"] == FIRST])
 
@@ -24,6 +24,5 @@ def first_reading(name: str = "dutch") -> Labelled:
 def for_verdict(labelled: Labelled) -> pd.DataFrame:
     """The systematicity pairs, as `verdict.claims` takes them."""
     pairs = labelled.pairs[labelled.pairs["test"] == "systematicity"]
-    return pairs.join(analysis.weights(labelled.labels), on="id", how="inner").rename(
-        columns={"template": "cluster"}
-    )
+    pairs = pairs.rename(columns={"template": "cluster"})
+    return pairs.join(analysis.weights(labelled.labels), on="id", how="inner")

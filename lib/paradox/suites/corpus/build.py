@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Built:
+    """A suite from a corpus, with the tables that show how it was made."""
+
     suite: Suite
     trees: list[Tree]
     fragments: pd.DataFrame
@@ -36,19 +38,24 @@ class Built:
     idioms: pd.DataFrame
 
     def write(self, out: Path) -> None:
+        """Write the suite, its trees and its tables to `out`."""
         self.suite.write(out)
         write_lines(out / "trees.txt", (tree.pformat(margin=10**9) for tree in self.trees))
         for name in ("fragments", "templates", "idioms"):
             write_table(out / f"{name}.tsv", getattr(self, name))
 
     def shortfalls(self) -> list[str]:
+        """Return a sentence for each part of the suite that is small or missing."""
         notes = []
         for row in self.templates[self.templates["phrases"] < FEW].itertuples():
             why = f"{len(self.trees):,} trees have {row.instances} phrases of the shape {row.fragment}"
-            why += f", of which {row.phrases} are distinct and can leave their sentence" * bool(row.instances)
-            why = why if row.fragment else "too few fragments of that size recur"
+            if not row.fragment:
+                why = "too few fragments of that size recur"
+            elif row.instances:
+                why += f", of which {row.phrases} are distinct and can leave their sentence"
             notes.append(f"Template {row.template} is {'small' if row.phrases else 'left out'}: {why}.")
-        notes += ["For fuller templates, give more text or other --fragments."] * bool(notes)
+        if notes:
+            notes.append("For fuller templates, give more text or other --fragments.")
         if dropped := list(self.idioms.loc[~self.idioms["kept"], "idiom"]):
             notes.append(
                 f"Left out as rare or often literal (see idioms.tsv, --min-count): {', '.join(dropped)}."
@@ -77,7 +84,7 @@ def build(
     smallest: int = fragments.SMALLEST,
     frequent: int = items.FREQUENT,
 ) -> Built:
-    """All that can be wrong with the files is found before the parsing starts."""
+    """Make a suite of `corpus`, and write it to `out`. A fault in a file shows before the parsing starts."""
     chosen = choice if choice in ("paper", "diverse") else read_fragments(Path(choice))
     language = with_idioms(language, idioms) if idioms else language
     sentences, trees = reading.read_corpus(corpus)
@@ -120,7 +127,7 @@ def assemble(
     smallest: int = fragments.SMALLEST,
     frequent: int = items.FREQUENT,
 ) -> Built:
-    """Frames and second conjuncts come from the `trees`; synonyms and idioms from all the `sentences`."""
+    """Make the items: frames and second conjuncts from `trees`, and synonyms and idioms from `sentences`."""
     ranked = fragments.Treebank(without_boilerplate(trees)).ranked(smallest)
     chosen = choose(choice, ranked) if isinstance(choice, str) else choice
     uses = items.idiom_uses(sentences, references, language)
@@ -131,30 +138,23 @@ def assemble(
     rows = []
     for template, (_, slot) in frames.FRAMES.items():
         phrases, fragment = list(dict.fromkeys(filter(None, occurrences[slot]))), chosen[slot]
-        rows.append(
-            (template, fragments.brackets(fragment) if fragment else "", len(occurrences[slot]), len(phrases))
-        )
+        shape = fragments.brackets(fragment) if fragment else ""
+        rows.append((template, shape, len(occurrences[slot]), len(phrases)))
         found += items.semi_natural(template, phrases, language, size, seed)
     found += items.second_conjuncts(trees, size, seed)
     found += items.synonyms(list(filter(reading.is_sentence, sentences)), language, size, seed)
     found += items.idioms(uses[uses["source"].map(reading.is_sentence).astype(bool)], size, seed)
     found = [item for item in found if item.test != "idioms" or item.word in kept]
-    found += generated.unsupportive(
-        dict.fromkeys(item.word for item in found if item.test == "idioms"), size, seed
-    )
+    tested = dict.fromkeys(item.word for item in found if item.test == "idioms")
+    found += generated.unsupportive(tested, size, seed)
     table = item_table(found).sort_values(["test", "data"], key=_order, kind="stable", ignore_index=True)
     suite = Suite("corpus", size, seed, language, table, suites.controls(table, language))
-    return Built(
-        suite,
-        trees,
-        ranked,
-        pd.DataFrame(rows, columns=["template", "fragment", "instances", "phrases"]),
-        idioms,
-    )
+    templates = pd.DataFrame(rows, columns=["template", "fragment", "instances", "phrases"])
+    return Built(suite, trees, ranked, templates, idioms)
 
 
 def without_boilerplate(trees: Sequence[Tree]) -> list[Tree]:
-    """One sentence that a website repeats with other numbers would top the ranking with all its fragments."""
+    """Drop the sentences that a website repeats with other numbers. They would top the ranking."""
     repeats = boilerplate(" ".join(tree.leaves()) for tree in trees)
     return [tree for tree, repeat in zip(trees, repeats, strict=True) if not repeat]
 
@@ -164,7 +164,7 @@ def _order(column: pd.Series) -> pd.Series:
 
 
 def choose(how: str, ranked: pd.DataFrame) -> list[Tree | None]:
-    """Three VP fragments and five NP fragments. None stands where too few recur."""
+    """Pick three VP fragments and five NP fragments. None stands where too few recur."""
     if how == "paper":
         return list(map(Tree.fromstring, frames.PAPERS))
     chosen: list[Tree | None] = []
@@ -176,7 +176,7 @@ def choose(how: str, ranked: pd.DataFrame) -> list[Tree | None]:
 
 
 def read_fragments(path: Path) -> list[Tree]:
-    """A fragment a line, as in fragments.tsv. The paper's fill the places that are left."""
+    """Read a fragment a line, as in fragments.tsv. The paper's fill the places that are left."""
     given: dict[str, list[Tree]] = {root: [] for root in SLOTS}
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip() or re.fullmatch(r"\W*root\W.*fragment\W*", line):
@@ -185,36 +185,26 @@ def read_fragments(path: Path) -> list[Tree]:
             fragment = Tree.fromstring(line[line.index("(") : line.rindex(")") + 1])
         except ValueError:
             fragment = Tree("", [])
-        root = fragment.label()
+        root, place = fragment.label(), f"{path}, line {number}"
         if root not in SLOTS or fragment.leaves() or not len(fragment):
-            raise InputError(
-                f"{path}, line {number}: write an NP or a VP without words, as (NP (NP) (PP (IN) (NP)))."
-            )
+            raise InputError(f"{place}: write an NP or a VP without words, as (NP (NP) (PP (IN) (NP))).")
         if root == "VP" and not frames.can_follow_a_subject(fragment):
-            raise InputError(
-                f"{path}, line {number}: no frame takes a VP with {fragment[0].label()} first. Remove it."
-            )
+            raise InputError(f"{place}: no frame takes a VP with {fragment[0].label()} first. Remove it.")
         if len(given[root]) == SLOTS[root]:
-            raise InputError(
-                f"{path}, line {number}: the frames take only {SLOTS[root]} {root} fragments. Remove one."
-            )
+            raise InputError(f"{place}: the frames take only {SLOTS[root]} {root} fragments. Remove one.")
         given[root].append(fragment)
     if not any(given.values()):
         raise InputError(f"{path} has no fragment. Write one a line, or give paper or diverse.")
-    papers = list(map(Tree.fromstring, frames.PAPERS))
-    return [
-        each
-        for root, own in given.items()
-        for each in (*own, *[p for p in papers if p.label() == root][len(own) :])
-    ]
+    for root, own in given.items():
+        papers = [each for each in map(Tree.fromstring, frames.PAPERS) if each.label() == root]
+        own += papers[len(own) :]
+    return given["VP"] + given["NP"]
 
 
 def with_idioms(language: Language, path: Path) -> Language:
-    """With the idioms of a table `idiom keywords` in place of its own."""
-    idioms = {}
-    for line, idiom, cell in parse_sheet(read_bytes(path), path, ["idiom", "keywords"], True)[
-        ["idiom", "keywords"]
-    ].itertuples():
+    """Return `language` with the idioms of a table `idiom keywords` in place of its own."""
+    idioms, sheet = {}, parse_sheet(read_bytes(path), path, ["idiom", "keywords"], ragged=True)
+    for line, idiom, cell in sheet[["idiom", "keywords"]].itertuples():
         keywords = [word for word in map(normalise, re.split("[,;|]", cell.lower())) if word]
         if not (re.search(r"\w", idiom) and keywords):
             raise InputError(f"{path}, line {line}: give an idiom, and the words of its literal translation.")

@@ -13,20 +13,24 @@ SMALLEST, TOP = 15, 100  # non-terminals, and fragments kept of each root
 
 
 def brackets(fragment: Tree) -> str:
+    """Write a fragment as (NP (DT) (NN))."""
     return f"({' '.join([fragment.label(), *map(brackets, fragment)])})"
 
 
 def size(fragment: Tree) -> int:
+    """Count a fragment's nodes."""
     return 1 + sum(map(size, fragment))
 
 
 def matches(fragment: Tree, tree: Tree | str) -> bool:
+    """Whether `tree` starts with `fragment`."""
     if isinstance(tree, str) or fragment.label() != tree.label():
         return False
     return not len(fragment) or (len(fragment) == len(tree) and all(map(matches, fragment, tree)))
 
 
 def rules(fragment: Tree) -> set[str]:
+    """Return the grammar rules that a fragment uses."""
     return {str(rule) for rule in fragment.productions() if len(rule)}
 
 
@@ -47,7 +51,7 @@ class Treebank:
         self.rules = list(numbers)
 
     def recurring(self, root: str, smallest: int = SMALLEST) -> Iterator[tuple[Tree, int]]:
-        """Fragments without words that occur twice or more, the most frequent first, each with its count.
+        """Yield the fragments without words that recur, the most frequent first, each with its count.
 
         Comparing all pairs of trees is quadratic. But growing a fragment never makes it more frequent, so
         it is enough to keep growing the most frequent one. A fragment that always grows in the same way is
@@ -62,20 +66,16 @@ class Treebank:
             if steps:
                 place, production = steps[-1]
                 leaves = leaves[self.productions[leaves[:, place]] == production]
-                below = self.first[leaves[:, [place]]] + np.arange(
-                    len(self.rules[production]) - 1, dtype=np.int32
-                )
+                children = np.arange(len(self.rules[production]) - 1, dtype=np.int32)
+                below = self.first[leaves[:, [place]]] + children  # (occurrences, children)
                 leaves = np.hstack([leaves[:, :place], below, leaves[:, place + 1 :]])
             found = self.productions[leaves]
             fixed = (found == found[:1]).all(0) & (found[:1] >= 0).all(0)
             # Leaves grow from left to right, so that each fragment is reached once.
             if fixed[:place].any():
                 continue
-            if (
-                not fixed.any()
-                and 1 + sum(len(self.rules[each]) - 1 for _, each in steps) >= smallest
-                and steps
-            ):
+            nodes = 1 + sum(len(self.rules[each]) - 1 for _, each in steps)
+            if steps and nodes >= smallest and not fixed.any():
                 yield self._fragment(root, steps), len(leaves)
             for at in range(place, leaves.shape[1]):
                 for production, count in zip(*np.unique(found[:, at], return_counts=True), strict=True):
@@ -90,7 +90,7 @@ class Treebank:
         return fragment
 
     def ranked(self, smallest: int = SMALLEST, top: int = TOP) -> pd.DataFrame:
-        """`root rank count nodes fragment`"""
+        """Return the `top` fragments of each root: `root rank count nodes fragment`."""
         rows = [
             (root, rank, count, size(fragment), brackets(fragment))
             for root in ROOTS
@@ -100,7 +100,7 @@ class Treebank:
 
 
 def diverse(candidates: Sequence[Tree], count: int) -> list[Tree]:
-    """The first candidate, and then each time the one that shares the fewest rules with any chosen."""
+    """Pick the first candidate, and then each time the one that shares the fewest rules with any chosen."""
 
     def likeness(fragment: Tree) -> float:
         own = rules(fragment)

@@ -25,10 +25,8 @@ PAPERS = [
     _A,
     "(NP (NP) (SBAR (S (VP (TO) (VP (VB) (NP (NP) (PP (IN) (NP))))))))",
 ]
-_READS, _IS_READ = (
-    "the {noun} {reads} an article about {phrase}.",
-    "an article about {phrase} is read by the {noun}.",
-)
+_READS = "the {noun} {reads} an article about {phrase}."
+_IS_READ = "an article about {phrase} is read by the {noun}."
 _HEAR = "did the {noun} hear about {phrase}?"
 # Each template's frame, and the place of its fragment among the eight.
 FRAMES = {
@@ -46,6 +44,7 @@ _IN_FULL = {"am": "are", "'m": "are", "'re": "are", "be": "are", "'ve": "have", 
 _BOUND = re.compile(
     r"\w+sel(f|ves)|any(thing|one|body|more)?|ever|either|yet|own|-\w+-|[^\w,%$'].*|''?|.*/.*"
 )
+_ODD_LABELS = {"FRAG", "X", "UCP", "FW", "SYM", "PRN"}
 _TITLES = ("Mr.", "Mrs.", "Ms.", "Dr.", "St.")
 _DETERMINED = ("DT", "PRP$", "NNP", "NNPS", "PDT")
 
@@ -60,35 +59,34 @@ class Filled:
     noun: str
 
     def text(self, singular: str = "", plural: str = "") -> str:
-        """Without a capital. The noun takes the relative clause that agrees with it."""
+        """Write the sentence, without a capital. The noun takes the relative clause that agrees with it."""
         frame, phrase = FRAMES[self.template][0], self.phrases[self.plural] or ""
         noun = f"{self.noun} {plural if self.plural else singular}".strip()
-        closed = frame == _IS_READ and re.search(r", (which|who|that)\b", phrase)
-        return frame.format(
-            noun=noun, phrase=phrase + "," * bool(closed), reads="read" if self.plural else "reads"
-        )
+        if frame == _IS_READ and re.search(r", (which|who|that)\b", phrase):
+            phrase += ","
+        return frame.format(noun=noun, phrase=phrase, reads="read" if self.plural else "reads")
 
     def nouns(self) -> list[str]:
+        """Return the nouns that could stand in it."""
         return grammar.vocabulary()["People_pl" if self.plural else "People_sg"]
 
     def about(self, noun: str) -> "Filled":
+        """Return a copy with that noun."""
         return dataclasses.replace(self, noun=noun)
 
 
 def can_follow_a_subject(fragment: Tree) -> bool:
+    """Whether some frame can put a subject before this VP."""
     return len(fragment) > 0 and fragment[0].label() in _HELPERS
 
 
 def instances(fragment: Tree, trees: Sequence[Tree]) -> Iterator[tuple[str | None, str | None] | None]:
-    """Each occurrence's text for a singular and a plural noun, or None if it cannot leave its sentence."""
+    """Yield each occurrence's text for a singular and a plural noun, or None if it cannot stand alone."""
 
     def visit(node: Tree, above: list[Tree]) -> Iterator[tuple[str | None, str | None] | None]:
         if matches(fragment, node):
-            yield (
-                _phrases(node, all(each[0] is below for each, below in itertools.pairwise([*above, node])))
-                if _stands_alone(node, above, fragment)
-                else None
-            )
+            is_first = all(parent[0] is child for parent, child in itertools.pairwise([*above, node]))
+            yield _phrases(node, is_first) if _stands_alone(node, above, fragment) else None
         for child in node:
             if isinstance(child, Tree):
                 yield from visit(child, [*above, node])
@@ -99,13 +97,10 @@ def instances(fragment: Tree, trees: Sequence[Tree]) -> Iterator[tuple[str | Non
 
 def runs_on(node: Tree) -> bool:
     """Whether a second sentence or a heading starts inside it, which a parser must somehow attach."""
-    (first, _), *rest = node.pos()
-    return bool(
-        re.search(r"[a-z][.?!] ?[A-Z]", " ".join(w for w in node.leaves() if w not in _TITLES))
-    ) or any(
-        (word.istitle() and not tag.startswith(("NNP", "JJ")) and word != "I") or word == before
-        for before, (word, tag) in zip([first, *(word for word, _ in rest)], rest, strict=False)
-    )
+    for (before, _), (word, tag) in itertools.pairwise(node.pos()):
+        if word == before or (word.istitle() and not tag.startswith(("NNP", "JJ")) and word != "I"):
+            return True
+    return bool(re.search(r"[a-z][.?!] ?[A-Z]", " ".join(w for w in node.leaves() if w not in _TITLES)))
 
 
 def _stands_alone(node: Tree, above: list[Tree], fragment: Tree) -> bool:
@@ -114,23 +109,14 @@ def _stands_alone(node: Tree, above: list[Tree], fragment: Tree) -> bool:
     if runs_on(node) or node.leaves()[:-1].count(",") > brackets(fragment).count("(,"):
         return False
     labels = {each.label() for each in node.subtrees()}
-    if any(_BOUND.fullmatch(word.lower()) for word, _ in tagged) or labels & {
-        "FRAG",
-        "X",
-        "UCP",
-        "FW",
-        "SYM",
-        "PRN",
-    }:
+    if any(_BOUND.fullmatch(word.lower()) for word, _ in tagged) or labels & _ODD_LABELS:
         return False
-    if tagged[-1][1] in ("IN", "TO", "DT", "CC", "PRP$") or (
-        above and above[0].label() in ("FRAG", "NP", "X")
-    ):
+    is_unfinished = tagged[-1][1] in ("IN", "TO", "DT", "CC", "PRP$")
+    if is_unfinished or (above and above[0].label() in ("FRAG", "NP", "X")):
         return False
     if node.label() == "VP":  # under a question word or a relative pronoun, its object may be elsewhere
-        return not any(
-            each.label() in ("SBAR", "SBARQ") and each[0].label().startswith("WH") for each in above
-        )
+        clauses = (each for each in above if each.label() in ("SBAR", "SBARQ"))
+        return not any(clause[0].label().startswith("WH") for clause in clauses)
     head = next(each for each in node.subtrees() if each.label() == "NP" and each[0].label() != "NP").pos()
     if len(head) == 1 and head[0][1] in ("DT", "PDT"):  # "all over the world"
         return False
@@ -143,9 +129,8 @@ def _phrases(node: Tree, starts_sentence: bool) -> tuple[str | None, str | None]
     (first, tag), *rest = node.pos()
     words = [word for word, _ in rest]
     if node.label() == "NP":
-        phrase = text_of(
-            [uncapitalised(first, tag) if starts_sentence or tag == "DT" else first, *words]
-        ).rstrip(" ,.")
+        first = uncapitalised(first, tag) if starts_sentence or tag == "DT" else first
+        phrase = text_of([first, *words]).rstrip(" ,.")
         return phrase, phrase
     first = first.lower()
     if first in ("'s", "'d", "ca", "wo", "ai") or tag not in _HELPERS:
@@ -157,4 +142,5 @@ def _phrases(node: Tree, starts_sentence: bool) -> tuple[str | None, str | None]
 
 
 def uncapitalised(word: str, tag: str) -> str:
+    """Lower-case a sentence's first word, unless it has a capital anywhere."""
     return word if tag.startswith("NNP") or word == "I" or word[1:] != word[1:].lower() else word.lower()

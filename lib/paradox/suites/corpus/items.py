@@ -15,28 +15,26 @@ from paradox.suites.suite import Item, Place, conjunction_items, replacement_ite
 from paradox.text.idioms import idioms_in
 
 FREQUENT, NON_LITERAL = 200, 0.8  # the paper's filter on idioms
+Phrases = Sequence[tuple[str | None, str | None]]  # each for a singular and a plural noun
 
 
 def _capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def fill(
-    template: int, phrases: Sequence[tuple[str | None, str | None]], size: int, random: Random
-) -> list[Filled]:
-    """Each phrase at most once, with a random noun of a number that it allows."""
+def fill(template: int, phrases: Phrases, size: int, random: Random) -> list[Filled]:
+    """Put each phrase in the frame at most once, with a random noun of a number that it allows."""
     filled = []
     for each in random.sample(phrases, min(size, len(phrases))):
-        frame = Filled(
-            template, each, random.choice([plural for plural in (False, True) if each[plural]]), ""
-        )
+        plural = random.choice([plural for plural in (False, True) if each[plural]])
+        frame = Filled(template, each, plural, "")
         filled.append(frame.about(random.choice(frame.nouns())))
     return filled
 
 
-def semi_natural(
-    template: int, phrases: Sequence[tuple[str | None, str | None]], language: Language, size: int, seed: int
-) -> Iterator[Item]:
+def semi_natural(template: int, phrases: Phrases, language: Language, size: int, seed: int) -> Iterator[Item]:
+    """Yield the items of all three tests for one frame."""
+
     def cell(word: str = "") -> Iterator[tuple[Place, Filled, Random]]:
         random = Random(f"{seed} {template} {word}")
         for line, filled in enumerate(fill(template, phrases, size, random), 1):
@@ -64,18 +62,16 @@ def _conjoined(place: Place, first: int, second_conjunct: str, random: Random) -
     s1 = grammar.sample(first, random)
     s3 = grammar.sample(random.choice([each for each in grammar.TEMPLATES if each != first]), random)
     trees = (s1, grammar.replace_noun(s1, grammar.nouns(s1)[-1], random), s3)
-    return conjunction_items(
-        place, *(f"{grammar.sentence(tree)[:-1]}, and {second_conjunct}" for tree in trees)
-    )
+    triple = (f"{grammar.sentence(tree)[:-1]}, and {second_conjunct}" for tree in trees)
+    return conjunction_items(place, *triple)
 
 
 def second_conjuncts(trees: Sequence[Tree], size: int, seed: int) -> Iterator[Item]:
-    """Statements with a subject and a finite verb, each after a synthetic sentence of the cell's template."""
+    """Yield items with a statement from the corpus after a synthetic sentence of the cell's template."""
     random = Random(f"{seed} second conjuncts")
     statements = [tree for tree in trees if _is_statement(tree) and not runs_on(tree)]
-    for number, tree in enumerate(
-        random.sample(statements, min(len(statements), size * len(grammar.TEMPLATES)))
-    ):
+    drawn = random.sample(statements, min(len(statements), size * len(grammar.TEMPLATES)))
+    for number, tree in enumerate(drawn):
         line, template = divmod(number, len(grammar.TEMPLATES))
         text = text_of([uncapitalised(*tree.pos()[0]), *tree.leaves()[1:]])
         yield from _conjoined(("natural", str(template + 1), "", line + 1), template + 1, text, random)
@@ -94,7 +90,7 @@ def _is_statement(tree: Tree) -> bool:
 
 
 def synonyms(sentences: Sequence[str], language: Language, size: int, seed: int) -> Iterator[Item]:
-    """Sentences with either word of a pair, once with each."""
+    """Yield the sentences with either word of a pair, once with each."""
     lowered = [sentence.lower() for sentence in sentences]
     for pair in generated.synonyms(language).itertuples():
         both = sorted({pair.british.lower(), pair.american.lower()}, key=len, reverse=True)
@@ -112,7 +108,9 @@ def _respelt(sentence: str, pattern: re.Pattern[str], word: str) -> str:
         if found.lower() == word.lower():
             return match.group()
         article = article and article[0] + ("n " if word[0] in "aeiou" else " ")
-        return article + (word.upper() if found.isupper() else _capital(word) if found[0].isupper() else word)
+        if found.isupper():
+            return article + word.upper()
+        return article + (_capital(word) if found[0].isupper() else word)
 
     return pattern.sub(replace, sentence)
 
@@ -120,7 +118,7 @@ def _respelt(sentence: str, pattern: re.Pattern[str], word: str) -> str:
 def idiom_uses(
     sentences: Sequence[str], references: Sequence[str] | None, language: Language
 ) -> pd.DataFrame:
-    """A row for each sentence and idiom in it: `idiom source reference literal`."""
+    """Return a row for each sentence and idiom in it: `idiom source reference literal`."""
     found = idioms_in(pd.Series(sentences, dtype=object), list(language.idioms), regular=True)
     rows = [
         (idiom, sentences[at], references[at] if references else "")
@@ -136,7 +134,7 @@ def idiom_uses(
 
 
 def idiom_filter(uses: pd.DataFrame, language: Language, frequent: int, has_references: bool) -> pd.DataFrame:
-    """`idiom count non_literal kept`. Only references show how an idiom is meant. Without, all are kept."""
+    """Return `idiom count non_literal kept`. Without references to show the meaning, all are kept."""
     counts = uses["idiom"].value_counts().reindex(list(language.idioms), fill_value=0)
     shares = (1 - uses[uses["reference"] != ""].groupby("idiom")["literal"].mean()).reindex(counts.index)
     kept = (counts >= frequent) & (shares > NON_LITERAL) if has_references else True
@@ -144,6 +142,7 @@ def idiom_filter(uses: pd.DataFrame, language: Language, frequent: int, has_refe
 
 
 def idioms(uses: pd.DataFrame, size: int, seed: int) -> Iterator[Item]:
+    """Yield up to `size` natural items an idiom, of the uses that are not literal."""
     for idiom, rows in uses[~uses["literal"]].groupby("idiom", sort=False):
         for line, row in enumerate(rows.iloc[sample(list(rows["source"]), size, seed)].itertuples(), 1):
             yield Item("idioms", "literal", "natural", "", idiom, line, row.source, reference=row.reference)

@@ -5,12 +5,10 @@ import importlib.util
 import multiprocessing
 import os
 import signal
-import sqlite3
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
 from typing import Any
 
 import nltk
@@ -18,8 +16,7 @@ from tqdm import tqdm
 
 from paradox.cores import cores
 from paradox.errors import InputError, ToolError
-from paradox.sources.download import cache_folder
-from paradox.text.files import make_folder
+from paradox.sources.store import Store
 
 FORMAT = 1
 MODEL = "bllip_wsj_no_aux"
@@ -29,28 +26,20 @@ _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
 def available() -> bool:
+    """Whether the parser is installed."""
     return importlib.util.find_spec("bllipparser") is not None
 
 
 def parse(sentences: Sequence[str]) -> list[str]:
-    """A bracketed tree a sentence, which is empty where the parser finds none."""
-    path = cache_folder() / f"parses-{FORMAT}.sqlite"
-    make_folder(path.parent)
-    try:
-        with closing(sqlite3.connect(path, timeout=60)) as store:
-            store.execute("CREATE TABLE IF NOT EXISTS trees (sentence TEXT PRIMARY KEY, tree TEXT)")
-            query = "SELECT sentence, tree FROM trees WHERE sentence = ?"
-            known = dict(filter(None, (store.execute(query, [each]).fetchone() for each in sentences)))
-            if missing := [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]:
-                _parse_into(known, missing, store)
-    except sqlite3.Error as error:
-        raise InputError(
-            f"Cannot keep the parses in {path} ({error}). Delete it, or set PARADOX_CACHE."
-        ) from None
+    """Return a bracketed tree a sentence, which is empty where the parser finds none."""
+    store = Store(f"parses-{FORMAT}.sqlite", "trees", "sentence", "tree")
+    known = store.read(sentences)
+    if missing := [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]:
+        _parse_into(known, missing, store)
     return [known[sentence] for sentence in sentences]
 
 
-def _parse_into(known: dict[str, str], missing: list[str], store: sqlite3.Connection) -> None:
+def _parse_into(known: dict[str, str], missing: list[str], store: Store) -> None:
     model = model_folder()
     chunks = [missing[at : at + _CHUNK] for at in range(0, len(missing), _CHUNK)]
     pool = ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _end_with_parent)
@@ -58,8 +47,7 @@ def _parse_into(known: dict[str, str], missing: list[str], store: sqlite3.Connec
     bar = tqdm(desc="Parsing", total=total, initial=len(known), unit="sentence", mininterval=2, smoothing=0)
     try:
         for done in as_completed([pool.submit(_parse_chunk, model, chunk) for chunk in chunks]):
-            with store:
-                store.executemany("INSERT OR REPLACE INTO trees VALUES (?, ?)", done.result().items())
+            store.write(done.result().items())
             known |= done.result()
             bar.update(len(done.result()))
     except BrokenProcessPool:
@@ -70,6 +58,7 @@ def _parse_into(known: dict[str, str], missing: list[str], store: sqlite3.Connec
 
 
 def model_folder() -> str:
+    """Find the parser's model, which NLTK downloads if need be."""
     if not available():
         raise InputError(
             "Parsing needs the extra `parser`: run `pip install '.[parser]'` in the project's folder. "
@@ -90,7 +79,7 @@ def model_folder() -> str:
 
 @functools.cache
 def parser(model: str) -> Any:
-    """A process can load only one."""
+    """Load the parser. A process can load only one."""
     from bllipparser import RerankingParser
 
     loaded = RerankingParser()

@@ -30,13 +30,13 @@ def is_sentence(text: str) -> bool:
 
 
 def sample(sentences: Sequence[str], size: int, seed: int) -> list[int]:
-    """The places of `size` distinct sentences. A larger sample holds a smaller, whose parses then serve."""
+    """Draw the places of `size` distinct sentences. A larger sample holds a smaller, whose parses serve."""
     places = {fingerprint(text): place for place, text in reversed(list(enumerate(sentences)))}
     return [places[key] for key in sorted(places, key=lambda key: draw(seed, "corpus", key))[:size]]
 
 
 def read_corpus(path: Path) -> tuple[list[str], list[Tree] | None]:
-    """The plain sentences, and their trees if the file holds trees."""
+    """Return the plain sentences, and their trees if the file holds trees."""
     lines = read_lines(path)
     filled = [line for line in lines if line.strip() and not line.startswith("*x*")]  # the Treebank's notice
     if not filled:
@@ -52,7 +52,7 @@ def read_corpus(path: Path) -> tuple[list[str], list[Tree] | None]:
 
 
 def read_tree(text: str, place: str = "A tree") -> Tree:
-    """Without its root's wrapper, function tags and empty elements, so that all parsers' trees compare."""
+    """Parse a tree, and drop its wrapper, function tags and empty elements, so that trees compare."""
     try:
         tree = Tree.fromstring(text)
         if tree.height() > DEEPEST:
@@ -79,11 +79,12 @@ def _cleaned(tree: Tree) -> Tree:
 
 
 def text_of(tokens: Sequence[str]) -> str:
+    """Join a tree's tokens into plain text."""
     return detokenise(re.sub(r"\b([Cc]an) not\b", r"\1not", " ".join(tokens).replace("\\/", "/")))
 
 
 def _in_json(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
-    """SNLI's layout."""
+    """Yield (line, brackets) from SNLI's layout."""
     for number, line in enumerate(lines, 1):
         try:
             row = json.loads(line) if line.strip() else {}
@@ -95,7 +96,7 @@ def _in_json(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _balanced(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
-    """A tree can take one line or several."""
+    """Yield (first line, brackets) for each tree, which can take one line or several."""
     start = depth = 0
     parts: list[str] = []
     for number, line in enumerate(lines, 1):

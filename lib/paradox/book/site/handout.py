@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT
 from paradox.book.prose import REFERENCE
 from paradox.errors import InputError
 from paradox.text.files import write_text
@@ -14,7 +14,10 @@ BLANK = "# Your code here.\nanswer = ..."
 
 
 def write(out: Path, project: Path = PROJECT) -> list[Path]:
-    """A notebook that is there already is never replaced, since it may hold someone's answers."""
+    """Write the notebooks, and return their paths.
+
+    One that is there may hold answers, and is never replaced.
+    """
     if not importlib.util.find_spec("nbformat"):
         raise InputError("The notebooks need more packages. Install paradox-mt with its `book` extra.")
     import nbformat
@@ -30,14 +33,12 @@ def write(out: Path, project: Path = PROJECT) -> list[Path]:
 
 
 def for_students(notebook: Any) -> Any:
+    """Blank the solutions of a notebook, and number its figures as JupyterLab can show them."""
     from nbformat.v4 import new_markdown_cell
 
     cells = []
-    figures = [
-        cell.metadata.mystnb.figure.name
-        for cell in notebook.cells
-        if "figure" in cell.metadata.get("mystnb", {})
-    ]
+    settings = [cell.metadata.get("mystnb", {}) for cell in notebook.cells]
+    figures = [each.figure.name for each in settings if "figure" in each]
     for cell in notebook.cells:
         tags, figure = cell.metadata.get("tags", []), cell.metadata.pop("mystnb", {}).get("figure")
         cell.metadata.tags = [tag for tag in tags if tag in ("parameters", "check")]
@@ -55,8 +56,7 @@ def for_students(notebook: Any) -> Any:
 
 
 def _plain(text: str, figures: list[str]) -> str:
-    """With the figures' numbers, and without links to the pages that a handout lacks."""
-    text = REFERENCE.sub(
-        lambda found: f"Figure {figures.index(found[1]) + 1}" if found[1] in figures else found[0], text
-    )
+    """Put in the figures' numbers, and take out links to the pages that a handout lacks."""
+    numbered = {name: f"Figure {number}" for number, name in enumerate(figures, 1)}
+    text = REFERENCE.sub(lambda found: numbered.get(found[1], found[0]), text)
     return re.sub(r"\[([^\]]*)\]\(\.\./[^)]*\.md[^)]*\)", r"\1", text)

@@ -7,8 +7,8 @@ from typing import Any
 
 from paradox import systems
 from paradox.errors import InputError
-from paradox.study import evaluation
-from paradox.study.evaluation import Evaluation
+from paradox.evaluation.result import Evaluation, annotate, check_names
+from paradox.evaluation.running import load_all, run
 from paradox.suites.suite import Suite
 from paradox.systems.system import System
 from paradox.text.files import read_bytes
@@ -26,12 +26,12 @@ def choose(
     device: str = "auto",
     **options: Any,
 ) -> list[Run]:
-    """The table's systems if there is a table, or else those named. All load before any translates.
+    """Load the table's systems if there is a table, or else those named. All load before any translates.
 
     The `options` go to `systems.load`.
     """
     if table is None:
-        return [(each, {}) for each in evaluation.load_all(names, language, beam, device, **options)]
+        return [(each, {}) for each in load_all(names, language, beam, device, **options)]
     chosen: list[Run] = []
     sheet = parse_sheet(read_bytes(table), table, COLUMNS, ragged=True)
     for line, row in sheet[COLUMNS].to_dict("index").items():
@@ -43,18 +43,18 @@ def choose(
         chosen.append((dataclasses.replace(system, name=name), row))
     if not chosen:
         raise InputError(f"{table} has a header and no rows. Add a row for each system.")
-    evaluation.check_names([system.name for system, _ in chosen])
+    check_names([system.name for system, _ in chosen])
     return chosen
 
 
 def _located(name: str, folder: Path) -> str:
-    """A relative path starts from the table's folder, so that a folder of runs can be moved."""
+    """Start a relative path from the table's folder, so that a folder of runs can be moved."""
     kind, _, target = name.partition(":")
     path = folder / Path(target).expanduser() if kind in ("ct2", "fairseq", "hf") and target else None
     return f"{kind}:{path}" if path and (kind != "hf" or path.is_dir()) else name
 
 
 def evaluations(chosen: Sequence[Run], suite: Suite, rules: str, **options: Any) -> Iterator[Evaluation]:
-    """The `options` go to `evaluation.run`."""
+    """Evaluate each run in turn. The `options` go to `run`."""
     for system, columns in chosen:
-        yield evaluation.annotate(evaluation.run(system, suite, rules, **options), **columns)
+        yield annotate(run(system, suite, rules, **options), **columns)

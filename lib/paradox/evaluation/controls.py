@@ -9,12 +9,10 @@ from paradox.systems.system import System
 
 
 def keyword_controls(system: System, language: Language) -> pd.DataFrame:
-    """A row an idiom: `word`, a `source` that means the keyword literally, its `translation`, and `known`."""
+    """Translate each control: `word source translation`, and whether that shows the keyword is `known`."""
     idioms = generated.idioms(language)
     idioms = idioms[idioms["idiom"].isin(language.idioms) & (idioms["control"] != "")]
     table = pd.DataFrame({"word": idioms["idiom"], "source": idioms["control"]})
     table["translation"] = system.translate(list(table["source"]))
-    table["known"] = [
-        literal_keyword(row.translation, language.idioms[row.word]) is not None for row in table.itertuples()
-    ]
-    return table
+    keywords = [literal_keyword(row.translation, language.idioms[row.word]) for row in table.itertuples()]
+    return table.assign(known=[keyword is not None for keyword in keywords])

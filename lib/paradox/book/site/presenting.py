@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from latex2mathml.converter import convert
 
 from paradox.book.prose import REFERENCE, literal
@@ -12,9 +13,11 @@ from paradox.figures.plots import DATA_TYPE
 from paradox.figures.tables import TABLE_TYPE
 from paradox.text.files import write_text
 
+_BADGES = {"Recorded": "secondary", "Computed now": "primary", "The paper's": "light"}
+
 
 def presented(notebook: Any, name: str, folder: Path) -> Any:
-    """A copy for Jupyter Book. The figures' data is written to `folder`, where the page will be."""
+    """Return a copy for Jupyter Book. The figures' data is written to `folder`, where the page will be."""
     page, count = copy.deepcopy(notebook), 0
     for cell in page.cells:
         tags = cell.metadata.get("tags", [])
@@ -24,11 +27,13 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
             cell.source = _typeset(_linked(cell.source))
         for data in (output["data"] for output in cell.get("outputs", []) if "data" in output):
             if "text/markdown" in data:
-                data["text/markdown"] = _linked(data["text/markdown"])
+                data["text/markdown"] = _with_badge(_linked(data["text/markdown"]))
             values, table = data.pop(DATA_TYPE, None), data.pop(TABLE_TYPE, None)
             if values and (figure := cell.metadata.get("mystnb", {}).get("figure")):
                 write_text(folder / f"{figure['name']}.tsv", values)
-                figure["caption"] += f" {{download}}`Data <{figure['name']}.tsv>`"
+                figure["caption"] = (
+                    f"{_with_badge(figure['caption'])} {{download}}`Data <{figure['name']}.tsv>`"
+                )
             if table and "solution" not in tags:
                 count += 1
                 data.clear()
@@ -37,6 +42,7 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
 
 
 def _linked(text: str) -> str:
+    """Turn citations, and references to figures and tables, into MyST."""
     text = re.sub(
         r'<cite data-cite="(\w+)">(.*?)</cite>',
         lambda found: f"{{cite:{'p' if found[2].startswith('(') else 't'}}}`{found[1]}`",
@@ -46,7 +52,7 @@ def _linked(text: str) -> str:
 
 
 def _typeset(text: str) -> str:
-    """What JupyterLab can show as it is written, in the book's markup. MathML needs no script or font."""
+    """Turn written tables and formulas into the book's markup. MathML needs no script or font."""
     captioned = r"(?m)^Table: (.*) <!-- (\S+) -->\n\n((?:\|.*\n?)+)"
     text = re.sub(captioned, r"~~~{table} \1\n:name: \2\n\n\3\n~~~\n", text)
     return re.sub(
@@ -57,9 +63,20 @@ def _typeset(text: str) -> str:
 
 
 def _directive(table: dict[str, Any], name: str) -> str:
-    def row(cells: list[str]) -> str:
-        return "| " + " | ".join("<br>".join(map(literal, cell.split("\n"))) for cell in cells) + " |"
+    """Return a numbered table in MyST, from the `parts` of `tables.table`."""
 
-    rule = "|" + "".join("--:|" if numeric else ":--|" for numeric in table["numeric"])
-    lines = [row(table["head"]), rule, *map(row, table["body"])]
-    return "\n".join([f"~~~{{table}} {literal(table['caption'])}", f":name: {name}", "", *lines, "~~~"])
+    def markdown(cell: str) -> str:
+        text = "<br>".join(map(literal, cell.split("\n")))
+        return f"[{text}]({table['links'][cell]})" if cell in table.get("links", {}) else text
+
+    cells = pd.DataFrame(table["body"], columns=list(map(markdown, table["head"]))).map(markdown)
+    sides = ["right" if numeric else "left" for numeric in table["numeric"]] if len(cells) else None
+    rows = cells.to_markdown(index=False, colalign=sides, disable_numparse=True)
+    return f"~~~{{table}} {_with_badge(literal(table['caption']))}\n:name: {name}\n\n{rows}\n~~~"
+
+
+def _with_badge(text: str) -> str:
+    """Turn opening words that say whose numbers follow into a badge."""
+    for words, colour in _BADGES.items():
+        text = re.sub(rf"^(\*\*)?{words}\b(\\?:)?(?(1)\*\*)", f"{{bdg-{colour}}}`{words}`", text)
+    return text

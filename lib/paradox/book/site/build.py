@@ -14,14 +14,19 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from paradox import languages
+from paradox.book import INSTALLED, PROJECT
 from paradox.cores import cores
 from paradox.errors import InputError, ToolError
+from paradox.evaluation.runs import choose
+from paradox.sources import authors
+from paradox.study import reference, series
+from paradox.systems import shipped
 from paradox.systems.model import hash_files
 from paradox.systems.system import System
 from paradox.text.files import make_folder, write_text
+from paradox.training.recipes import TRAIN_SIZES
 
-_CHECKOUT, _INSTALLED = Path(__file__).resolve().parents[3], Path(__file__).with_name("sources")
-PROJECT = _INSTALLED if _INSTALLED.is_dir() else _CHECKOUT
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
 
 
@@ -33,7 +38,7 @@ def build(
     project: Path = PROJECT,
     language: str = "nl",
 ) -> Path:
-    """Returns the first page. `out/html` is replaced only by a book that built without a warning."""
+    """Build the book, and return its first page. `out/html` is replaced only if there was no warning."""
     if not all(map(importlib.util.find_spec, ("papermill", "jupyter_book", "seaborn", "latex2mathml"))):
         raise InputError("The book needs more packages. Install paradox-mt with its `book` extra.")
     if not (project / "_toc.yml").is_file():
@@ -46,11 +51,11 @@ def build(
     inputs, explored = _check_inputs(profile, systems, runs, language)
     import joblib
 
-    from paradox.book import pages
+    from paradox.book.site import pages
 
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
-    chapters = out / "chapters" if project == _INSTALLED else project / "book/chapters"
+    chapters = out / "chapters" if project == INSTALLED else project / "book/chapters"
     notebooks, package = sorted((project / "notebooks").glob("*.ipynb")), _package_hash()
     # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
@@ -124,13 +129,9 @@ def _check_inputs(
     Returns what the parameters' files hold, or None for a system that can change unseen. Also the systems
     that the explorer shows.
     """
-    from paradox import languages
-    from paradox.sources import authors
-    from paradox.study import reference, series
-    from paradox.study.runs import choose
-
     target = languages.load(language)
-    chosen = choose(systems or [f"desk-{size}" for size in reversed(series.SIZES)], runs, target.code)
+    by_size = [f"desk-{size}" for size in reversed(TRAIN_SIZES) if f"desk-{size}" in shipped()]
+    chosen = choose(systems or by_size, runs, target.code)
     explored = [system for system, _ in series.last_models(chosen)]
     if runs and (checkpoints := runs.with_name("checkpoints.tsv")).is_file():
         chosen += choose([], checkpoints, target.code)
@@ -144,11 +145,11 @@ def _check_inputs(
 
 
 def _package_hash() -> str:
-    """Of the package's code, data and models, and of the versions of all that is installed beside it."""
-    package = Path(__file__).parents[1]
+    """Hash the package's code, data and models, and the versions of all that is installed beside it."""
+    package = INSTALLED.parents[1]
     files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
     versions = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
-    return hash_files(sorted(path for path in files if _INSTALLED not in path.parents)) + repr(versions)
+    return hash_files(sorted(path for path in files if INSTALLED not in path.parents)) + repr(versions)
 
 
 def _quieten(html: Path) -> None:
@@ -161,6 +162,7 @@ def _quieten(html: Path) -> None:
 
 
 def _render(source: Path) -> None:
+    """Run Jupyter Book on `source`. A warning counts as a failure."""
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", str(source)]
     command += ["--warningiserror", "--keep-going", "--nitpick", "--quiet"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -23,17 +23,18 @@ def noise_floor(system: System, translations: Mapping[str, str], sentences: int,
     except ToolError as error:  # the rates are in hand, and worth more
         logger.warning("The noise floor is not measured: %s", error)
         return {}
-    changed = sum(
-        normalise(text) != normalise(translations[each]) for each, text in zip(sample, again, strict=True)
-    )
+    first = [translations[sentence] for sentence in sample]
+    changed = sum(normalise(a) != normalise(b) for a, b in zip(first, again, strict=True))
     return {"sentences": len(sample), "changed": changed}
 
 
 def warning(floor: Mapping[str, int]) -> str:
+    """Return the warning that a noise floor puts on every rate, or nothing if it is low."""
     if not floor or floor["changed"] <= WARN_ABOVE * floor["sentences"]:
         return ""
     return f"{floor['changed'] / floor['sentences']:.0%} of sentences change when merely translated again"
 
 
 def describe(floor: Mapping[str, int] | None) -> str:
+    """Put a noise floor in words."""
     return f"{floor['changed']} of {floor['sentences']} sentences changed" if floor else "not measured"

@@ -3,8 +3,7 @@ import random
 import pytest
 
 import paradox
-from paradox import suites
-from paradox.study import evaluation
+from paradox import evaluation, suites
 from paradox.suites.suite import sentences
 
 

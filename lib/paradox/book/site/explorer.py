@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from paradox import languages, suites
+from paradox import evaluation, languages, suites
 from paradox.figures import pages
 from paradox.figures.labels import label
 from paradox.languages import Language
 from paradox.scoring.rules import literal_keyword
-from paradox.study import evaluation, reference, results
+from paradox.study import reference, results
 from paradox.suites.suite import TESTS, Suite
 from paradox.systems.model import RUN_ON
 from paradox.systems.system import System
@@ -21,7 +21,7 @@ _COLUMNS = ["condition", "word", "source", "variant", "translation", "variant_tr
 
 
 def fragment(systems: Sequence[System], language: str) -> str:
-    """HTML for a page of the book. The `systems` translate now, and the rest is recorded."""
+    """Return HTML for a page of the book. The `systems` translate now, and the rest is recorded."""
     logging.getLogger(RUN_ON).disabled = True  # a reader sees that
     suite = _thinned(suites.load("generated", language, size=2))
     models = [_model(f"{each.name} (computed now)", each, [suite]) for each in systems]
@@ -44,7 +44,7 @@ def fragment(systems: Sequence[System], language: str) -> str:
 
 
 def _thinned(suite: Suite) -> Suite:
-    """All templates for systematicity, and the first for each synonym and idiom."""
+    """Keep all templates for systematicity, and the first for each synonym and idiom."""
     items = suite.items
     kept = (items["test"] == "systematicity") | items["template"].isin(["1", ""])
     return dataclasses.replace(suite, items=items[kept])

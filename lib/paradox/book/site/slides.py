@@ -13,7 +13,10 @@ from paradox.figures import pages
 
 
 def page(text: str, notebooks: Mapping[str, Any]) -> str:
-    """A line of `---` starts a slide. `![](NAME)` is the output of the cell, or the figure, of that name."""
+    """Return the slides as HTML.
+
+    A line of `---` starts one, and `![](NAME)` shows the cell or figure NAME.
+    """
     cells = {
         cell.metadata.get("name") or cell.metadata.get("mystnb", {}).get("figure", {}).get("name"): cell
         for notebook in notebooks.values()

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
+from paradox.evaluation import noise, published
 from paradox.figures.report import page
 from paradox.languages import Language
 from paradox.scoring import rules
-from paradox.study import noise, results
 from paradox.suites.suite import TESTS
 from paradox.text.sentences import tokenise, unescape
 
@@ -21,6 +21,7 @@ def report(
     signature: dict[str, Any],
     language: Language | None,
 ) -> str:
+    """Return the text of report.html. Of very many failures it holds a sample."""
     failed = rules.failed(items)
     failures = items[failed]
     if len(failures) > MOST_FAILURES:
@@ -31,13 +32,14 @@ def report(
     failures = failures.assign(evidence=evidence)
     for column in ("translation", "variant_translation"):
         failures[column] = failures[column].map(unescape)
-    published = pd.concat(map(results.published_rates, TESTS))
+    papers = pd.concat(map(published.rates, TESTS))
+    papers["size"] = papers["size"].map(published.size_labels()) + " pairs"
     floors = {each["name"]: noise.describe(each.get("noise_floor")) for each in signature["systems"]}
-    return page(summary, published, comparison, failures, int(failed.sum()), floors, signature)
+    return page(summary, papers, comparison, failures, int(failed.sum()), floors, signature)
 
 
 def _evidence(item: Any, language: Language, mends: tuple[str, ...]) -> str:
-    """The keyword that fired, or the two parts that were compared."""
+    """Say why an item failed: the keyword that fired, or the two parts that were compared."""
     texts = [tokenise(text, language.code) for text in (item.translation, item.variant_translation)]
     if item.condition == "literal":
         return rules.literal_keyword(texts[0], language.idioms[item.word], mends) or ""
@@ -48,9 +50,8 @@ def _evidence(item: Any, language: Language, mends: tuple[str, ...]) -> str:
         shown = [f"“{span}”" if " " not in span and span else "no known form" for span in spans]
         return f"The synonym: {shown[0]} against {shown[1]}"
     if item.condition in ("s1_prime", "s3"):
-        return "The second conjunct: “{}” against “{}”".format(
-            *(rules.second_conjunct(t, language) for t in texts)
-        )
+        first, second = (rules.second_conjunct(text, language) for text in texts)
+        return f"The second conjunct: “{first}” against “{second}”"
     if item.condition != "sentence" and rules.one_word_differs(texts[0], texts[1], language, ["identical"]):
         return "The translations are alike, where one word should differ."
     return ""

@@ -10,7 +10,7 @@ TOLERANCE = 0.2  # BLEU, between processors that round differently
 
 
 def quality(system: System, pairs: Sequence[Sequence[str]]) -> tuple[dict[str, float], dict[str, str]]:
-    """The scores `bleu` and `chrf` on (source, reference) pairs, and sacreBLEU's signature for each."""
+    """Return `bleu` and `chrf` on (source, reference) pairs, and sacreBLEU's signature for each."""
     english, references = zip(*pairs, strict=True)
     translations = system.translate(english)
     metrics = {"bleu": BLEU(), "chrf": CHRF()}

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from paradox import ToolError, systems
-from paradox.study import cache
+from paradox.evaluation import cache
 from paradox.systems.system import System
 
 ENGLISH = [f"Sentence {n}." for n in range(200)]

@@ -1,0 +1,1 @@
+"""Build the book from the chapters, with its explorer, slides and handouts."""

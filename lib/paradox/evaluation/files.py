@@ -1,0 +1,41 @@
+"""`paradox score`: judge translations that were made elsewhere."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from paradox.errors import InputError
+from paradox.evaluation.judging import evaluation_of, judge
+from paradox.evaluation.result import Evaluation, check_names, combine
+from paradox.scoring.rules import check_rules
+from paradox.suites.suite import read
+from paradox.text.files import read_lines
+from paradox.text.translations import join_subwords, read_translations, seem_unrelated
+
+_UNRELATED = (
+    "the lines do not seem to translate source.txt, and may be for another export or in another order"
+)
+
+
+def score(
+    folder: Path, files: Sequence[Path], names: Sequence[str] = (), rules: str = "paper", encoding: str = ""
+) -> Evaluation:
+    """Evaluate `files`, each of which translates the source.txt in `folder` line by line."""
+    check_rules(rules)
+    if names and len(names) != len(files):
+        raise InputError(f"Got {len(names)} names for {len(files)} files. Give one --name a file, or none.")
+    stems = [file.stem for file in files]
+    names = names or (stems if len(set(stems)) == len(stems) else [str(file) for file in files])
+    check_names(names)
+    suite = read(folder)
+    source, english = folder / "source.txt", suite.lines()
+    if source.exists() and read_lines(source) != english:
+        raise InputError(f"{source} has changed since it was exported. Export it again, and translate that.")
+    # An export of format 1 has no controls, and its translations must serve for a new export of that suite.
+    outputs = [read_translations(file, english, source, len(suite.controls), encoding) for file in files]
+    done = []
+    for name, file, lines in zip(names, files, outputs, strict=True):
+        about = {"name": name, "kind": "file", "file": str(file), "held_out_only": False}
+        warning = _UNRELATED if seem_unrelated(english[: len(lines)], join_subwords(lines)) else ""
+        judged = judge(suite, dict(zip(english, lines, strict=False)), rules, system=name)
+        done.append(evaluation_of(judged, suite, rules, about, warning))
+    return combine(done)

@@ -1,0 +1,152 @@
+"""The steps of `evaluate` that follow translation: a verdict an item, then rates, then comparisons."""
+
+from collections.abc import Mapping
+from importlib import metadata
+from typing import Any
+
+import pandas as pd
+
+from paradox.errors import InputError
+from paradox.evaluation.result import FORMAT, Evaluation, check_names
+from paradox.scoring import comparison, rates
+from paradox.scoring import rules as scoring
+from paradox.suites.suite import Suite, sentences
+from paradox.systems.system import System
+from paradox.text.translations import join_subwords
+
+_TWO_SYSTEMS = "Give the results of two or more systems, on one suite with one seed."
+
+
+def testable(system: System, suite: Suite) -> pd.DataFrame:
+    """Return the items on which the system cannot have trained. There must be some."""
+    items = suite.items[suite.items["held_out"]] if system.desk_trained else suite.items
+    if items.empty:
+        raise InputError(
+            f"{system.name} may have trained on every item of {suite.name}. Choose another suite."
+        )
+    return items
+
+
+def controls_for(suite: Suite, rules: str) -> list[str]:
+    """Return the control sentences that these rules read. The paper's read none."""
+    return list(suite.controls.values()) if "controls" in scoring.mends_of(rules) else []
+
+
+def judge(
+    suite: Suite, translations: Mapping[str, str], rules: str = "paper", *, system: System | str = "system"
+) -> pd.DataFrame:
+    """Give each item of a suite its verdict.
+
+    Args:
+        suite: From `load_suite`.
+        translations: A dict from each sentence of `suite.lines()` to its translation.
+        rules: `paper`, or `audited`, which mends their weak points.
+        system: What translated, or a name for it. Give a desk model itself, since it has trained on most
+            natural items of the paper's suite: those are then left out, as `evaluate` does.
+
+    Returns:
+        A row an item, as in items.tsv. Its `verdict` is 1 for consistent or, for an idiom, for literal.
+        It is missing where the rule leaves the item out.
+
+    Example:
+        >>> suite = paradox.load_suite(size=1, tests=["substitutivity"])
+        >>> capitals = {line: line.upper() for line in suite.lines()}
+        >>> items = paradox.judge(suite, capitals)
+        >>> len(items), int(items["verdict"].sum())
+        (400, 0)
+    """
+    if not isinstance(translations, Mapping):
+        raise InputError("translations must be a dict, such as dict(zip(suite.lines(), translations)).")
+    name, items = (
+        (system.name, testable(system, suite)) if isinstance(system, System) else (system, suite.items)
+    )
+    english = sentences(items) + [each for each in controls_for(suite, rules) if each in translations]
+    if lacking := [sentence for sentence in english if not isinstance(translations.get(sentence), str)]:
+        raise InputError(f"translations has no text for {len(lacking)} sentences, such as {lacking[0]!r}.")
+    plain = dict(zip(english, join_subwords([translations[each] for each in english]), strict=True))
+    judged = scoring.judge(items, plain, suite.language, scoring.mends_of(rules), suite.controls)
+    judged.insert(0, "system", name)
+    return judged.reset_index(drop=True)
+
+
+def summarise(items: pd.DataFrame) -> pd.DataFrame:
+    """Average verdicts into rates, with 95% intervals.
+
+    Args:
+        items: From `judge`, or some of its rows. It may hold several systems.
+
+    Returns:
+        A row a rate, as in summary.tsv. A rate that means nothing has no `value`, and its `warning` says why.
+
+    Example:
+        >>> suite = paradox.load_suite(size=2, tests=["systematicity"])
+        >>> backwards = {line: " ".join(word[::-1] for word in line.split()) for line in suite.lines()}
+        >>> summary = paradox.summarise(paradox.judge(suite, backwards))
+        >>> summary[["condition", "value", "n", "excluded"]]
+          condition  value   n  excluded
+        0        np    1.0  20         0
+        1        vp    1.0  20         0
+        2  s1_prime    NaN   0        20
+        3        s3    NaN   0        20
+    """
+    if not (isinstance(items, pd.DataFrame) and {"system", "verdict"} <= set(items) and len(items)):
+        raise InputError("Expected a table of one or more items with their verdicts, as `judge` gives it.")
+    by_system = items.groupby("system", sort=False)
+    return pd.concat([_summary(own, rates.tally(own)) for _, own in by_system], ignore_index=True)
+
+
+def compare(*results: Evaluation | pd.DataFrame) -> pd.DataFrame:
+    """Compare systems that were tested on one suite, item by item.
+
+    Args:
+        results: What `evaluate` or `judge` gave. Each system needs a name of its own.
+
+    Returns:
+        A row for each rate and each two systems, as in comparison.tsv. It has their paired `difference`,
+        its 95% interval, and a p-value that is corrected for the number of rows.
+
+    Example:
+        >>> suite = paradox.load_suite(size=1, tests=["substitutivity"])
+        >>> whole = paradox.judge(suite, {line: line[::-1] for line in suite.lines()}, system="whole")
+        >>> start = paradox.judge(suite, {line: line[8::-1] for line in suite.lines()}, system="start")
+        >>> paradox.compare(whole, start)[["system_a", "system_b", "condition", "difference"]]
+          system_a system_b condition  difference
+        0    whole    start  sentence        -1.0
+        1    whole    start   synonym        -1.0
+    """
+    if not results:
+        raise InputError(_TWO_SYSTEMS)
+    summaries = [each.summary if isinstance(each, Evaluation) else summarise(each) for each in results]
+    check_names([name for summary in summaries for name in summary["system"].unique()])
+    items = pd.concat([each.items if isinstance(each, Evaluation) else each for each in results])
+    places = items.groupby(["condition", "data", "template", "word", "line"])
+    if items["system"].nunique() < 2 or (places["source"].nunique() > 1).any():
+        raise InputError(_TWO_SYSTEMS)
+    return comparison.compare(items, pd.concat(summaries))
+
+
+def evaluation_of(
+    judged: pd.DataFrame, suite: Suite, rules: str, about: dict[str, Any], warning: str
+) -> Evaluation:
+    """Sum up one system's judged items.
+
+    `about` describes it in run.json, and `warning` goes on every rate.
+    """
+    counts = rates.tally(judged)
+    versions = {"format": FORMAT, "version": metadata.version("paradox-mt")}
+    signature = versions | suite.signature() | {"rules": rules, "systems": [about]}
+    return Evaluation(_summary(judged, counts, warning), judged, counts, signature, suite.language)
+
+
+def _summary(judged: pd.DataFrame, counts: pd.DataFrame, warning: str = "") -> pd.DataFrame:
+    """Return one system's rates, with a warning on the literal ones if it lacks too many keywords."""
+    summary = rates.summarise(counts)
+    warnings = [[own, warning] for own in summary["warning"]]
+    if "known" in judged:
+        known = judged[judged["test"] == "idioms"].groupby("word")["known"].first()
+        lacking = len(known) - known.sum()
+        if lacking > rates.WARN_ABOVE * len(known):
+            verb = "fails" if known.notna().any() else "has no translation of"
+            for row in summary.index[summary["condition"] == "literal"]:
+                warnings[row].append(f"the system {verb} {lacking} of {len(known)} controls")
+    return summary.assign(warning=["; ".join(filter(None, each)) for each in warnings])

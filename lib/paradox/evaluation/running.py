@@ -1,0 +1,103 @@
+"""Have systems translate a suite, and evaluate what they give."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from paradox import suites, systems
+from paradox.checks import is_text, is_whole
+from paradox.errors import InputError
+from paradox.evaluation import cache as translation_cache
+from paradox.evaluation import noise as noise_floors
+from paradox.evaluation.judging import controls_for, evaluation_of, judge, testable
+from paradox.evaluation.result import Evaluation, check_names, combine
+from paradox.scoring.rules import check_rules
+from paradox.suites.suite import TESTS, Suite, sentences
+from paradox.systems import SystemLike
+from paradox.systems.system import System
+from paradox.text.translations import join_subwords
+
+
+def evaluate(
+    system: SystemLike | Sequence[SystemLike],
+    suite: str | Path = "generated",
+    language: str | Path = "nl",
+    size: int | str = 10,
+    seed: int = 1,
+    rules: str = "paper",
+    *,
+    tests: Sequence[str] = TESTS,
+    beam: int = 5,
+    device: str = "auto",
+    prompt: str | None = None,
+    trust_checkpoint: bool = False,
+    fast: bool = False,
+    cache: bool = True,
+    cache_key: str | None = None,
+    noise: int = noise_floors.SENTENCES,
+) -> Evaluation:
+    """Test one translation system or several, as `paradox run` does.
+
+    It loads the suite and the systems, translates, and then calls `judge` and `summarise`.
+    The arguments that are not listed here are those of `load_suite` and `load_system`.
+
+    Args:
+        system: What `load_system` takes, or a list of those.
+        rules: `paper`, or `audited`, which mends their weak points.
+        cache: Whether to read and keep translations on disk.
+        cache_key: The version of a function, command or server. Without one, only models are cached.
+        noise: How many sentences to translate a second time, for the noise floor.
+
+    Returns:
+        An `Evaluation`.
+
+    Example:
+        >>> result = paradox.evaluate("desk-full", size=1, tests=["systematicity"])
+        >>> list(result.summary["condition"])
+        ['np', 'vp', 's1_prime', 's3']
+        >>> result.write("out/first")
+    """
+    check_rules(rules)
+    loaded = suites.load(suite, language, size, seed, tests)
+    given: Sequence[Any] = system if isinstance(system, list | tuple) else [system]
+    options: dict[str, Any] = {"prompt": prompt, "trust_checkpoint": trust_checkpoint, "fast": fast}
+    chosen = load_all(given, loaded.language.code, beam, device, **options)
+    done = [run(each, loaded, rules, cache=cache, cache_key=cache_key, noise=noise) for each in chosen]
+    return combine(done)
+
+
+def load_all(given: Sequence[SystemLike], *arguments: Any, **options: Any) -> list[System]:
+    """Load all systems, as `load_system` does, so that a bad name shows before any translates."""
+    chosen = [systems.load(each, *arguments, **options) for each in given]
+    check_names([each.name for each in chosen])
+    return chosen
+
+
+def run(
+    system: System,
+    suite: Suite,
+    rules: str = "paper",
+    *,
+    cache: bool = True,
+    cache_key: str | None = None,
+    noise: int = 0,
+) -> Evaluation:
+    """Translate a suite with one system, and return its evaluation.
+
+    `noise` sentences are translated a second time, for the noise floor.
+    """
+    if not (cache_key is None or is_text(cache_key)):
+        raise InputError(f"The cache key must be text, such as the system's version; found {cache_key!r}.")
+    if not is_whole(noise):
+        raise InputError(f"noise must be a number of sentences, from 0; found {noise!r}.")
+    english = list(dict.fromkeys(sentences(testable(system, suite)) + controls_for(suite, rules)))
+    output = translation_cache.translate(system, english, cache_key) if cache else system.translate(english)
+    about = {"name": system.name, **system.settings, "held_out_only": system.desk_trained}
+    floor = {}
+    if noise:
+        plain = dict(zip(english, join_subwords(output), strict=True))
+        floor = noise_floors.noise_floor(system, plain, noise, suite.seed)
+    if floor:
+        about["noise_floor"] = floor
+    judged = judge(suite, dict(zip(english, output, strict=True)), rules, system=system)
+    return evaluation_of(judged, suite, rules, about, noise_floors.warning(floor))

@@ -1,0 +1,154 @@
+"""Means, contrasts, correlations and slopes, each with a 95% interval."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr, stdtr, stdtrit
+
+_RESAMPLES = 1000
+_NO_VARIANCE = 1e-15  # what rounding leaves of zero
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A number, and how sure it is."""
+
+    value: float
+    low: float  # of the 95% interval
+    high: float
+    sampling: float = np.nan  # the standard error from the choice of items
+    seeds: float = np.nan  # the standard error from the choice of seeds
+
+
+def critical_t(freedom: float) -> float:
+    """Return how many standard errors a 95% interval reaches to each side, by Student's t."""
+    return float(stdtrit(freedom, 0.975))
+
+
+def student(value: float, parts: list[tuple[float, int]]) -> tuple[float, float]:
+    """Return the interval from independent `parts`, each a variance and its degrees of freedom."""
+    variance = sum(part for part, _ in parts)
+    if not variance > 0:
+        return (value, value) if variance == 0 else (np.nan, np.nan)
+    freedom = variance**2 / sum(part**2 / degrees for part, degrees in parts)  # Satterthwaite's
+    margin = critical_t(freedom) * variance**0.5
+    return value - margin, value + margin
+
+
+def mean(values: Iterable[float]) -> Estimate:
+    """Estimate the mean of independent values, such as one a seed, or a paired difference a template."""
+    sample = pd.Series(list(values), dtype=float).dropna()
+    low, high = student(sample.mean(), [(sample.sem() ** 2, len(sample) - 1)])
+    return Estimate(sample.mean(), low, high, sample.sem())
+
+
+def contrast(values: pd.DataFrame, weights: Mapping[str, float]) -> Estimate:
+    """Estimate a weighted sum of some groups' means. `values` has the columns `group seed cluster value`.
+
+    Groups are paired by cluster (a template or a word), and their seeds are independent. The interval covers
+    the choice of both, so with one seed in a group, or one cluster, there is none.
+    """
+    values = values[values["group"].isin(list(weights))].dropna(subset="value")
+    wide = values.groupby(["cluster", "group"])["value"].mean().unstack().reindex(columns=list(weights))
+    by_cluster = (wide.dropna() * pd.Series(weights)).sum(axis=1)
+    if by_cluster.empty:
+        return Estimate(np.nan, np.nan, np.nan)
+    by_seed = values[values["cluster"].isin(by_cluster.index)].groupby(["group", "seed"])["value"].mean()
+    variances = [(by_cluster.sem() ** 2, len(by_cluster) - 1)]
+    for group, weight in weights.items():
+        variances.append(((weight * by_seed[group].sem()) ** 2, len(by_seed[group]) - 1))
+    value = float(by_cluster.mean())
+    error_of_seeds = sum(variance for variance, _ in variances[1:]) ** 0.5
+    return Estimate(value, *student(value, variances), by_cluster.sem(), error_of_seeds)
+
+
+def correlation(
+    x: pd.Series, y: pd.Series, clusters: pd.Series | None = None, ranks: bool = False
+) -> Estimate:
+    """Estimate Pearson's correlation or, on `ranks`, Spearman's, by resampling the rows or `clusters`."""
+    from scipy.stats import rankdata  # takes half a second to import
+
+    points = np.column_stack([x, y]).astype(float)  # (rows, 2)
+    labels = np.arange(len(x)) if clusters is None else np.asarray(clusters)
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    if len(members) < 5:
+        return Estimate(np.nan, np.nan, np.nan)
+
+    def coefficient(rows: np.ndarray) -> float:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return float(np.corrcoef((rankdata(rows, axis=0) if ranks else rows).T)[0, 1])
+
+    draws = np.random.default_rng(1).integers(len(members), size=(_RESAMPLES, len(members)))
+    resampled = [coefficient(points[np.concatenate([members[each] for each in draw])]) for draw in draws]
+    return Estimate(coefficient(points), *np.nanpercentile(resampled, [2.5, 97.5]))
+
+
+def slope(y: np.ndarray, x: np.ndarray, controls: np.ndarray, clusters: np.ndarray) -> Estimate:
+    """Estimate how much y rises with a standard deviation of x, once `controls` are taken out of both.
+
+    `controls` is (rows, controls). The interval is a jackknife's over the clusters, the safest with few.
+    """
+    points, controls = np.column_stack([y, x]).astype(float), controls.astype(float)
+
+    def fit(rows: np.ndarray) -> tuple[float, float]:
+        explained = controls[rows] @ np.linalg.lstsq(controls[rows], points[rows], None)[0]
+        rest_y, rest_x = (points[rows] - explained).T
+        return (rest_y @ rest_x / (rest_x @ rest_x) if rest_x.std() > 1e-9 else np.nan), rest_x.std()
+
+    coefficient, deviation = fit(np.ones(len(y), bool))
+    without_each = np.array([fit(clusters != each)[0] for each in np.unique(clusters)]) * deviation
+    value, freedom = coefficient * deviation, len(without_each) - 1
+    return Estimate(value, *student(value, [(freedom * without_each.var(), freedom)]))
+
+
+def clustered_variance(values: np.ndarray, clusters: np.ndarray) -> tuple[float, int]:
+    """Return the variance of the mean of `values` if only the clusters are independent, and their number."""
+    residuals = np.bincount(pd.factorize(clusters)[0], values - values.mean()) / len(values)
+    count = len(residuals)
+    return (count / (count - 1) * float(residuals @ residuals) if count > 1 else np.nan), count
+
+
+def interval(rates: np.ndarray, clusters: np.ndarray, items: int) -> tuple[float, float]:
+    """Return the interval for the mean of cell `rates`, where cells with one cluster label are dependent.
+
+    It is Wilson's interval with the number of independent items that would give the variance seen
+    between clusters, and with Student's t because clusters are few (after Korn and Graubard 1998).
+    """
+    rate = float(rates.mean())
+    variance, count = clustered_variance(rates, clusters)
+    if count < 2:
+        return np.nan, np.nan
+    effective_items = min(items, rate * (1 - rate) / variance) if variance > _NO_VARIANCE else items
+    pull = critical_t(count - 1) ** 2 / effective_items  # towards a half
+    centre = (rate + pull / 2) / (1 + pull)
+    margin = (pull * rate * (1 - rate) + pull**2 / 4) ** 0.5 / (1 + pull)
+    return (max(centre - margin, 0.0) if rate > 0 else 0.0), (min(centre + margin, 1.0) if rate < 1 else 1.0)
+
+
+def paired(verdicts: np.ndarray, cells: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
+    """Compare `verdicts` (items, 2) by a t test on the differences in cell means, clustered as a rate is.
+
+    Returns `value_a value_b difference` and, with two clusters or more, `low high p`.
+    """
+    _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
+    a, b = (np.bincount(cell, column) / np.bincount(cell) for column in verdicts.T)  # (cells,) each
+    difference = float(np.mean(a - b))
+    found = {"value_a": a.mean(), "value_b": b.mean(), "difference": difference}
+    variance, count = clustered_variance(a - b, clusters[first])
+    if count < 2:
+        return found
+    if variance > _NO_VARIANCE:
+        margin = critical_t(count - 1) * variance**0.5
+        p = 2 * stdtr(count - 1, -abs(difference) / variance**0.5)
+    else:  # every cluster differs alike, which is no proof of certainty: the rule of three, and a sign test
+        margin = 3 / len(verdicts)
+        p = 1.0 if abs(difference) < 1e-12 else 2 * bdtr(0, count, 0.5)
+    return found | {"low": max(difference - margin, -1), "high": min(difference + margin, 1), "p": float(p)}
+
+
+def holm(p: pd.Series) -> pd.Series:
+    """Correct each p-value for all the tests in `p`, by Holm's method."""
+    ranked = p.dropna().sort_values()
+    return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(p.index)
