@@ -6,10 +6,13 @@ COMMA := ,
 # The stamp names the kind of environment, so that installing micromamba later brings fairseq.
 READY := .venv/.ready-$(if $(CONDA),conda,pip)
 
-.PHONY: book lab test test-slow setup
+.PHONY: book check lab test test-slow setup
 
 book: $(READY)
 	@"$(BIN)/paradox" book --profile $(PROFILE)
+
+check: $(READY)
+	@"$(BIN)/python" -m experiments.check
 
 lab: $(READY)
 	JUPYTER_PREFER_ENV_PATH=1 "$(BIN)/jupyter" lab --allow-root notebooks
@@ -39,5 +42,5 @@ else
 	{ cat environment.yml; [ "$$(uname -m)" != x86_64 ] || echo '  - libblas=*=*mkl'; } > _build/environment.yml
 	"$(CONDA)" env create --yes --quiet --prefix "$(VENV)" --file _build/environment.yml
 endif
-	"$(BIN)/python" -m pip install --quiet --editable '.[book,test$(if $(CONDA),$(COMMA)hf)]'
+	"$(BIN)/python" -m pip install --quiet --editable '.[book,test$(if $(CONDA),$(COMMA)hf$(COMMA)experiments)]'
 	touch $@

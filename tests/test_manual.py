@@ -22,7 +22,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from paradox import cli
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT
 from paradox.suites.corpus import reading
 from paradox.text.files import write_lines, write_text
 from paradox.training.toy import toy_corpus
@@ -31,13 +31,13 @@ BLOCK = re.compile(r"(?ms)^ *```(sh|python|text)\n(.*?)^ *```")
 MANUAL = [PROJECT / "README.md", PROJECT / "book/teaching.md", *sorted(PROJECT.glob("book/reference/*.md"))]
 PAGES = [page for page in MANUAL if re.search("```(sh|python)", page.read_text())]
 SLOW = re.compile(r"hf:|--suite paper|PROFILE=full|--profile paper|paradox train|runs/desk/runs")
-# `make test` runs this file, test_install.py runs pip, and test_lab.py runs JupyterLab.
-ELSEWHERE = re.compile(r"make test|pip install|make lab|jupyter lab")
+# `make test` runs this file, test_check.py the check, test_install.py pip, and test_lab.py JupyterLab.
+ELSEWHERE = re.compile(r"make test|make check|pip install|make lab|jupyter lab")
 
 PARADOX = """#!{python}
 import functools, os, pathlib, sys
 from paradox import cli
-from paradox.book import build
+from paradox.book.site import build
 
 arguments = sys.argv[1:]
 build.build = functools.partial(build.build, project=pathlib.Path("one-chapter").resolve())
@@ -107,8 +107,9 @@ def script(page, folder, quick):
         for line in textwrap.dedent(text).splitlines() if kind == "sh" else ():
             if not (ELSEWHERE.match(line) or (quick and SLOW.search(line))):
                 line = line.replace("http://localhost:8000/v1", os.environ["OPENAI_BASE_URL"])
-                lines += ["python labellers.py"] * ("annotate collect" in line)
-                lines.append(line + " --help" * line.startswith("python experiments/"))
+                if "annotate collect" in line:
+                    lines.append("python labellers.py")
+                lines.append(f"{line} --help" if line.startswith("python -m experiments") else line)
     return [line for line in lines if not (quick and line.startswith("papermill"))]  # test_notebooks.py does
 
 

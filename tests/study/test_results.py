@@ -1,11 +1,12 @@
+import re
+
 import pytest
 
 from paradox import suites, systems
-from paradox.book import verdicts
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT, verdicts
+from paradox.evaluation.quality import TOLERANCE, quality
 from paradox.sources import parallel
 from paradox.study import labelled, reference, results, series, verdict
-from paradox.study.quality import TOLERANCE, quality
 from paradox.study.series import RUN
 from paradox.suites import grammar
 from paradox.suites.suite import TESTS
@@ -63,10 +64,11 @@ def test_the_readme_quotes_the_recorded_bleu():
 
 
 def test_the_readme_counts_the_recorded_runs_and_their_verdicts():
-    readme, runs = (PROJECT / "README.md").read_text(), results.recorded("study-runs")["group"].value_counts()
-    assert f"{runs['small']} small, {runs['medium']} medium and {runs['full']} full runs" in readme
-    claims = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading()))
-    _, tally, _ = verdicts.tally(claims, verdicts.translation()).split("**")
+    readme, study = (PROJECT / "README.md").read_text(), series.recorded()
+    for size, count in results.recorded("study-runs")["group"].value_counts().items():
+        assert re.search(rf"\b{count} (runs )?on {study.label(size)}", readme)
+    claims = verdict.claims(study, labelled.for_verdict(labelled.first_reading()))
+    _, tally, _ = verdicts.tally(claims, verdicts.wording()).split("**")
     assert f"{len(claims)} claims, {tally} in it" in readme
 
 

@@ -1,11 +1,8 @@
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from paradox import InputError, systems
-from paradox.book.build import PROJECT
 from paradox.study import inside
 from paradox.systems.encoder import Encoder
 from paradox.training.run import fairseq_available
@@ -14,14 +11,12 @@ FOLDER = systems.MODELS / "desk-full"
 
 
 @pytest.mark.skipif(not fairseq_available(), reason="a pip install has no fairseq")
-def test_the_states_are_fairseqs(tmp_path, monkeypatch):
+def test_the_states_are_fairseqs(tmp_path):
     import torch
     from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
+    from experiments.benchmarks.as_fairseq import write_checkpoint
     from paradox.training.export import checkpoints_loadable
-
-    monkeypatch.setattr(sys, "path", [str(PROJECT / "experiments"), *sys.path])
-    from as_fairseq import write_checkpoint
 
     with checkpoints_loadable():
         [model], _, task = load_model_ensemble_and_task([str(write_checkpoint(FOLDER, tmp_path))])

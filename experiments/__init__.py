@@ -1,0 +1,1 @@
+"""What makes and checks the recorded results. Run each as `python -m experiments.…`."""

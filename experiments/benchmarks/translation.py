@@ -1,0 +1,120 @@
+"""How much faster does desk-full translate a suite here than through fairseq-generate, and at what cost?
+
+    python -m experiments.benchmarks.translation
+
+All decode the same weights and distinct sentences at beam 5, on all cores. fairseq's time is its own count
+of generation alone. Ours is from a loaded model and an empty cache, with subwords and the cache included.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+import sentencepiece
+
+from experiments.benchmarks import speed_page
+from experiments.benchmarks.as_fairseq import write_checkpoint
+from experiments.benchmarks.machine import machine
+from paradox import evaluation, suites, systems
+from paradox.evaluation import cache, noise
+from paradox.evaluation.quality import quality
+from paradox.sources import parallel
+from paradox.suites.suite import sentences
+from paradox.systems.system import System
+from paradox.text.files import write_lines
+from paradox.text.translations import join_subwords, read_translations
+
+MODEL = "desk-full"
+ITEMS_A_CELL = {"generated": 10, "paper": 3}
+PEER = "-s en -t nl --dataset-impl raw --beam 5 --batch-size 256 --num-workers 0 --cpu"
+Timed = Callable[[list[str]], tuple[list[str], float]]
+
+
+def peer(folder: Path) -> Timed:
+    checkpoint = write_checkpoint(systems.MODELS / MODEL, folder)
+    splitter = sentencepiece.SentencePieceProcessor(model_file=str(systems.MODELS / MODEL / "subwords.model"))
+
+    def translate(english: list[str]) -> tuple[list[str], float]:
+        write_lines(folder / "test.en-nl.en", map(" ".join, splitter.encode(english, out_type=str)))
+        command = [sys.executable, "-m", "fairseq_cli.generate", folder, "--path", checkpoint, *PEER.split()]
+        ours_to_trust = os.environ | {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"}
+        done = subprocess.run(list(map(str, command)), env=ours_to_trust, capture_output=True, check=True)
+        (folder / "log").write_bytes(done.stdout)
+        log = done.stdout + done.stderr
+        seconds = float(re.findall(rb"tokens\) in ([\d.]+)s", log)[-1])
+        return join_subwords(read_translations(folder / "log", english, "the suite")), seconds
+
+    return translate
+
+
+def ours(system: System) -> Timed:
+    def translate(english: list[str]) -> tuple[list[str], float]:
+        system.translate(["Start."])
+        with tempfile.TemporaryDirectory() as empty:
+            earlier = os.environ.copy()
+            os.environ["PARADOX_CACHE"] = empty
+            start = time.perf_counter()
+            translations = cache.translate(system, english)
+            seconds = time.perf_counter() - start
+            os.environ.clear()
+            os.environ.update(earlier)
+        return translations, seconds
+
+    return translate
+
+
+def replay(english: list[str], translations: list[str]) -> System:
+    known = dict(zip(english, translations, strict=True))
+    return System("", lambda asked: [known[each] for each in asked], {})
+
+
+def main(folder: Path) -> None:
+    models = {"paradox": systems.load(MODEL), "paradox --fast": systems.load(MODEL, fast=True)}
+    engines = {"fairseq-generate": peer(folder)} | {name: ours(system) for name, system in models.items()}
+    flores = parallel.test_set("flores")
+    english = [pair[0] for pair in flores]
+    bleu = {
+        name: quality(replay(english, timed(english)[0]), flores)[0]["bleu"]
+        for name, timed in engines.items()
+    }
+    rows = []
+    for suite in (suites.load(name, size=size) for name, size in ITEMS_A_CELL.items()):
+        english = sentences(suite.items)
+        done = {name: timed(english) for name, timed in engines.items()}
+        rates = {
+            name: evaluation.run(replay(english, lines), suite).summary for name, (lines, _) in done.items()
+        }
+        (theirs, their_seconds), bounds = done["fairseq-generate"], rates["fairseq-generate"]
+        for name, (lines, seconds) in done.items():
+            known = dict(zip(english, lines, strict=True))
+            floor = noise.noise_floor(models[name], known, 500, 1) if name in models else {}
+            rows.append(
+                {
+                    "suite": suite.name,
+                    "engine": name,
+                    "sentences": len(english),
+                    "seconds": seconds,
+                    "speed": their_seconds / seconds,
+                    "bleu": bleu[name],
+                    "same": sum(map(str.__eq__, lines, theirs)) / len(lines),
+                    "noise": floor["changed"] / floor["sentences"] if floor else None,
+                    "largest_shift": (rates[name]["value"] - bounds["value"]).abs().max(),
+                    "rates_outside": int(
+                        (~rates[name]["value"].between(bounds["low"], bounds["high"])).sum()
+                    ),
+                }
+            )
+    table = pd.DataFrame(rows)
+    speed_page.save("translation", table, machine() | {"systems": [models["paradox"].settings]})
+    print(table.to_string(index=False))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

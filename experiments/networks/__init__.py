@@ -1,0 +1,1 @@
+"""The networks and data of the TPDN experiments."""

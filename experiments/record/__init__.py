@@ -1,0 +1,1 @@
+"""The recorders, which write the tables of `paradox.study.results`."""

@@ -1,0 +1,119 @@
+"""Fit TPDNs and TRE to the desk models' encoders, and relate the errors to the translations.
+
+    python -m experiments.record.inside runs/desk/SIZE-seed1
+
+It reads the shipped models, and follows the checkpoints of the run that it is given. A run of the size
+`large` has records of its own, which hold all four sizes.
+"""
+
+import dataclasses
+import itertools
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.record.store import save
+from experiments.record.translations import steps
+from paradox import evaluation, languages, suites, systems
+from paradox.evaluation.controls import keyword_controls
+from paradox.study import inside, results
+from paradox.suites import Suite
+from paradox.systems.encoder import Encoder
+from paradox.text.files import read_table
+from paradox.text.idioms import idioms_in
+from paradox.text.sentences import words
+from paradox.training.recipes import PAPER_TRAIN_SIZES, TRAIN_SIZES
+
+PAIRS, SEED, USES, ITEMS_A_CELL = 100, 1, 40, 3
+METHODS = (*inside.SCHEMES, "tre", "shuffled tre")
+PREDICTORS = ("bow", "tree", "tre")
+
+
+def sizes_for(out: Path) -> tuple[str, ...]:
+    return TRAIN_SIZES if out.name.startswith("large") else PAPER_TRAIN_SIZES
+
+
+def name_for(record: str, out: Path) -> str:
+    return results.of_size(record, sizes_for(out)[-1])
+
+
+def fits(out: Path) -> None:
+    """Record each encoder's errors, and their slopes on its model's inconsistency."""
+    sizes = sizes_for(out)
+    pairs, dutch = inside.template_pairs(PAIRS, SEED), languages.load("nl")
+    encoders = {size: Encoder.load(systems.MODELS / f"desk-{size}") for size in sizes}
+    failed = {size: inside.inconsistent(systems.load(f"desk-{size}"), pairs, dutch) for size in sizes}
+    encoders = {"untrained": encoders["full"].untrained(SEED)} | encoders
+    encoders |= {path.name: Encoder.load(path) for path in steps(out)}
+    rows, slopes = [], []
+    for name, encoder in encoders.items():
+        pooled = inside.pooled(encoder, list(pairs["text"]))
+        last = max(layer for _, layer in pooled)
+        for ((pooling, layer), vectors), method in itertools.product(pooled.items(), METHODS):
+            if name.isdecimal() and (layer < last or method not in PREDICTORS):
+                continue
+            found, key = inside.errors(pairs, vectors, method), (name, pooling, layer, method)
+            rows.append((*key, *dataclasses.astuple(inside.mean_error(pairs, found))[:3]))
+            for size in sizes if layer == last and method in PREDICTORS else ():
+                if name in (size, "untrained"):
+                    estimate = inside.prediction(pairs, found, failed[size], encoder)
+                    slopes.append((*key, size, failed[size].mean(), *dataclasses.astuple(estimate)[:3]))
+    key_columns, numbers = ["encoder", "pooling", "layer", "method"], ["value", "low", "high"]
+    weights = {size: systems.load(f"desk-{size}").settings["weights_sha256"] for size in sizes}
+    signature = {"pairs_a_template": PAIRS, "seed": SEED, "weights_sha256": weights, "run": out.name}
+    save(name_for("inside-fits", out), pd.DataFrame(rows, columns=key_columns + numbers), signature)
+    save(
+        name_for("inside-slopes", out),
+        pd.DataFrame(slopes, columns=[*key_columns, "size", "inconsistent", *numbers]),
+        signature,
+    )
+
+
+def plain_sentences(out: Path, idioms: list[str]) -> list[str]:
+    """Everyday training sentences without a test idiom, some for each of the idioms' words."""
+    train = read_table(out.parent / "data/train.tsv")
+    train = train[train["origin"] == "tatoeba"]  # the other sources were picked for holding some idiom
+    english = train.loc[idioms_in(train["english"], idioms).map(len) == 0, "english"]
+    vocabularies = english.map(lambda text: set(words(text)))
+    wanted = sorted({word for idiom in idioms for word in idiom.split()})
+    return list(
+        dict.fromkeys(
+            text for word in wanted for text in english[[word in each for each in vocabularies]][:USES]
+        )
+    )
+
+
+def idiom_suite() -> Suite:
+    suite = suites.load("generated", size=ITEMS_A_CELL, seed=SEED, tests=["idioms"])
+    return dataclasses.replace(suite, items=suite.items.query("data == 'synthetic'").reset_index(drop=True))
+
+
+def idioms(out: Path) -> None:
+    """Record each idiom's error and literal rate at each checkpoint."""
+    suite = idiom_suite()
+    plain = plain_sentences(out, list(suite.language.idioms))
+    tables: list[pd.DataFrame] = []
+    for path in steps(out):
+        system, encoder = systems.load(f"ct2:{path}"), Encoder.load(path)
+        items = evaluation.run(system, suite).items
+        items["error"] = inside.idiom_errors(encoder, plain, items)
+        items["untrained"] = inside.idiom_errors(encoder.untrained(SEED), plain, items) if not tables else 0
+        means = (
+            items.rename(columns={"verdict": "literal"})
+            .groupby("word")[["literal", "error", "untrained"]]
+            .mean()
+        )
+        known = keyword_controls(system, suite.language).set_index("word")["known"].astype(int)
+        tables.append(means.astype(float).assign(step=int(path.name), known=known))
+        tables[-1]["untrained"] = tables[0]["untrained"]
+    save(
+        name_for("inside-idioms", out),
+        pd.concat(tables).reset_index(),
+        suite.signature() | {"plain": len(plain)},
+    )
+
+
+if __name__ == "__main__":
+    fits(Path(sys.argv[1]))
+    idioms(Path(sys.argv[1]))

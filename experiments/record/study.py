@@ -1,0 +1,122 @@
+"""Record the finished runs of a folder in the study, and keep their weights.
+
+    python -m experiments.record.study runs/desk
+
+The folder is the `--out` of `paradox train --recipe desk`. A run that is not in it keeps its recorded rows,
+so the study can be trained in parts. The public data is downloaded or mirrored.
+"""
+
+import argparse
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from experiments.record import corpus_statistics, kept
+from experiments.record import translations as stored
+from experiments.record.store import commit, save, save_runs
+from paradox import evaluation, systems
+from paradox.evaluation.quality import quality
+from paradox.evaluation.runs import Run
+from paradox.study import results, series
+from paradox.text.files import read_json, read_table
+from paradox.training import desk, run
+from paradox.training.folder import RunFolder
+from paradox.training.recipes import TRAIN_SIZES
+
+WATCHED, SHIPPED_STEPS = "medium", (200, 500, 1000)
+Named = tuple[Path, str]  # a run's folder, and its group
+
+
+def card(model: Path) -> dict[str, Any]:
+    """Read a model's training.json."""
+    return read_json(model / "training.json", run.FORMAT)
+
+
+def _run(model: Path, group: str) -> Run:
+    about = card(model)
+    return stored.replay(model), {"group": group, "seed": about["seed"], "step": about["averaged_steps"][-1]}
+
+
+def record_runs(name: str, runs: Sequence[Named], tests: Sequence[str]) -> None:
+    """Test the runs and their checkpoints, for `NAME-final`, `-curves`, `-controls` and `-runs`."""
+    last = [_run(folder / "model", group) for folder, group in runs]
+    checkpoints = [_run(model, group) for folder, group in runs for model in stored.steps(folder)]
+    final, idioms = list(map(stored.final_suite, tests)), stored.checkpoint_suite()
+    found, rules = series.measure(last, final, checkpoints, idioms, cache=False), {"rules": "paper"}
+    save_runs(f"{name}-final", found.final, rules | {"suites": [suite.signature() for suite in final]})
+    save_runs(f"{name}-curves", found.curves.drop(columns="system"), rules | idioms.signature())
+    save_runs(f"{name}-controls", found.controls.astype({"known": int}), rules)
+    rows = []
+    for (folder, _), (system, columns) in zip(runs, last, strict=True):
+        trained = {
+            key: card(folder / "model")[key] for key in ("pairs", "updates", "max_updates", "data_sha256")
+        }
+        decoded = {
+            key: system.settings[key] for key in ("weights_sha256", "engine", "device", "precision", "beam")
+        }
+        rows.append(columns | trained | decoded | {"commit": commit()})
+        kept.keep(folder)
+    save_runs(f"{name}-runs", pd.DataFrame(rows), {})
+
+
+def learning(out: Path, runs: Sequence[Named]) -> None:
+    """Record each run's validation losses, BLEU and chrF."""
+    rows, losses, test_sets = [], [], stored.test_sets(out)
+    for folder, size in runs:
+        key = {"group": size, "seed": card(folder)["seed"]}
+        losses.append(RunFolder(folder).curve().assign(**key)[[*key, "step", "loss"]])
+        system = stored.replay(folder / "model")
+        for name, pairs in test_sets.items():
+            scores, signatures = quality(system, pairs)
+            rows.append({**key, "test_set": name, "sentences": len(pairs), **scores})
+    save_runs("study-quality", pd.DataFrame(rows), signatures)
+    save_runs("study-losses", pd.concat(losses), {})
+
+
+def synonym_counts(train: pd.DataFrame) -> pd.DataFrame:
+    """Count the training pairs that have either word of each pair of synonyms: `word pairs`."""
+    return corpus_statistics.synonyms(train).groupby("word", as_index=False)["pairs"].sum()
+
+
+def exposure(out: Path) -> None:
+    """Record how many training pairs of each size have each synonym."""
+    full = read_table(out / "data/train.tsv")
+    texts = {size: full[: int(share * len(full))] for size, share in desk.SHARES.items()}
+    if (out / "data-large").exists():
+        texts["large"] = read_table(out / "data-large/train.tsv")
+    counts = [synonym_counts(train).assign(group=size) for size, train in texts.items()]
+    earlier = results.recorded("study-exposure")
+    save("study-exposure", pd.concat([*counts, earlier[~earlier["group"].isin(list(texts))]]), {})
+
+
+def examples(out: Path) -> None:
+    """Record what one run's checkpoints make of a sentence of our own for each idiom. Some of them ship."""
+    if not (steps := stored.steps(out / f"{WATCHED}-seed1")):
+        return
+    suite, tables = stored.example_suite(), []
+    for model in steps:
+        items = evaluation.run(stored.replay(model), suite, cache=False).items
+        tables.append(items[items["template"].isin(["1", ""])].assign(step=int(model.name)))
+        if int(model.name) in SHIPPED_STEPS:
+            shutil.copytree(model, systems.MODELS / f"desk-{WATCHED}/steps/{model.name}", dirs_exist_ok=True)
+    table = pd.concat(tables)[["step", "word", "data", "source", "translation", "verdict"]]
+    save("study-examples", table, suite.signature() | {"model": f"desk-{WATCHED}"})
+
+
+def main(out: Path) -> None:
+    runs = [(path.parent, size) for size in TRAIN_SIZES for path in sorted(out.glob(f"{size}-seed*/model"))]
+    if not runs:
+        raise SystemExit(f"{out} has no finished run.")
+    record_runs("study", runs, list(stored.FINAL_ITEMS_A_CELL))
+    learning(out, runs)
+    exposure(out)
+    examples(out)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("out", type=Path)
+    main(parser.parse_args().out)

@@ -1,0 +1,29 @@
+"""Is an idiom less literal the more often a model has seen it? This measure was committed before the runs.
+
+Four runs differ in how often they see each idiom, and each idiom gets each dose, so it is its own control.
+Exposure is the cause if the largest dose lowers the literal rate, with the whole interval below zero.
+"""
+
+import pandas as pd
+
+from paradox.scoring.statistics import Estimate, mean
+from paradox.study.series import CONTEXTS
+
+DOSES = (0, 12, 50, 200)  # figurative sightings in the training text
+
+
+def by_dose(clusters: pd.DataFrame, idioms: pd.DataFrame, by: tuple[str, ...] = ()) -> pd.DataFrame:
+    """Average the paper's three contexts: `word dose value` and `by`, where the idiom got its dose in full.
+
+    `clusters` is a `Series`' table of that name, or its `curve_clusters`. `idioms` has a row for each run
+    and idiom: `seed word dose sightings`.
+    """
+    rows = clusters[clusters["data"].isin(CONTEXTS)].rename(columns={"cluster": "word"})
+    rows = rows.merge(idioms[idioms["sightings"] == idioms["dose"]], on=["seed", "word"])
+    return rows.groupby(["word", "dose", *by], as_index=False)["value"].mean()
+
+
+def effect(rates: pd.DataFrame, dose: int) -> Estimate:
+    """Estimate how far `dose` moves the literal rate from that without sightings, paired by idiom."""
+    wide = rates.pivot(index="word", columns="dose", values="value").reindex(columns=DOSES)
+    return mean(wide[dose] - wide[0])

@@ -1,0 +1,87 @@
+"""Each benchmark runs at a tiny size, and its result reaches the page. No test looks at a time."""
+
+import dataclasses
+import importlib
+import os
+
+import pytest
+
+from experiments.benchmarks import speed_page
+from paradox.book import PROJECT
+from paradox.representations import digits
+from paradox.suites.corpus import reading
+from paradox.text.files import read_lines, read_table
+from paradox.training import run
+from paradox.training.toy import TOY, toy_corpus
+
+needs_fairseq = pytest.mark.skipif(not run.fairseq_available(), reason="a pip install has no fairseq")
+
+
+@pytest.fixture
+def shrunk(monkeypatch):
+    """Imports a benchmark, with other constants."""
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+
+    def shrink(name, **constants):
+        module = importlib.import_module(f"experiments.benchmarks.{name}")
+        for constant, value in constants.items():
+            monkeypatch.setattr(module, constant, value)
+        return module
+
+    return shrink
+
+
+@pytest.fixture
+def out(tmp_path):
+    run.prepare(lambda: toy_corpus(1, train=700, valid=10), TOY, tmp_path / "data")
+    return tmp_path
+
+
+def result(name):
+    assert speed_page.PAGE.read_text() == speed_page.text()
+    return read_table(speed_page.RESULTS / f"{name}.tsv")
+
+
+def test_the_page_is_what_the_results_give():
+    assert (PROJECT / "book/reference/speed.md").read_text() == speed_page.text()
+
+
+def test_scoring(shrunk):
+    shrunk("scoring", SUITE="generated", ITEMS_A_CELL=[1]).main()
+    assert list(result("scoring")["rules"]) == ["paper", "audited"]
+
+
+def test_fragments(shrunk):
+    shrunk("suites", TREES=(20, 40)).growth(list(map(reading.read_tree, read_lines(reading.EXAMPLES))))
+    assert list(result("fragments")["trees"]) == ["20", "40"]
+
+
+@needs_fairseq
+def test_translation(shrunk, tmp_path, add_run):
+    shrunk("translation", ITEMS_A_CELL={"generated": 1}).main(tmp_path)
+    assert float(result("translation").set_index("engine").at["paradox", "same"]) > 0.95
+
+
+@needs_fairseq
+def test_training(shrunk, out):
+    peer = shrunk("training").PEER.replace("192", "16").replace("512", "16").replace("3e-3", "1e-9")
+    shrunk("training", PEER=peer, RECIPE=TOY, UPDATES=30).main(out)
+    assert list(result("training")["trainer"]) == ["fairseq-train", "paradox"]
+
+
+@needs_fairseq
+def test_bfloat16(shrunk, out):
+    shrunk("bfloat16", RECIPE=dataclasses.replace(TOY, max_updates=4)).main(out / "data")
+    losses = result("bfloat16")["loss"].astype(float)
+    assert list(losses) == pytest.approx([losses.iloc[0]] * 3, rel=0.05)
+
+
+def test_the_solvers_fit_as_well_as_gradient_descent(shrunk, monkeypatch):
+    pytest.importorskip("sklearn")
+    few = tuple(part[:300] for part in digits.splits())
+    monkeypatch.setattr(digits, "splits", lambda: few)
+    benchmark = shrunk("representations", SCHEMES=["ltr"])
+    table = shrunk("representations", DISTANCES={"l2": benchmark.DISTANCES["l2"]}).speeds()
+    assert (
+        list(table["method"]) == ["TPDN", "TRE"] and (table["our_error"] <= 1.01 * table["their_error"]).all()
+    )

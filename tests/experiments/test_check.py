@@ -1,0 +1,56 @@
+import pytest
+
+from experiments import check
+from experiments.record import store
+from paradox.study import results
+
+
+def falsify(name, change):
+    """As a faulty recorder would, so that only computing it again can show the fault."""
+    store.save(name, change(results.recorded(name)), results.signature(name))
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("systematicity-generated", lambda table: table.assign(hits=(table["hits"] - 1).clip(0))),
+        (
+            "study-controls",
+            lambda table: table.assign(known=table["known"].mask(table["word"] == "by heart", 2)),
+        ),
+        ("study-runs", lambda table: table.assign(updates=table["updates"] + 100)),
+        ("study-examples", lambda table: table.assign(translation=table["translation"].str.lower())),
+        ("tpdn-digits", lambda table: table.assign(accuracy=table["accuracy"] + 0.03)),
+    ],
+)
+def test_a_true_record_agrees_and_a_falsified_one_fails(name, change, capsys):
+    assert check.main([name]) == 0
+    assert capsys.readouterr().out.startswith("agrees")
+    falsify(name, change)
+    assert check.main([name]) == 1
+    assert capsys.readouterr().out.startswith("MISMATCH")
+
+
+def test_an_edit_to_a_record_that_cannot_be_recomputed_fails_too():
+    assert check.check("curve", 1) == ("not recomputed", "it is the log of a training")
+    path = results.RECORDED / "curve.tsv"
+    path.write_text(path.read_text().replace("3.", "2."))
+    assert check.check("curve", 1) == ("MISMATCH", "the table was changed after it was recorded")
+
+
+def test_a_record_of_outside_text_is_listed_without_it(capsys):
+    assert check.main(["quality", "corpus-steps"]) == 0
+    assert capsys.readouterr().out.count("it needs outside text") == 2
+
+
+def test_records_of_older_rules_fail(monkeypatch):
+    monkeypatch.setattr("paradox.scoring.rules.VERSION", 2)
+    assert check.main(["curve"]) == 1
+
+
+def test_each_record_has_a_check_and_is_as_its_commit_made_it():
+    for name in (path.stem for path in results.RECORDED.glob("*.tsv")):
+        signed = results.signature(name)
+        assert check.way_of(name) and signed["commit"] and signed["table_sha256"] == store.table_hash(name), (
+            name
+        )

@@ -1,0 +1,209 @@
+"""The recorders of the translation experiments, each at a tiny size."""
+
+import dataclasses
+import re
+
+import pandas as pd
+import pytest
+
+from experiments.record import (
+    corpus_statistics,
+    doses,
+    draw_pairs,
+    figure,
+    german,
+    inside,
+    kept,
+    labelled_items,
+    model_card,
+    models,
+    store,
+    study,
+    suite,
+    toy,
+    withholding,
+)
+from paradox import suites, systems
+from paradox.book import PROJECT
+from paradox.sources import authors, parallel
+from paradox.study import reference, results, series
+from paradox.study.doses import DOSES
+from paradox.suites.corpus import reading
+from paradox.text.files import read_lines, read_table, write_table
+from paradox.training import corpus
+from paradox.training.run import fairseq_available
+
+
+def test_a_run_joins_the_study_and_the_others_keep_their_rows(add_run, monkeypatch):
+    out = add_run("medium-seed1").parent
+    for name in ("final", "curves", "controls", "runs", "quality", "losses"):
+        (results.RECORDED / f"study-{name}.tsv").unlink()
+    study.main(out)
+    first = results.recorded("study-final")
+    (out / "medium-seed1").rename(out / "done")
+    add_run("small-seed7", seed=7)
+    study.main(out)
+    assert results.recorded("study-runs")[series.RUN].values.tolist() == [["small", 7], ["medium", 1]]
+    assert (
+        results.recorded("study-final").query("group == 'medium'")["hits"].tolist() == first["hits"].tolist()
+    )
+    assert set(results.recorded("study-examples")["step"]) == {1000}
+    assert re.match("[0-9a-f]{7}|unknown", results.signature("study-quality")["commit"])
+    monkeypatch.setattr("paradox.scoring.rules.VERSION", 2)
+    with pytest.raises(SystemExit, match="another rules_version"):
+        store.save_runs("study-final", first, {})
+
+
+def test_weights_are_kept_once_and_only_while_there_is_room(add_run, monkeypatch):
+    run = add_run("large-seed2")
+    kept.keep(run)
+    assert not kept.WEIGHTS.exists()  # these ship
+    (run / "model/model.bin").write_bytes(b"other weights")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="no room"):
+        patch.setattr(kept, "MOST_BYTES", 1000)
+        kept.keep(run)
+    kept.keep(run)
+    assert kept.WEIGHTS / "large-seed2" in kept.by_hash().values()
+
+
+def test_the_kept_weights_stay_under_their_limit():
+    assert kept.size_of(kept.WEIGHTS) < kept.MOST_BYTES
+
+
+def test_a_model_ships_with_its_records_and_its_card(add_run, monkeypatch):
+    load, items = suites.load, dict.fromkeys(models.ITEMS_A_CELL, 1)
+    monkeypatch.setattr(corpus_statistics.suites, "load", lambda *_, **options: load(**options | {"size": 1}))
+    monkeypatch.setattr(models, "ITEMS_A_CELL", items)
+    for path in results.RECORDED.glob("*-large.*"):
+        path.unlink()
+    models.main(add_run("large-seed1").parent)
+    weights = systems.load("desk-medium").settings["weights_sha256"]
+    for name in ("quality", "idioms-generated", "audit-mends"):
+        assert results.signature(f"{name}-large")["systems"][0]["weights_sha256"] == weights
+    assert set(results.recorded("checkpoints-idioms-large")["step"]) == {1000}
+    counts = results.recorded("corpus-frequencies-large").set_index("word")["pairs"]
+    assert (counts["by heart"], counts["out of the blue"]) == (1, 0)
+    assert re.search(r"206 \| CC BY 2.0 FR", (systems.MODELS / "desk-large/README.md").read_text())
+
+
+@pytest.mark.parametrize("name", systems.shipped())
+def test_each_card_is_what_its_records_give(name):
+    assert (systems.MODELS / name / "README.md").read_text() == model_card.text(name.removeprefix("desk-"))
+
+
+def test_the_main_figure_is_of_todays_records(tmp_path):
+    figure.main(tmp_path)
+    now, shown = (
+        pd.read_csv(each / "one-curve.tsv", sep="\t") for each in (tmp_path, PROJECT / "book/_static")
+    )
+    pd.testing.assert_frame_equal(now, shown)
+
+
+def test_each_half_of_the_idioms_is_withheld_from_one_run(add_run, no_records):
+    out, _ = (add_run(f"withheld-{half}-medium").parent for half in "ab")
+    withholding.record(out)
+    pairs = results.recorded("withholding-idioms").set_index(["word", "exposure"])["pairs"]
+    assert pairs["by heart"].to_dict() == {"seen": 1, "withheld": 0}
+
+
+def test_each_idiom_gets_each_dose_once():
+    table = pd.DataFrame(map(doses.dose_of, doses.ROTATIONS))
+    assert all(sorted(table[idiom]) == list(DOSES) for idiom in table)
+
+
+def test_a_dose_counts_only_figurative_pairs_that_are_in_no_test(add_run, no_records, monkeypatch):
+    things = [
+        "song",
+        "poem",
+        "story",
+        "book",
+        "list",
+        "prayer",
+        "speech",
+        "letter",
+        "number",
+        "text",
+        "rule",
+        "law",
+        "name",
+        "line",
+    ]
+    raw = [(f"Learn the {thing} by heart.", f"Leer de {thing} uit het hoofd.") for thing in things]
+    raw = [("We all know that by heart.", "Wij weten dat allemaal door hart."), *raw]
+    table = pd.DataFrame(raw, columns=["english", "dutch"]).assign(machine="", origin="tatoeba")
+    monkeypatch.setattr(authors, "release", dict)
+    monkeypatch.setattr(parallel, "magpie_sentences", lambda: ["Learn the song by heart."])
+    monkeypatch.setattr(corpus, "collect", lambda _: table)
+    monkeypatch.setattr(corpus, "collect_further", lambda: table.head(0))
+    monkeypatch.setattr(corpus, "reserved_sentences", lambda _: [])
+    monkeypatch.setattr(corpus, "tested_words", lambda _: (list(doses.dose_of(1)), []))
+    rotations = {doses.dose_of(rotation)["by heart"]: rotation for rotation in doses.ROTATIONS}
+    for dose in (12, 50):
+        out = add_run(f"doses-{rotations[dose]}", rotations[dose]).parent
+        doses.record(out, rotations[dose])
+        assert len(read_table(doses.data_of(out, rotations[dose]) / "train.tsv")) == 206 // 4
+    seen = results.recorded("doses-idioms").query("sightings > 0")
+    assert sorted(seen[["word", "dose", "sightings"]].values.tolist()) == [
+        ["by heart", 12, 12],
+        ["by heart", 50, 13],
+    ]
+
+
+def test_the_encoders_are_fitted(add_run, no_records, monkeypatch):
+    monkeypatch.setattr(inside, "PAIRS", 12)
+    monkeypatch.setattr(inside, "METHODS", ("bow",))
+    run = add_run("medium-seed1")
+    inside.fits(run)
+    inside.idioms(run)
+    assert set(results.recorded("inside-fits")["encoder"]) == {"untrained", "small", "medium", "full", "1000"}
+    assert len(results.recorded("inside-slopes")) == 12
+    assert list(results.recorded("inside-idioms").dropna()["word"]) == ["out of the blue"]
+
+
+def test_the_public_models_translations_are_recorded(no_records, monkeypatch):
+    monkeypatch.setattr(reference, "MODELS", {"capitals": "cmd:tr a-z A-Z"})
+    german.main()
+    table = results.recorded("german-translations")
+    assert len(table) > 1000 and table["capitals"].equals(table["source"].str.upper())
+
+
+def test_items_are_drawn_for_labelling_and_judged_once_labelled(tmp_path, no_records, monkeypatch):
+    files = {
+        "0.en": b"I know it by heart.\nSing by heart.\n",
+        "0_pred.txt": b"Ik ken het van buiten.\nZing door hart.\n",
+    }
+    monkeypatch.setattr(labelled_items, "fetch", lambda _: files)
+    monkeypatch.setattr(labelled_items, "ITEMS_A_CELL", {"systematicity": 1})
+    monkeypatch.setattr(labelled_items, "LABELS", tmp_path / "labels.tsv")
+    write_table(tmp_path / "labels.tsv", labelled_items.sample().assign(label=1))
+    labelled_items.record()
+    verdicts = results.recorded("audit-labels").groupby("rule")["paper"]
+    assert sorted(verdicts.get_group("keyword")) == [0, 1] and verdicts.size()["one word"] == 20
+
+
+def test_pairs_are_drawn_from_each_size(monkeypatch):
+    monkeypatch.setattr(draw_pairs, "ITEMS_A_CELL", {"systematicity": 1})
+    monkeypatch.setattr(draw_pairs, "DUTCH", 6)
+    assert draw_pairs.dutch()["group"].value_counts().tolist() == [2, 2, 2]
+    assert draw_pairs.german()["test"].value_counts().to_dict() == draw_pairs.GERMAN
+
+
+def test_a_suite_is_built_and_its_sample_must_be_labelled(tmp_path, no_records, monkeypatch):
+    monkeypatch.setattr(
+        suite, "opus_pairs", lambda: [(tree, "Zo is het.") for tree in read_lines(reading.EXAMPLES)]
+    )
+    built = suite.run(tmp_path)
+    assert results.recorded("suite-papers")["count"].min() >= 1
+    with pytest.raises(SystemExit, match="The sample is new"):
+        suite.grammaticality(built, tmp_path)
+    monkeypatch.setattr(suite, "LABELS", tmp_path / "labels.tsv")
+    write_table(suite.LABELS, read_table(tmp_path / "to-label.tsv")[["id"]].assign(grammatical=1))
+    suite.grammaticality(built, tmp_path)
+    assert results.recorded("suite-grammaticality")["grammatical"].sum() >= 10
+
+
+@pytest.mark.skipif(not fairseq_available(), reason="a pip install has no fairseq")
+def test_the_toys_curve_is_recorded(no_records, monkeypatch):
+    monkeypatch.setattr(toy, "TOY", dataclasses.replace(toy.TOY, max_updates=2))
+    toy.main()
+    assert list(results.recorded("toy-curve")["step"]) == [2]
