@@ -14,7 +14,12 @@ parse:
   myst_enable_extensions: [colon_fence, deflist] # formulas become MathML, since MathJax would come from a CDN
 
 sphinx:
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon]
   config:
+    autodoc_typehints: none
+    default_role: literal # as in Markdown
+    napoleon_use_ivar: true
+    napoleon_attr_annotations: false
     bibtex_reference_style: author_year
     nb_render_markdown_format: myst # so that computed text can refer to figures
     myst_heading_anchors: 2

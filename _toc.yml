@@ -26,6 +26,7 @@ parts:
       - file: book/reference/book
       - file: book/reference/parameters
       - file: book/reference/commands
+      - file: book/reference/api
       - file: book/reference/systems
       - file: book/reference/languages
       - file: book/reference/scoring

@@ -10,8 +10,9 @@ from urllib.request import url2pathname
 
 import pytest
 
+import paradox
 from paradox import systems
-from paradox.book.build import PROJECT
+from paradox.book import PROJECT, verdicts
 from paradox.study import results
 
 SITE = PROJECT / "_build/html"
@@ -165,3 +166,38 @@ def test_each_slide_fits_a_screen_and_the_keys_turn_them(browser):
         for key, top in (("ArrowRight", 720), ("ArrowRight", 1440), ("ArrowLeft", 720)):
             page.keyboard.press(key)
             page.wait_for_function(f"() => scrollY === {top}")
+
+
+def test_each_verdict_links_to_a_section_that_prints_its_numbers(browser):
+    def numbers(text):
+        return set(re.findall(r"[+−]?\d+\.\d+(?![\dM])", text))
+
+    with visit(browser, SITE / "book/chapters/11_verdict.html") as (page, _):
+        rows = page.locator("#table-verdict tbody tr, #table-inner-verdict tbody tr").all()
+        links = [
+            (row.locator("a").evaluate("(a) => a.href"), row.locator("a").inner_text(), row.inner_text())
+            for row in rows
+        ]
+        assert len(links) == len(verdicts.CLAIMS)
+        for address, claim, row in links:
+            assert "11_verdict" not in address
+            page.goto(address)
+            section = page.locator(f"#{urlsplit(address).fragment}").inner_text()
+            assert claim in section
+            assert numbers(row) and numbers(row) <= numbers(section), claim
+
+
+def test_recorded_and_fresh_numbers_have_different_badges(browser):
+    with visit(browser, SITE / "book/chapters/03_systematicity.html") as (page, _):
+        colours = {
+            page.locator(".sd-badge", has_text=words).first.evaluate(
+                "(each) => getComputedStyle(each).backgroundColor"
+            )
+            for words in ("Recorded", "Computed now")
+        }
+    assert len(colours) == 2
+
+
+def test_the_api_page_has_each_declared_name(browser):
+    with visit(browser, SITE / "book/reference/api.html") as (page, _):
+        assert [name for name in paradox.__all__ if not page.locator(f"[id='paradox.{name}']").count()] == []
