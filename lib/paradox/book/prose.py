@@ -45,10 +45,10 @@ def rate(row: pd.Series) -> str:
     return estimate(row, signed=False)
 
 
-def estimate(found: Any, signed: bool = True) -> str:
+def estimate(found: Any, signed: bool = True, decimals: int = 2) -> str:
     """Write anything with a `value`, `low` and `high`, as "+0.12 (−0.01 to +0.25)"."""
     if pd.isna(found.value):
         return "not measured"
-    text = "{:+.2f} ({:+.2f} to {:+.2f})" if pd.notna(found.low) else "{:+.2f}"
-    text = text.format(found.value, found.low, found.high).replace("-", "−")
+    value, low, high = (f"{each:+.{decimals}f}" for each in (found.value, found.low, found.high))
+    text = (f"{value} ({low} to {high})" if pd.notna(found.low) else value).replace("-", "−")
     return text if signed else text.replace("+", "")

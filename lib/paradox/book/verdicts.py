@@ -58,7 +58,7 @@ def evidence(chapter: str, ours: Claims, authors: Claims | None = None) -> table
             rows.append((words[key][0], "the paper's", "its finding", words[key][1], None, None))
     shown = pd.DataFrame(rows, columns=["claim", "whose", "quantity", "estimate", "SE, items", "SE, seeds"])
     shown.loc[shown["claim"].duplicated(), "claim"] = ""
-    caption = "Recorded, and the paper's: what each claim rests on, with 95% intervals."
+    caption = "Recorded: what each claim rests on, with 95% intervals, beside the paper's evidence."
     shown = shown if authors else shown.iloc[:, :4]
     return tables.table(shown, caption, 3, f"table-claims-{chapter[:2]}")
 
@@ -105,7 +105,8 @@ def _measured(claims: Claims, key: str) -> list[Part]:
 
 
 def _estimate(part: Part) -> str:
-    text = prose.estimate(part.estimate, signed=not part.bar)
+    on_the_bar = part.bar in (round(part.estimate.low, 2), round(part.estimate.high, 2))
+    text = prose.estimate(part.estimate, signed=not part.bar, decimals=3 if on_the_bar else 2)
     if part.bar:
         text += f", against a bar of {part.bar:g}"
     return f"{text} [{part.doubt}]" if part.doubt else text
