@@ -4,10 +4,9 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
-from nltk import Tree
 
 from paradox.errors import InputError
 from paradox.languages import Language
@@ -125,7 +124,7 @@ def items(test: str, size: int | None, seed: int, language: Language | None = No
         yield from unsupportive(idioms(language)["idiom"], size, seed)
 
 
-def _trees(template: int, size: int, cell: str) -> Iterator[tuple[int, Tree, Random]]:
+def _trees(template: int, size: int, cell: str) -> Iterator[tuple[int, Any, Random]]:
     """Yield (line, tree, random). Each cell has its own stream, so a smaller suite starts a larger one."""
     random = Random(f"{cell} {template}")
     for line, tree in enumerate(_distinct(lambda: grammar.sample(template, random), size), 1):

@@ -1,10 +1,14 @@
 """Random sentences from the ten synthetic templates, and the small edits that the tests make to them."""
 
+from __future__ import annotations
+
 import functools
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
-from nltk import CFG, Nonterminal, Tree
+if TYPE_CHECKING:  # NLTK takes a second to import, which scoring a file should not wait for
+    from nltk import CFG, Nonterminal, Tree
 
 TEMPLATES = range(1, 11)
 Position = tuple[int, ...]
@@ -13,6 +17,8 @@ Position = tuple[int, ...]
 @functools.cache
 def grammar() -> CFG:
     """Read the grammar of the ten templates."""
+    from nltk import CFG
+
     return CFG.fromstring(Path(__file__).with_name("templates.cfg").read_text(encoding="utf-8"))
 
 
@@ -28,6 +34,8 @@ def vocabulary() -> dict[str, list[str]]:
 
 def sample(template: int, random: Random) -> Tree:
     """Draw a derivation of the template in which no noun occurs twice."""
+    from nltk import Nonterminal
+
     while True:
         tree: Tree = _expand(Nonterminal(f"S{template}"), random)
         lemmas = [_lemma(tree[position][0]) for position in nouns(tree)]
@@ -66,6 +74,8 @@ def sentence(*trees: Tree) -> str:
 
 
 def _expand(symbol: Nonterminal | str, random: Random) -> Tree | str:
+    from nltk import Tree
+
     if isinstance(symbol, str):
         return symbol
     rule = random.choice(grammar().productions(lhs=symbol))
