@@ -1,7 +1,11 @@
 PROFILE ?= quick
 VENV := $(CURDIR)/.venv
 BIN := $(VENV)/bin
+PLATFORM ?= $(shell uname -s)-$(shell uname -m)
+# conda-forge builds fairseq for these alone. Elsewhere pip serves.
+ifneq ($(filter $(PLATFORM),Linux-x86_64 Darwin-x86_64 Darwin-arm64),)
 CONDA ?= $(or $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) 2>/dev/null))),$(MAMBA_EXE),$(CONDA_EXE))
+endif
 COMMA := ,
 # The stamp names the kind of environment, so that installing micromamba later brings fairseq.
 READY := .venv/.ready-$(if $(CONDA),conda,pip)
@@ -34,7 +38,7 @@ setup: $(READY)
 $(READY): environment.yml pyproject.toml
 	rm -rf .venv
 ifeq ($(CONDA),)
-	@echo "No micromamba, mamba or conda found: using pip, which serves everything but training."
+	@echo "No micromamba, mamba or conda, or no fairseq for $(PLATFORM): using pip, which serves everything but training."
 	python3 -m venv .venv
 else
 	@# MKL exists only for x86, so environment.yml cannot ask for it. It admits PyTorch's CUDA builds too.

@@ -50,3 +50,9 @@ def test_the_pages_workflow_passes_actionlint():
         pytest.skip("a pip install has no actionlint")
     done = subprocess.run([program, PROJECT / ".github/workflows/pages.yml"], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(("platform", "tool"), [("Linux-x86_64", "env create"), ("Linux-aarch64", "-m venv")])
+def test_set_up_takes_pip_where_conda_has_no_fairseq(platform, tool):
+    command = ["make", "--dry-run", "--always-make", "setup", f"PLATFORM={platform}", "MAMBA_EXE=micromamba"]
+    assert tool in subprocess.run(command, cwd=PROJECT, capture_output=True, text=True).stdout

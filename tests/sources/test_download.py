@@ -21,6 +21,7 @@ def server(monkeypatch, tmp_path):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             status, body, sent = httpd.replies.pop(0)
+            httpd.ranges.append(self.headers["Range"])
             self.send_response(status)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
@@ -33,6 +34,7 @@ def server(monkeypatch, tmp_path):
     monkeypatch.setenv("PARADOX_CACHE", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        httpd.ranges = []
         httpd.url = f"http://127.0.0.1:{httpd.server_port}/file"
         threading.Thread(target=httpd.serve_forever, args=[0.01], daemon=True).start()
         yield httpd
@@ -58,6 +60,12 @@ def test_a_file_is_downloaded_once_and_again_if_the_cache_is_damaged(server, tmp
     assert not server.replies
 
 
+def test_a_transfer_goes_on_where_it_broke_off_also_after_a_rate_limit(server):
+    server.replies = [(200, BODY, 70000), (429, b"", None), (206, BODY[65536:], None)]
+    assert fetch(SOURCE, server.url) == {"data/x.nl": BODY}
+    assert server.ranges == [None, "bytes=65536-", "bytes=65536-"]
+
+
 def test_an_interrupted_transfer_is_tried_again(server):
     server.replies = [(200, BODY, 70000), (503, b"", None), (200, BODY, None)]
     assert fetch(SOURCE, server.url) == {"data/x.nl": BODY}
@@ -75,7 +83,9 @@ def test_a_failed_download_names_cause_and_remedy_and_caches_nothing(server, tmp
     server.replies = list(replies)
     with pytest.raises(ToolError, match=f"{cause}.*PARADOX_MIRROR"):
         fetch(SOURCE, server.url)
-    assert not [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".lock"]
+    assert not [
+        path for path in tmp_path.rglob("*") if path.is_file() and path.suffix not in (".lock", ".part")
+    ]
 
 
 def test_an_archive_is_verified_by_the_members_that_are_read(server):

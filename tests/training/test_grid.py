@@ -12,7 +12,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from paradox import systems
+from paradox import ToolError, systems
+from paradox.cores import torch_device
 from paradox.sources.streams import Parallel, Side
 from paradox.systems.subwords import MosesTokens
 from paradox.text.files import read_json, read_lines, write_lines
@@ -84,22 +85,52 @@ def test_the_sizes_are_nested_and_survive_an_interrupted_preparation(mirror, tmp
         assert loaded(folders[size]) == expected[:count]
 
 
-def test_two_processes_train_together_by_epoch_and_one_resumes(mirror, tmp_path):
+def test_two_processes_train_together_by_epoch_and_two_or_one_resume(mirror, tmp_path):
     recipe = dataclasses.replace(SMALL_PAPER, max_updates=4)
-    grid.train_grid(tmp_path, recipe, ["full"], [1], processes=2)
+    for cap in (2, 4):
+        grid.train_grid(
+            tmp_path, dataclasses.replace(recipe, max_updates=cap), ["full"], [1], processes=2, device="cpu"
+        )
     folder = RunFolder(tmp_path / "full-seed1")
     log = (folder.path / "fairseq.log").read_text()
     assert "training on 2 devices" in log
     assert "'distributed_backend': 'gloo'" in log
     assert "'update_freq': [4]" in log
-    grid.train_grid(tmp_path, dataclasses.replace(recipe, max_updates=40), ["full"], [1])
-    first, epoch, *_, last = folder.curve()["step"]
-    assert (first, last) == (4, 40)
+    grid.train_grid(tmp_path, dataclasses.replace(recipe, max_updates=40), ["full"], [1], device="cpu")
+    stopped, first, epoch, *_, last = folder.curve()["step"]
+    assert (stopped, first, last) == (2, 4, 40)
     # Resumed by fewer processes, fairseq repeats some of the batches that they had shared.
     assert 0 <= epoch - int(re.findall(r"total_num_itrs = (\d+)", log)[0]) <= first
     assert [path.name for path in folder.checkpoints.glob("between*")] == []
     assert len(read_json(folder.model / "training.json", 1)["averaged_steps"]) == 1
     assert len(systems.load(f"ct2:{folder.model}").translate(["The dog sees the cat."])) == 1
+
+
+def test_running_out_of_memory_stops_with_advice(files, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import torch\n"
+        "def backward(*_, **__): raise RuntimeError('CUDA out of memory. Tried to allocate 2 GiB')\n"
+        "torch.Tensor.backward = backward\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(ToolError, match=r"ran out of memory.*--device cpu"):
+        grid.train_grid(tmp_path / "out", TOY, ["full"], [1], OwnFiles(Parallel(*map(Side, files))))
+
+
+def test_auto_takes_no_gpu_that_cannot_compute_and_cuda_says_so(files, tmp_path, monkeypatch, paradox):
+    import torch
+
+    def no_kernel(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    assert torch_device("auto") == "cpu"
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    status, _, error = paradox(
+        "train", "--recipe", "desk", "--files", *files, "--device", "cuda", "--out", tmp_path / "out"
+    )
+    assert (status, "no GPU that works" in error) == (1, True)
 
 
 def test_own_files_train_a_model_for_their_language_in_a_folder_of_their_own(files, tmp_path, paradox):
@@ -177,7 +208,7 @@ def slurm(tmp_path, monkeypatch):
         SlurmctldPidFile={home}/slurmctld.pid
         SlurmdPidFile={home}/slurmd.pid
         ProctrackType=proctrack/linuxproc
-        NodeName=localhost NodeAddr=127.0.0.1 CPUs=1
+        NodeName=localhost NodeAddr=127.0.0.1 CPUs=1 RealMemory=4200
         PartitionName=all Nodes=localhost Default=YES\n""")
     monkeypatch.setenv("SLURM_CONF", str(home / "slurm.conf"))
     munge = ["munged", "-F", "--force", f"--socket={home}/munge", f"--key-file={home}/key"]

@@ -5,22 +5,22 @@ import gzip
 import hashlib
 import os
 import re
-import sys
 import tarfile
+import time
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 import requests
+from filelock import FileLock
+from tqdm import tqdm
 
-from paradox import old_names
 from paradox.errors import InputError, ToolError
 from paradox.text.files import make_folder, read_table
 
-old_names.keep(__name__)
-
 ATTEMPTS = 3
+TIMEOUT_SECONDS, LONGEST_PAUSE = 30, 120
 _REMEDY = "Try again, or set PARADOX_MIRROR to a folder that holds the file as"
 
 
@@ -103,17 +103,41 @@ def _downloaded(location: str, url: str) -> Path:
     """Return the cached file, which pooch downloads whole or not at all if it is missing."""
     import pooch
 
-    make_folder(folder := cache_folder() / "sources")
+    folder = cache_folder() / "sources"
     store = pooch.create(
         folder, "", registry={location: None}, urls={location: url}, retry_if_failed=ATTEMPTS - 1
     )
+    make_folder((partial := folder / f"{location}.part").parent)
     try:
-        return Path(store.fetch(location, progressbar=sys.stderr.isatty()))
+        with FileLock(f"{partial}.lock"):
+            return Path(store.fetch(location, downloader=functools.partial(_resume, partial)))
     except requests.RequestException as error:
         cause = "no connection, or it was interrupted"
         if error.response is not None:
             cause = f"status {error.response.status_code}"
         raise ToolError(f"Could not download {url} ({cause}). {_REMEDY} {location}.") from None
+
+
+def _resume(partial: Path, url: str, finished: str, _: object) -> None:
+    """Download for pooch, whose own downloader starts from the first byte at each attempt."""
+    have = partial.stat().st_size if partial.exists() else 0
+    headers = (
+        {"Range": f"bytes={have}-", "Accept-Encoding": "identity"}
+        if have
+        else {"Accept-Encoding": "identity"}
+    )
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+        if response.status_code == 416:  # what is here is no start of that file
+            partial.unlink()
+        if (pause := response.headers.get("Retry-After", "")).isdecimal():
+            time.sleep(min(int(pause), LONGEST_PAUSE))
+        response.raise_for_status()
+        size = int(response.headers.get("Content-Length", 0))
+        bar = tqdm(desc=partial.stem, total=size, unit="B", unit_scale=True, disable=None, leave=False)
+        with bar, partial.open("ab" if response.status_code == 206 else "wb") as file:
+            for block in response.iter_content(2**16):
+                bar.update(file.write(block))
+    partial.replace(finished)
 
 
 def fetch_file(name: str) -> bytes:

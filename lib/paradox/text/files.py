@@ -1,5 +1,6 @@
 """Lines, tables and JSON on disk. A file is replaced whole or not at all."""
 
+import hashlib
 import io
 import json
 import os
@@ -109,3 +110,16 @@ def read_json(path: Path, newest_format: int) -> dict[str, Any]:
 def write_json(path: Path, content: dict[str, Any]) -> None:
     """Write a JSON object, indented."""
     write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+
+
+def hash_files(paths: Iterable[Path]) -> str:
+    """Return one SHA-256 of all the files."""
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                while block := file.read(2**20):
+                    digest.update(block)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. Make it readable.") from None
+    return digest.hexdigest()

@@ -16,6 +16,7 @@ from subword_nmt.learn_bpe import learn_bpe
 from tqdm import tqdm
 
 from paradox.cores import cores
+from paradox.text.characters import plain_characters
 from paradox.text.files import read_lines, write_lines, write_text
 from paradox.text.sentences import moses, normalise
 
@@ -76,7 +77,10 @@ def binarise(pairs: Iterable[Pair], language: str, folder: Path, stem: str) -> i
 
 
 def _tokens(pair: Pair, language: str) -> list[list[str]]:
-    return [moses(code).tokenize(normalise(line)) for code, line in zip(("en", language), pair, strict=True)]
+    return [
+        moses(code).tokenize(plain_characters(normalise(line)))
+        for code, line in zip(("en", language), pair, strict=True)
+    ]
 
 
 def _count(language: str, block: Sequence[Pair]) -> Counter[str]:

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from paradox import old_names
 from paradox.errors import InputError, ToolError
+from paradox.text import outputs
 from paradox.text.files import read_json, write_table
 from paradox.training import desk, paper, run
 from paradox.training.own import OwnFiles
@@ -20,6 +21,8 @@ from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe
 
 old_names.keep(__name__)
 
+TABLES = ("runs.tsv", "checkpoints.tsv")
+DESK_GIGABYTES, PAPER_GIGABYTES = 4, 32  # that a Slurm job asks for each process
 SLURM_MINUTES = 24 * 60  # a job that reaches its limit goes back in the queue, and resumes
 SLURM_REQUEUES = 100
 
@@ -32,16 +35,24 @@ def train_grid(
     own: OwnFiles | None = None,
     processes: int | None = None,
     slurm: bool = False,
+    device: str = "auto",
 ) -> Path:
     """Train each size with each seed. Returns the runs table, which lists every finished run in `out`."""
     run.require_fairseq()
+    outputs.claim(out, TABLES, _has_older_tables(out))
+    for folder in (out / f"{size}-seed{seed}" for size in sizes for seed in seeds):
+        is_used = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+        if is_used and not outputs.predates_ledger(folder / "training.json", "data_sha256"):
+            raise InputError(
+                f"{folder} exists and holds no training of ours. Move it, or choose another --out."
+            )
     if not (out / "data").exists():
         print("Preparing the corpus and its subwords.", file=sys.stderr)
     folders = (paper if recipe.by_epoch else desk).prepare(out, recipe, list(dict.fromkeys(sizes)), own)
     if own:  # such a model has not seen the desk corpus, nor need it speak Dutch
         recipe = dataclasses.replace(recipe, name=f"{recipe.name}-own")
     jobs = [
-        _Job(data.resolve(), recipe, seed, out.resolve() / f"{size}-seed{seed}", processes)
+        _Job(data.resolve(), recipe, seed, out.resolve() / f"{size}-seed{seed}", processes, device)
         for size, data in folders.items()
         for seed in dict.fromkeys(seeds)
     ]
@@ -62,10 +73,11 @@ class _Job:
     seed: int
     folder: Path
     processes: int | None
+    device: str
 
     def __call__(self) -> None:
         recipe = as_begun(self.folder, self.recipe)
-        run.train(self.data, recipe, self.seed, self.folder, processes=self.processes)
+        run.train(self.data, recipe, self.seed, self.folder, processes=self.processes, device=self.device)
         write_runs_table(self.folder.parent)
 
     def checkpoint(self) -> Any:
@@ -93,8 +105,10 @@ def _submit(jobs: list[_Job], logs: Path) -> None:
     count, has_gpus = jobs[0].processes or 1, "gpu" in subprocess.getoutput("sinfo --noheader --format=%G")
     executor = submitit.SlurmExecutor(logs, max_num_timeout=SLURM_REQUEUES)
     executor.update_parameters(job_name="paradox", time=SLURM_MINUTES, use_srun=True, ntasks_per_node=1)
-    if has_gpus:
-        executor.update_parameters(gpus_per_node=count, cpus_per_gpu=4)
+    gigabytes = PAPER_GIGABYTES if jobs[0].recipe.by_epoch else DESK_GIGABYTES
+    executor.update_parameters(mem=f"{count * gigabytes}G")
+    if jobs[0].device == "cuda" or (has_gpus and jobs[0].device == "auto"):
+        executor.update_parameters(gpus_per_node=count, cpus_per_task=4 * count)
     else:
         executor.update_parameters(cpus_per_task=count)
     try:
@@ -110,8 +124,8 @@ def _submit(jobs: list[_Job], logs: Path) -> None:
 
 def write_runs_table(out: Path) -> None:
     """Write runs.tsv, of each run's final model, and checkpoints.tsv, of its models along the way."""
-    with FileLock(out / ".runs.lock"):
-        for name, models in (("runs.tsv", "model"), ("checkpoints.tsv", "steps/*")):
+    with FileLock(out / ".runs.lock"), outputs.writing(out, TABLES, _has_older_tables(out)) as staging:
+        for name, models in zip(TABLES, ("model", "steps/*"), strict=True):
             rows = []
             for size in TRAIN_SIZES:
                 found = []
@@ -119,4 +133,9 @@ def write_runs_table(out: Path) -> None:
                     card, folder = read_json(path, run.FORMAT), path.parent.relative_to(out)
                     found.append((f"ct2:{folder}", size, card["seed"], card["averaged_steps"][-1]))
                 rows += sorted(found, key=lambda row: row[2:])
-            write_table(out / name, pd.DataFrame(rows, columns=["system", "group", "seed", "step"]))
+            write_table(staging / name, pd.DataFrame(rows, columns=["system", "group", "seed", "step"]))
+
+
+def _has_older_tables(out: Path) -> bool:
+    """Whether a release that kept no list of its files finished a run in `out`."""
+    return not outputs.written(out) and any(out.glob("*-seed*/model/training.json"))

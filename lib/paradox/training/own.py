@@ -9,6 +9,7 @@ import pandas as pd
 
 from paradox.errors import InputError
 from paradox.sources.streams import Parallel
+from paradox.text.characters import plain_characters
 from paradox.text.sentences import draw, normalise
 from paradox.training.corpus import SEED, VALIDATION_PAIRS, Corpus
 
@@ -63,6 +64,6 @@ class OwnFiles:
 
 
 def _table(pairs: list[tuple[str, str]]) -> pd.DataFrame:
-    rows = [tuple(map(normalise, pair)) for pair in pairs]
+    rows = [tuple(plain_characters(normalise(side)) for side in pair) for pair in pairs]
     kept = [row for row in rows if all(0 < len(side) <= LONGEST for side in row)]
     return pd.DataFrame(kept, columns=["english", "dutch"]).assign(origin="own")

@@ -4,6 +4,7 @@ import dataclasses
 import importlib.util
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -64,18 +65,29 @@ def prepare(make_corpus: Callable[[], Corpus], recipe: Recipe, data: Path) -> No
 
 
 def train(
-    data: Path, recipe: Recipe, seed: int, folder: Path, progress: bool = True, processes: int | None = 1
+    data: Path,
+    recipe: Recipe,
+    seed: int,
+    folder: Path,
+    progress: bool = True,
+    processes: int | None = 1,
+    device: str = "auto",
 ) -> RunFolder:
     """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change.
 
     Without a number of `processes`, the paper's recipe takes one for each GPU, and a small one just one.
     """
     require_fairseq()
-    processes = processes or (max(1, _gpus()) if recipe.by_epoch else 1)
+    gpus = _gpus() if device != "cpu" and (recipe.by_epoch or device == "cuda") else 0
+    if device == "cuda" and not gpus:
+        raise ToolError(
+            "PyTorch finds no GPU that works. Install a build for it, or train with --device cpu."
+        )
+    processes = processes or (max(1, gpus) if recipe.by_epoch else 1)
     run = RunFolder(folder)
     with sole_use(folder):
         settings = _claim(run, data, recipe, seed)
-        _follow(run, data, recipe, seed, progress, 1 if run.finished(recipe) else processes)
+        _follow(run, data, recipe, seed, progress, 1 if run.finished(recipe) else processes, device)
         if not recipe.by_epoch:
             write_shortlist(data, run.staging / "vmap.txt")
         last = run.curve().iloc[-1]
@@ -108,14 +120,19 @@ def _claim(run: RunFolder, data: Path, recipe: Recipe, seed: int) -> dict[str, A
 
 
 def _gpus() -> int:
-    """Count the GPUs in another process, since PyTorch would hold its memory here for the whole run."""
+    """Count the GPUs that work, in another process, since PyTorch would hold its memory here."""
     if not shutil.which("nvidia-smi"):
         return 0
-    command = [sys.executable, "-c", "import torch; print(torch.cuda.device_count())"]
+    program = (
+        "import torch, paradox.cores; paradox.cores.torch_device('cuda'); print(torch.cuda.device_count())"
+    )
+    command = [sys.executable, "-c", program]
     return int(subprocess.run(command, capture_output=True, text=True, check=False).stdout or 0)
 
 
-def _follow(run: RunFolder, data: Path, recipe: Recipe, seed: int, progress: bool, processes: int) -> None:
+def _follow(
+    run: RunFolder, data: Path, recipe: Recipe, seed: int, progress: bool, processes: int, device: str
+) -> None:
     """Start the workers, log what they print, and show their progress until they end."""
     command = [sys.executable, "-m", "paradox.training.worker", str(run.path.resolve()), str(data.resolve())]
     command += [json.dumps(dataclasses.asdict(recipe)), str(seed)]
@@ -131,7 +148,7 @@ def _follow(run: RunFolder, data: Path, recipe: Recipe, seed: int, progress: boo
         workers = []
         for rank in range(processes):
             worker = subprocess.Popen(
-                [*command, str(rank), str(processes)],
+                [*command, str(rank), str(processes), device],
                 stdin=subprocess.PIPE,
                 stdout=log if rank else subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -152,6 +169,12 @@ def _follow(run: RunFolder, data: Path, recipe: Recipe, seed: int, progress: boo
                 tqdm.write(f"{run.path.name}: {place}, validation loss {stats['valid_nll_loss']}", sys.stderr)
         statuses = [worker.wait() for worker in workers]
     if status := max(statuses, key=lambda status: (status > 0, abs(status))):
+        ending = log_path.read_bytes()[-5000:].decode(errors="replace")
+        if re.search("out of memory|can't allocate memory|MemoryError", ending):
+            raise ToolError(
+                f"The training ran out of memory: see {log_path}. Close other programs, or try --device cpu, "
+                "or share each batch between more --processes. The same command resumes."
+            )
         raise ToolError(
             f"fairseq stopped with status {status}: {line.strip()[:300]}\n"
             f"Its log is {log_path}. The same command resumes from the last checkpoint."

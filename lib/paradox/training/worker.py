@@ -1,4 +1,4 @@
-"""Runs fairseq: `python -m paradox.training.worker RUN DATA RECIPE_JSON SEED [RANK PROCESSES]`.
+"""Runs fairseq: `python -m paradox.training.worker RUN DATA RECIPE_JSON SEED [RANK PROCESSES DEVICE]`.
 
 It trains until the recipe's rule says stop, from the newest checkpoint if there is one, and exports.
 """
@@ -18,6 +18,7 @@ from fairseq.distributed import utils as distributed
 from fairseq.trainer import Trainer
 from fairseq_cli import train as fairseq_train
 
+from paradox.cores import torch_device
 from paradox.training import bfloat16, export, loss, muon  # noqa: F401  (loss and muon register with fairseq)
 from paradox.training.batches import joined
 from paradox.training.data import make_folder_once, target_of
@@ -40,6 +41,9 @@ def fairseq_arguments(
         tokens = recipe.batch_tokens * recipe.accumulate // (batches * processes)
         arguments += ["--update-freq", str(batches), "--max-tokens", str(tokens)]
         arguments += ["--distributed-init-method", run.meeting_point.as_uri(), "--distributed-no-spawn"]
+        arguments += [
+            "--load-checkpoint-on-all-dp-ranks"
+        ]  # the state that it would send them cannot be loaded
         arguments += ["--distributed-rank", str(rank), "--device-id", str(rank)]
         arguments += [] if gpu else ["--distributed-backend", "gloo", "--ddp-backend", "legacy_ddp"]
     if newest := run.newest():
@@ -47,7 +51,15 @@ def fairseq_arguments(
     return arguments if gpu else [*arguments, "--cpu"]
 
 
-def train(run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int = 0, processes: int = 1) -> None:
+def train(
+    run: RunFolder,
+    data: Path,
+    recipe: Recipe,
+    seed: int,
+    rank: int = 0,
+    processes: int = 1,
+    device: str = "auto",
+) -> None:
     """Run fairseq's training loop, with our rule for validating, saving and stopping."""
     losses = list(run.curve()["loss"])
     seen = {0, *run.saved_steps()}  # an update can be skipped, which repeats its number
@@ -75,7 +87,9 @@ def train(run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int = 0, 
         return [losses[-1] if due else None], due and (at_cap or patience_is_out(losses, recipe.patience))
 
     fairseq_train.validate_and_save = validate_and_save
-    gpu = torch.cuda.is_available()
+    # By itself fairseq skips an update that does not fit, and so can go on for ever.
+    Trainer.train_step = functools.partialmethod(Trainer.train_step, raise_oom=True)
+    gpu = torch_device(device) == "cuda"
     if recipe.bfloat16 and not gpu and bfloat16.available():
         bfloat16.use_bfloat16()
     if gpu and processes == 1 and not recipe.by_epoch:  # Transformer-base fills a GPU with one batch
@@ -93,14 +107,22 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def main(folder: str, data: str, recipe_json: str, seed: str, rank: str = "0", processes: str = "1") -> None:
+def main(
+    folder: str,
+    data: str,
+    recipe_json: str,
+    seed: str,
+    rank: str = "0",
+    processes: str = "1",
+    device: str = "auto",
+) -> None:
     """Train unless the run has finished, and export its model and milestones."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
     torch.set_flush_denormal(True)
     run, recipe = RunFolder(Path(folder)), Recipe(**json.loads(recipe_json))
     with export.checkpoints_loadable():
         if not run.finished(recipe):
-            train(run, Path(data), recipe, int(seed), int(rank), int(processes))
+            train(run, Path(data), recipe, int(seed), int(rank), int(processes), device)
         if rank == "0":
             averaged = [run.checkpoint(step) for step in run.steps_to_export(recipe)]
             export.export(averaged, Path(data), run.staging)
