@@ -110,7 +110,9 @@ def server(monkeypatch):
             usual = 200, {"choices": [{"message": {"content": said}, "finish_reason": "stop"}]}
             status, answer = server.script.pop(0) if server.script else usual
             if status:
-                self.send_response(status)
+                self.send_response(200 if status == "cut" else status)
+                if status == "cut":
+                    self.send_header("Content-Length", "9999")
                 self.send_header("Retry-After", "1" if status == 429 else "0")
                 self.end_headers()
                 self.wfile.write(json.dumps(answer).encode())

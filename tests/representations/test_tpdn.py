@@ -163,3 +163,20 @@ def test_analogies_nest_as_the_schemes_do(trees):
     assert not valid or "bow" in valid
     assert "bi" not in valid or {"ltr", "rtl"} <= valid
     assert valid_under(trees[0], trees[1], trees[0], trees[1]) == list(SCHEMES)
+
+
+def test_tensors_give_what_lists_give():
+    torch = pytest.importorskip("torch")
+    random = np.random.default_rng(1)
+    tokens, vectors = random.integers(5, size=(60, 3)), random.standard_normal((60, 4))
+    expected = fit_tpdn(tokens.tolist(), vectors).predict(tokens.tolist())
+    in_graph = [torch.tensor(row, requires_grad=True) * 1 for row in vectors]
+    for sequences in (
+        torch.tensor(tokens),
+        list(torch.tensor(tokens)),
+        [list(row) for row in torch.tensor(tokens)],
+    ):
+        fit = fit_tpdn(sequences, in_graph, roles=lambda each: torch.arange(len(each)))
+        assert fit.predict(sequences) == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(InputError, match="found a ndarray"):
+        fit_tpdn(tokens, vectors, roles=tokens)

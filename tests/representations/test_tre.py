@@ -124,3 +124,8 @@ def test_edit_distance(first, second, distance):
 def test_bad_input_is_named(change, message):
     with pytest.raises(InputError, match=message):
         tre(**{"derivations": ["a", ("a", "b")], "vectors": np.eye(2)} | change)
+
+
+def test_a_bracketed_string_is_no_primitive():
+    with pytest.raises(InputError, match="Give nested pairs"):
+        tre(["(red ring)", "(blue star)"], np.eye(2))

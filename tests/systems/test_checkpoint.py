@@ -11,6 +11,7 @@ from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
 from paradox import InputError, systems
+from paradox.systems import subwords
 from paradox.text.files import write_lines
 from paradox.text.sentences import moses, tokenise
 from paradox.text.translations import join_subwords, read_translations
@@ -111,3 +112,20 @@ def test_a_missing_or_wrong_part_is_named(copy, name, content, message):
 def test_another_target_language_is_refused(copy):
     with pytest.raises(InputError, match="into nl, not de"):
         systems.load(f"fairseq:{copy}", "de")
+
+
+def test_an_ensemble_of_copies_translates_as_one_and_the_authors_merges_are_found(copy):
+    alone = systems.load(f"fairseq:{copy}").translate(ENGLISH[:5])
+    (copy / "bpe.codes").rename(copy / "bpe.60000")
+    second = shutil.copy(copy / "checkpoint_best.pt", copy / "second.pt")
+    assert systems.load(f"fairseq:{copy}/checkpoint_best.pt:{second}").translate(ENGLISH[:5]) == alone
+    state = torch.load(second, weights_only=False)
+    state["model"]["decoder.fc_out.bias"][5] += 1000  # so that the second member shows
+    torch.save(state, second)
+    assert systems.load(f"fairseq:{copy}/checkpoint_best.pt:{second}").translate(ENGLISH[:5]) != alone
+
+
+@pytest.mark.parametrize("mark", ["￭{}", "##{}", "Ġ{}"])
+def test_subwords_that_cannot_be_made_here_are_refused(tmp_path, mark):
+    with pytest.raises(InputError, match="cmd:COMMAND"):
+        subwords.find([tmp_path], {"the", *map(mark.format, "abcdefg")})

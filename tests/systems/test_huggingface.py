@@ -9,6 +9,8 @@ import sentencepiece
 
 from paradox import InputError, systems
 from paradox.study import reference
+from paradox.systems.system import Options
+from paradox.systems.tokenizer import Tokenizer
 
 transformers = pytest.importorskip("transformers")
 torch = pytest.importorskip("torch")
@@ -144,3 +146,43 @@ def test_the_public_models_give_their_recorded_translations(name):
     assert reference.load(name).translate(english) == reference.recorded(name).translate(english)
     with pytest.raises(InputError, match="does not translate into Dutch"):
         systems.load(reference.MODELS[name])
+
+
+def madlad(folder):
+    pieces = ["<pad>", "</s>", "<unk>", "<2en>", "<2nl>", "▁", *subwords(folder / "spm")]
+    return transformers.T5Tokenizer([(piece, -1.0) for piece in dict.fromkeys(pieces)], extra_ids=0), "<2nl> "
+
+
+def marian_with_two_vocabularies(folder):
+    pieces = ["</s>", "<unk>", "<pad>", *subwords(folder / "spm")]
+    (folder / "target.json").write_text(
+        json.dumps({each: n for n, each in enumerate(pieces[:3] + pieces[:2:-1])})
+    )
+    files = [
+        str(folder / "spm"),
+        str(folder / "spm"),
+        vocabulary(folder, pieces),
+        str(folder / "target.json"),
+    ]
+    return transformers.MarianTokenizer(*files, separate_vocabs=True), ""
+
+
+def fsmt(folder):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *(each + end for each in "thedogslp" for end in ("", "</w>"))]
+    (folder / "target.json").write_text(
+        json.dumps({each: n for n, each in enumerate(pieces[:4] + pieces[:3:-1])})
+    )
+    (folder / "merges.txt").write_text("")
+    files = [vocabulary(folder, pieces), str(folder / "target.json"), str(folder / "merges.txt")]
+    return transformers.FSMTTokenizer(["en", "nl"], *files), ""
+
+
+@pytest.mark.parametrize("family", [madlad, marian_with_two_vocabularies, fsmt])
+def test_a_model_gets_the_ids_that_its_own_tokeniser_gives(tmp_path, family):
+    own, tag = family(tmp_path)
+    own.save_pretrained(tmp_path / "saved")
+    codec = Tokenizer("model", tmp_path / "saved", Options("nl"))
+    assert own.convert_tokens_to_ids(codec.encode(ENGLISH[0])) == own.encode(tag + ENGLISH[0])
+    if family is not marian_with_two_vocabularies:
+        with pytest.raises(InputError, match="does not translate into German"):
+            Tokenizer("model", tmp_path / "saved", Options("de"))

@@ -1,5 +1,6 @@
 """Checks on the vectors and trees that a user gives."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,16 +15,29 @@ def as_list(items: Any, name: str) -> list[Any]:
     """Return `items` as a list, or refuse what is none."""
     if isinstance(items, str) or not hasattr(items, "__iter__"):
         raise InputError(f"{name} must be a list; found a {type(items).__name__}.")
-    return list(items)
+    return [_plain(each) for each in items]
+
+
+def _plain(value: Any) -> Any:
+    """Turn a tensor or an array, or a list of those, into lists. Equal tensors are not equal as keys."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, list | tuple) and value and hasattr(value[0], "tolist"):
+        return [_plain(each) for each in value]
+    return value
+
+
+def _detached(value: Any) -> Any:
+    return value.detach().cpu().float().numpy() if hasattr(value, "detach") else value
 
 
 def as_vectors(vectors: Any, count: int, of: str, name: str = "vectors", dimensions: int = 2) -> np.ndarray:
     """Return an array of finite numbers with a row for each of `count` things. float32 is not copied."""
-    vectors = vectors.detach().cpu().float() if hasattr(vectors, "detach") else vectors
+    vectors = list(map(_detached, vectors)) if isinstance(vectors, list | tuple) else _detached(vectors)
     try:
         array = np.asarray(vectors)
         array = array if array.dtype in (np.float32, np.float64) else array.astype(float, casting="same_kind")
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, RuntimeError):
         raise InputError(f"{name} must be numbers, equally many in each row.") from None
     if not count:
         raise InputError(f"There are no {of}. Give at least one.")
@@ -41,6 +55,11 @@ def leaves(tree: Any, place: str = "The tree") -> Iterator[tuple[str, Any]]:
     stack = [("", tree)]
     while stack:
         path, node = stack.pop()
+        node = node.tolist() if hasattr(node, "tolist") else node
+        if isinstance(node, str) and re.fullmatch(r"(?s)\s*[(\[].*\S\s+\S.*[)\]]\s*", node):
+            raise InputError(
+                f"{place} has the text {node[:40]!r}. Give nested pairs, such as ('red', 'ring')."
+            )
         if isinstance(node, _LEAVES):
             yield path, node
         elif not isinstance(node, _NODES) or len(node) != 2:

@@ -26,16 +26,19 @@ def assign(sequences: Sequence[Any], scheme: Scheme, trees: Any = None) -> list[
             raise InputError(
                 f"Sequence {number} is {sequences[number]!r:.40}. Give a list of tokens, as from str.split."
             )
+    if not (callable(scheme) or (isinstance(scheme, str) and scheme in SCHEMES)):
+        found = repr(scheme) if isinstance(scheme, str) else f"a {type(scheme).__name__}"
+        raise InputError(
+            f"roles must be {', '.join(SCHEMES)} or a function that gives a sequence's; found {found:.40}."
+        )
     if scheme == "tree":
         return _paths(sequences, trees)
-    if not (callable(scheme) or scheme in SCHEMES):
-        raise InputError(f"roles must be {', '.join(SCHEMES)} or a function; found {scheme!r}.")
     if scheme == "wickel":
         return [tuple(zip((EDGE, *each), (*each, EDGE)[1:], strict=False)) for each in sequences]
     if not callable(scheme):
         by_length = {length: tuple(_OF_LENGTH[scheme](length)) for length in set(map(len, sequences))}
         return list(map(by_length.__getitem__, map(len, sequences)))
-    roles = list(map(scheme, sequences))
+    roles = as_list(map(scheme, sequences), "roles")
     for number, (tokens, each) in enumerate(zip(sequences, roles, strict=True)):
         if not hasattr(each, "__len__") or len(each) != len(tokens):
             raise InputError(

@@ -147,6 +147,7 @@ def _one_hot(count: int) -> sparse.csr_array:
 def _fixed(fillers: Mapping[Hashable, Any], seen: Index) -> tuple[Index, sparse.csr_array]:
     if not isinstance(fillers, Mapping):
         raise InputError(f"fillers must be a dict from token to vector; found a {type(fillers).__name__}.")
+    fillers = dict(zip(as_list(fillers, "fillers"), fillers.values(), strict=True))
     if missing := [token for token in seen if token not in fillers]:
         raise InputError(f"fillers has no vector for {missing[0]!r} ({len(missing)} lack one). Add them.")
     table = as_vectors(list(fillers.values()), len(fillers), "tokens", "fillers")

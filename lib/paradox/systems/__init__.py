@@ -7,6 +7,7 @@ from pathlib import Path
 from paradox.errors import InputError
 from paradox.systems import ct2
 from paradox.systems.system import Options, System
+from paradox.text.secrets import hide_secrets
 
 MODELS = Path(__file__).with_name("models")
 SystemLike = str | System | Callable[[list[str]], Sequence[str]]
@@ -70,7 +71,7 @@ def load_system(
         loaded: System = importlib.import_module(f"{__name__}.{_KINDS[kind]}").make(system, target, options)
         return loaded
     raise InputError(
-        f"Unknown system {system!r}. Give {', '.join(shipped())}, "
+        f"Unknown system {hide_secrets(str(system))!r}. Give {', '.join(shipped())}, "
         "fairseq:PATH, ct2:DIR, hf:NAME_OR_DIR, openai:MODEL or cmd:COMMAND."
     )
 

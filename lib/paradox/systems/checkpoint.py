@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import importlib.util
 import logging
+import os
 import pickle
 import warnings
 from argparse import Namespace
@@ -27,7 +28,8 @@ def make(name: str, target: str, options: Options) -> System:
     """Make the system `fairseq:target`, with the dictionaries and subwords that lie near it."""
     if not importlib.util.find_spec("fairseq"):
         raise ToolError(f"{name} needs fairseq: run `make setup` with conda, or convert it and give ct2:DIR.")
-    path = _file(Path(target).expanduser())
+    members = [target] if Path(target).expanduser().exists() else target.split(os.pathsep)  # an ensemble
+    path, *others = (_file(Path(member).expanduser()) for member in members)
     task = _settings(_state(path, options.trust_checkpoint), "task")
     # Beside the checkpoint, where it was trained, or where `paradox train` would have put the data.
     trained_on = [Path(part) for part in str(task.get("data") or "").split(":")[:1] if part]
@@ -46,8 +48,10 @@ def make(name: str, target: str, options: Options) -> System:
         "engine": f"fairseq {metadata.version('fairseq')}",
         "language": options.language,
     }
-    start = functools.partial(_start, path, dictionaries, codec, options)
-    system = model_system(name, start, [path], [*dictionaries, *splitters], options, settings, chunk=1024)
+    start = functools.partial(_start, [path, *others], dictionaries, codec, options)
+    system = model_system(
+        name, start, [path, *others], [*dictionaries, *splitters], options, settings, chunk=1024
+    )
     card = path.resolve().parents[1] / "training.json" if path.parent.name == "checkpoints" else None
     desk = bool(card and card.exists() and read_json(card, ct2.CARD_FORMAT).get("name") == "desk")
     return dataclasses.replace(system, desk_trained=desk)
@@ -121,22 +125,49 @@ def _code(value: object) -> Iterator[str]:
             yield text
 
 
-def _start(path: Path, dictionaries: list[Path], codec: Codec, options: Options) -> Engine:
+def _start(paths: list[Path], dictionaries: list[Path], codec: Codec, options: Options) -> Engine:
     import torch
 
     # Importing fairseq sends all logging to standard output, unless that has somewhere to go already.
     logging.getLogger().addHandler(nowhere := logging.NullHandler())
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        from fairseq import models
         from fairseq.data import Dictionary
         from fairseq.data.data_utils import collate_tokens
         from fairseq.sequence_generator import SequenceGenerator
     logging.getLogger().removeHandler(nowhere)
     device = options.torch_device()
-    state = _state(path, options.trust_checkpoint)
     source, target = (Dictionary.load(str(each)) for each in dictionaries)
-    # Only the model is built. The checkpoint's own task, tokeniser and user module are left alone.
+    networks = []
+    for path in paths:
+        state = _state(path, options.trust_checkpoint)
+        networks.append(_network(path, state, source, target, dictionaries[0]).float().to(device).eval())
+    left = bool(_settings(state, "task").get("left_pad_source", True))
+
+    def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
+        for inputs, limit in batches:
+            generator = SequenceGenerator(networks, target, beam_size=beam, max_len_b=limit, unk_penalty=1e4)
+            for start in range(0, len(inputs), BATCH):
+                part = inputs[start : start + BATCH]
+                rows = [torch.tensor([*map(source.index, pieces), source.eos()]) for pieces in part]
+                given = {
+                    "src_tokens": collate_tokens(rows, source.pad(), source.eos(), left_pad=left).to(device),
+                    "src_lengths": torch.tensor([len(row) for row in rows], device=device),
+                }
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")
+                    found = generator.generate(networks, {"net_input": given})
+                for hypotheses in found:
+                    yield [[target[i] for i in each["tokens"].tolist()[:-1]] for each in hypotheses[:n]]
+
+    room_for_output = min(min(network.max_positions()) for network in networks) // 2 - 16
+    return Engine(codec, search, min(LONGEST_INPUT, room_for_output), device)
+
+
+def _network(path: Path, state: dict[str, Any], source: Any, target: Any, dictionary: Path) -> Any:
+    """Build a checkpoint's model alone. Its own task, tokeniser and user module are left alone."""
+    from fairseq import models
+
     settings = Namespace(**_settings(state, "model"))
     settings.encoder_embed_path = settings.decoder_embed_path = None
     architecture = getattr(settings, "arch", None) or getattr(settings, "_name", None)
@@ -150,27 +181,5 @@ def _start(path: Path, dictionaries: list[Path], codec: Codec, options: Options)
         network.load_state_dict(state["model"])
     except RuntimeError as error:
         cause = " ".join(str(error).split())[:250]
-        raise InputError(
-            f"{path} does not fit {dictionaries[0]}. Give its own dictionaries. {cause}"
-        ) from None
-    network = network.float().to(device).eval()
-    left = bool(_settings(state, "task").get("left_pad_source", True))
-
-    def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
-        for inputs, limit in batches:
-            generator = SequenceGenerator([network], target, beam_size=beam, max_len_b=limit, unk_penalty=1e4)
-            for start in range(0, len(inputs), BATCH):
-                part = inputs[start : start + BATCH]
-                rows = [torch.tensor([*map(source.index, pieces), source.eos()]) for pieces in part]
-                given = {
-                    "src_tokens": collate_tokens(rows, source.pad(), source.eos(), left_pad=left).to(device),
-                    "src_lengths": torch.tensor([len(row) for row in rows], device=device),
-                }
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    found = generator.generate([network], {"net_input": given})
-                for hypotheses in found:
-                    yield [[target[i] for i in each["tokens"].tolist()[:-1]] for each in hypotheses[:n]]
-
-    room_for_output = min(network.max_positions()) // 2 - 16
-    return Engine(codec, search, min(LONGEST_INPUT, room_for_output))
+        raise InputError(f"{path} does not fit {dictionary}. Give its own dictionaries. {cause}") from None
+    return network

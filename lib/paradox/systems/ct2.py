@@ -83,7 +83,8 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
             ]
             return (result.result().hypotheses for results in pending for result in results)
 
-        return Engine(codec, search, LONGEST_INPUT if card else LONGEST_INPUT // 2)  # Marian has half
+        longest = LONGEST_INPUT if card else LONGEST_INPUT // 2  # Marian has half the positions
+        return Engine(codec, search, longest, translator.device)
 
     unread = ["model.bin", "README.md"] if shortlist else ["model.bin", "README.md", "vmap.txt"]
     others = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in unread)

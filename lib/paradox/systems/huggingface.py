@@ -95,7 +95,7 @@ def _start(folder: Path, codec: Tokenizer, options: Options) -> Engine:
                 yield from (found[index : index + n] for index in range(0, len(found), n))
 
     room_for_output = max(positions // 2 - 16, positions // 4)
-    return Engine(codec, search, min(LONGEST_INPUT, room_for_output))
+    return Engine(codec, search, min(LONGEST_INPUT, room_for_output), device)
 
 
 def _pieces(tokenizer: Any, ids: list[int]) -> Pieces:

@@ -1,10 +1,9 @@
 """What all models share: a hash of their files, lazy loading, long inputs, and batches of one length."""
 
-import hashlib
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -13,6 +12,7 @@ from tqdm import tqdm
 
 from paradox.errors import InputError, ToolError
 from paradox.systems.system import Notices, Options, System
+from paradox.text.files import hash_files
 from paradox.text.sentences import normalise
 
 Pieces = list[str]  # the subwords of a sentence
@@ -40,6 +40,7 @@ class Engine:
     codec: Codec
     search: Callable[[list[Batch], int, int], Iterator[list[Pieces]]]
     longest_input: int = LONGEST_INPUT
+    device: str = "cpu"
 
 
 def max_output_length(input_length: int) -> int:
@@ -48,19 +49,6 @@ def max_output_length(input_length: int) -> int:
     It follows from the sentence alone, or a translation would depend on which others are in its batch.
     """
     return 2 * math.ceil(input_length / _BUCKET) * _BUCKET + 10
-
-
-def hash_files(paths: Iterable[Path]) -> str:
-    """Return one SHA-256 of all the files."""
-    digest = hashlib.sha256()
-    for path in paths:
-        try:
-            with path.open("rb") as file:
-                while block := file.read(2**20):
-                    digest.update(block)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}. Make the model's files readable.") from None
-    return digest.hexdigest()
 
 
 def model_system(
@@ -82,7 +70,9 @@ def model_system(
         "device": options.device,
         "decoding": DECODING,
     }
-    return System(name, runner.best, settings, chunk=chunk, alternatives=runner.several, model=runner.best)
+    return System(
+        name, runner.best, settings, False, chunk, runner.several, runner.best, observed=runner.observed
+    )
 
 
 class _Runner:
@@ -92,6 +82,7 @@ class _Runner:
     def __init__(self, name: str, start: Callable[[], Engine], files: list[Path], options: Options) -> None:
         self.name, self.start, self.files, self.options = name, start, files, options
         self.stamps = self._stamps()
+        self.observed = {"device": "none, as all came from the cache"}
         self.notices = Notices(name, __name__)
 
     def best(self, sentences: list[str]) -> list[str]:
@@ -108,7 +99,8 @@ class _Runner:
             raise
         except (RuntimeError, ValueError, OSError, IndexError) as error:
             cause = " ".join(str(error).split())[:400]
-            raise ToolError(f"{self.name} failed on device {self.options.device}: {cause}") from None
+            advice = " Try a smaller --beam, or --device cpu." if "out of memory" in cause else ""
+            raise ToolError(f"{self.name} failed on device {self.options.device}: {cause}{advice}") from None
         return [
             [" ".join(texts) for texts in zip(*map(outputs.get, parts[sentence]), strict=False)] or [""]
             for sentence in sentences
@@ -137,7 +129,7 @@ class _Runner:
             engine = self.start()
             if self._stamps() != self.stamps:
                 raise ToolError(f"The files of {self.name} have changed since it was chosen. Run it again.")
-            _Runner._loaded = (self, engine)
+            _Runner._loaded, self.observed["device"] = (self, engine), engine.device
         return _Runner._loaded[1]
 
     def _stamps(self) -> list[tuple[int, int]]:

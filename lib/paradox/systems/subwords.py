@@ -1,6 +1,7 @@
 """Split a sentence as a model's training text was split. Its vocabulary shows how that was."""
 
 import io
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -13,15 +14,23 @@ from paradox.text.sentences import moses
 from paradox.text.translations import join_subwords
 
 _SENTENCEPIECE = ("subwords.model", "source.spm", "*.en.model", "*.model", "*.spm")
-_BPE = ("bpe.codes", "bpecodes", "code", "codes", "*.codes")
+_BPE = ("bpe.codes", "bpecodes", "code", "codes", "*.codes", "bpe", "bpe.[0-9]*[0-9]")
+_OTHER_MARK = re.compile(r"￭|■|^##\w|^Ġ\w|\w</w>$")  # of OpenNMT, WordPiece, GPT-2 and fastBPE
+_STRAY_MARKS = 5  # a vocabulary of whole words may have a few
 
 
 def find(folders: Sequence[Path], vocabulary: Collection[str]) -> list[Path]:
     """Find the file that makes the subwords of the source `vocabulary`; none if that holds whole words."""
+    patterns: Sequence[str]
     if any("▁" in piece for piece in vocabulary):
         patterns, wanted = _SENTENCEPIECE, "SentencePiece model as subwords.model"
     elif any(piece.endswith("@@") for piece in vocabulary):
         patterns, wanted = _BPE, "BPE merges as bpe.codes"
+    elif marked := [piece for piece in vocabulary if _OTHER_MARK.search(piece)][_STRAY_MARKS:]:
+        raise InputError(
+            f"The model's vocabulary has subwords such as {min(marked)!r}, and only SentencePiece's and "
+            "BPE's can be made here. Run it with its own tokeniser, and give that as cmd:COMMAND."
+        )
     else:
         return []
     for folder in folders:

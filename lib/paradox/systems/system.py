@@ -3,10 +3,11 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from paradox.checks import is_text, is_whole
+from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
 from paradox.text.files import LONGEST_LINE
 
@@ -34,12 +35,7 @@ class Options:
 
     def torch_device(self) -> str:
         """Return `cpu` or `cuda`, for PyTorch."""
-        import torch
-
-        device = self.device.replace("auto", "cuda" if torch.cuda.is_available() else "cpu")
-        if device == "cuda" and not torch.cuda.is_available():
-            raise RuntimeError("PyTorch finds no GPU.")
-        return device
+        return torch_device(self.device)
 
     def iso(self) -> Any:
         """Look up the target language, for its `name` and its codes `pt1` and `pt3`."""
@@ -71,6 +67,10 @@ class System:
     chunk: int = 5000  # the most sentences to ask for at once, where an interruption would lose them
     alternatives: Callable[[list[str], int], list[list[str]]] | None = None  # a model's N best of each
     model: Callable[[list[str]], Sequence[str]] | None = None  # the function that `settings` determine
+    unhidden: list[Any] | None = field(
+        default=None, repr=False
+    )  # a command's settings and name, for the cache
+    observed: dict[str, Any] = field(default_factory=dict)  # what running it showed, such as the device
 
     @property
     def is_model(self) -> bool:

@@ -28,6 +28,11 @@ class Tokenizer:
         vocabulary = {*self.tokenizer.get_vocab(), *getattr(self.tokenizer, "lang_token_to_id", ())}
         target = options.iso()
         self.prefix, prompt = [], "{}"
+        # FSMT and some Marians have a vocabulary for each side, and look any id up in the target's.
+        two_sided = hasattr(self.tokenizer, "get_src_vocab")
+        self.source_pieces = (
+            {id_: piece for piece, id_ in self.tokenizer.get_src_vocab().items()} if two_sided else {}
+        )
 
         def refuse(known: str) -> InputError:
             return InputError(f"{name} does not translate into {target.name}{known}. Set --language.")
@@ -42,6 +47,13 @@ class Tokenizer:
             if not self.prefix:
                 raise refuse(": its vocabulary has no code for it")
             self.tokenizer.src_lang = tags(style, "en", "eng")[0].strip("_")
+        elif type(self.tokenizer).__name__.startswith("FSMT"):  # a model for one pair of languages
+            if (self.tokenizer.src_lang, self.tokenizer.tgt_lang) != ("en", target.pt1):
+                raise refuse(f" but from {self.tokenizer.src_lang} into {self.tokenizer.tgt_lang}")
+        elif "<2en>" in vocabulary and options.prompt is None:  # MADLAD-400
+            if not (codes := [tag for tag in (f"<2{target.pt1}>", f"<2{target.pt3}>") if tag in vocabulary]):
+                raise refuse(": its vocabulary has no code for it")
+            prompt = f"{codes[0]} {{}}"
         elif hasattr(self.tokenizer, "src_lang"):
             raise InputError(f"{name} takes language codes, and its vocabulary has none for English.")
         elif marian and options.prompt is None:
@@ -62,6 +74,8 @@ class Tokenizer:
 
     def encode(self, sentence: str) -> Pieces:
         ids = self.tokenizer.encode(self.prompt.replace("{}", sentence), verbose=False)
+        if self.source_pieces:
+            return [self.source_pieces[each] for each in ids]
         return list(self.tokenizer.convert_ids_to_tokens(ids))
 
     def decode(self, pieces: Pieces) -> str:
