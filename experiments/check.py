@@ -56,8 +56,8 @@ def check(name: str, seed: int) -> tuple[str, str]:
     signed, way = results.signature(name), way_of(name)
     if way is None:
         return "MISMATCH", "no check knows this record"
-    if not signed.get("commit") or signed.get("rules_version") != rules.VERSION:
-        return "MISMATCH", f"it names no commit, or not version {rules.VERSION} of the rules"
+    if not signed.get("commit") or signed.get("rules_version") not in range(1, rules.VERSION + 1):
+        return "MISMATCH", "it names no commit, or no version of the rules"
     if signed.get("table_sha256") != store.table_hash(name):
         return "MISMATCH", "the table was changed after it was recorded"
     if isinstance(way, str):

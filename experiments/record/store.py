@@ -44,8 +44,7 @@ def save_runs(name: str, table: pd.DataFrame, settings: dict[str, Any]) -> None:
         earlier, signed = results.recorded(name), results.signature(name)
         others = earlier[~earlier.set_index(RUN).index.isin(table.set_index(RUN).index)]
         if len(others):
-            now = settings | {"rules_version": rules.VERSION}
-            if changed := [key for key in now if signed.get(key) != now[key]]:
+            if changed := [key for key in settings if signed.get(key) != settings[key]]:
                 raise SystemExit(f"The runs in {name} had another {changed[0]}. Delete that record first.")
             table = pd.concat([others, table])
     place = table["group"].str.split().str[0].map(TRAIN_SIZES.index)

@@ -20,6 +20,7 @@ from experiments.record.store import commit, save, save_runs
 from paradox import evaluation, systems
 from paradox.evaluation.quality import quality
 from paradox.evaluation.runs import Run
+from paradox.scoring.rules import VERSION
 from paradox.study import results, series
 from paradox.text.files import read_json, read_table
 from paradox.training import desk, run
@@ -57,7 +58,7 @@ def record_runs(name: str, runs: Sequence[Named], tests: Sequence[str]) -> None:
         decoded = {
             key: system.settings[key] for key in ("weights_sha256", "engine", "device", "precision", "beam")
         }
-        rows.append(columns | trained | decoded | {"commit": commit()})
+        rows.append(columns | trained | decoded | {"commit": commit(), "rules_version": VERSION})
         kept.keep(folder)
     save_runs(f"{name}-runs", pd.DataFrame(rows), {})
 

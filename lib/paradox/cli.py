@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from paradox.errors import InputError, ToolError
+from paradox.text.secrets import hide_secrets
 from paradox.training.recipes import TRAIN_SIZES
 
 if TYPE_CHECKING:
@@ -31,6 +32,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     notices = logging.StreamHandler()
     notices.setFormatter(logging.Formatter("paradox: warning: %(message)s"))
     logging.getLogger("paradox").addHandler(notices)
+    progress = logging.getLogger("paradox.progress")  # for a log, where there is no terminal for a bar
+    progress.handlers, progress.propagate = [logging.StreamHandler()], False
+    progress.setLevel(logging.INFO)
     try:
         options.action(options)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
@@ -62,10 +66,12 @@ def _handout(options: argparse.Namespace) -> None:
 def _run(options: argparse.Namespace) -> None:
     from paradox import evaluation, suites
     from paradox.evaluation import runs
+    from paradox.evaluation.result import claim
     from paradox.text.files import make_folder
 
     suite = suites.load(options.suite, options.language, options.size, options.seed)
     chosen = runs.choose(options.system, options.runs, suite.language.code, **_decoding(options))
+    claim(options.out)
     make_folder(options.out)
     settings = {"cache": not options.no_cache, "cache_key": options.cache_key, "noise": options.noise}
     done = []
@@ -118,7 +124,9 @@ def _annotate_collect(options: argparse.Namespace) -> None:
 
 def _score(options: argparse.Namespace) -> None:
     from paradox import evaluation
+    from paradox.evaluation.result import claim
 
+    claim(options.out)
     result = evaluation.score(
         options.folder, options.files, options.name or [], options.rules, options.encoding
     )
@@ -130,12 +138,14 @@ def _translate(options: argparse.Namespace) -> None:
     from paradox import languages, systems
     from paradox.text.encodings import LARGEST_FILE, check_size
     from paradox.text.files import split_lines
+    from paradox.text.unwrapping import unwrap
 
     system = systems.load(options.system, languages.load(options.language).code, **_decoding(options))
     # Someone typing expects an answer to each line.
     for block in sys.stdin.buffer if sys.stdin.isatty() else [sys.stdin.buffer.read(LARGEST_FILE + 1)]:
         check_size(len(block), "Standard input")
-        translations = system.translate(split_lines(block, "Standard input", saved=True))
+        english = split_lines(block, "Standard input", saved=True)
+        translations = unwrap(system.translate(english), english).translations
         sys.stdout.buffer.write("".join(f"{line}\n" for line in translations).encode())
         sys.stdout.buffer.flush()
 
@@ -177,7 +187,11 @@ def _train(options: argparse.Namespace) -> None:
     if whole_study and not options.max_updates:
         hours, disk = paper.cost(list(dict.fromkeys(sizes)), len(set(seeds)))[["gpu_hours", "disk_gb"]].sum()
         print(f"By a rough estimate, this takes {hours:,} GPU hours and {disk:,} GB.", file=sys.stderr)
-    print(grid.train_grid(options.out, recipe, sizes, seeds, own, options.processes, options.slurm))
+    print(
+        grid.train_grid(
+            options.out, recipe, sizes, seeds, own, options.processes, options.slurm, options.device
+        )
+    )
 
 
 def _show(result: "Evaluation", out: Path) -> None:
@@ -199,7 +213,7 @@ def _show(result: "Evaluation", out: Path) -> None:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+        self.exit(2, f"{self.prog}: {hide_secrets(message)}. See `{self.prog} --help`.\n")
 
 
 def _whole(text: str, least: int = 0) -> int:
@@ -220,6 +234,7 @@ def parser() -> argparse.ArgumentParser:
     """Return the parser of all commands. Each sets `action` to the function that runs it."""
     language, suite, rules, decoding, out = (_Parser(add_help=False) for _ in range(5))
     language.add_argument("--language", default="nl", metavar="nl|de|FILE", help="the target language (nl)")
+    suite.add_argument("--language", metavar="nl|de|FILE", help="the target language (a folder's own, or nl)")
     suite.add_argument("--suite", default="generated", metavar="generated|paper|DIR", help="(generated)")
     suite.add_argument("--size", type=_size, default=10, metavar="N|all", help="most items a cell (10)")
     suite.add_argument("--seed", type=_whole, default=1, metavar="K", help="chooses the items (1)")
@@ -254,7 +269,7 @@ def parser() -> argparse.ArgumentParser:
     handout = command("handout", "write the chapters for students, without the solutions", out)
     handout.set_defaults(action=_handout)
 
-    run = command("run", "test translation systems", suite, language, rules, decoding, out)
+    run = command("run", "test translation systems", suite, rules, decoding, out)
     add_systems(run, required=True)
     run.add_argument("--cache-key", metavar="KEY", help="cache a command or endpoint under this version name")
     run.add_argument("--no-cache", action="store_true", help="neither read nor keep translations")
@@ -263,7 +278,7 @@ def parser() -> argparse.ArgumentParser:
     )
     run.set_defaults(action=_run)
 
-    export = command("export", "write a suite, to translate elsewhere", suite, language, out)
+    export = command("export", "write a suite, to translate elsewhere", suite, out)
     export.set_defaults(action=_export)
 
     score = command("score", "score translations of an exported suite", rules, out)
@@ -345,6 +360,7 @@ def parser() -> argparse.ArgumentParser:
     train.add_argument(
         "--processes", type=_positive, metavar="N", help="that share a run (1; paper: one a GPU)"
     )
+    train.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto", help="(a GPU that works)")
     train.add_argument("--slurm", action="store_true", help="submit each run as a job")
     train.add_argument("--max-updates", type=_positive, metavar="N", help="replaces the recipe's cap")
     train.set_defaults(action=_train)

@@ -72,7 +72,7 @@ for _ in range(600):
 
 
 def test_chapters_run_side_by_side_and_one_that_fails_ends_the_others(tmp_path, monkeypatch):
-    monkeypatch.setattr("paradox.book.build.cores", lambda: 2)
+    monkeypatch.setattr("paradox.book.site.build.cores", lambda: 2)
     write_project(tmp_path, MEETING.format(folder=str(tmp_path), own="a", other="b", then="time.sleep(600)"))
     (tmp_path / "notebooks/one.ipynb").rename(tmp_path / "notebooks/before.ipynb")
     write_project(tmp_path, MEETING.format(folder=str(tmp_path), own="b", other="a", then="1 / 0"))
@@ -82,10 +82,24 @@ def test_chapters_run_side_by_side_and_one_that_fails_ends_the_others(tmp_path, 
         psutil.Process(int((tmp_path / "a").read_text())).wait(30)
 
 
-def test_a_folder_that_is_no_book_is_not_replaced(tmp_path):
+def test_another_site_is_not_replaced(tmp_path):
     (tmp_path / "html").mkdir()
-    with pytest.raises(InputError, match="not a built book"):
+    (tmp_path / "html/.buildinfo").write_text("of another Sphinx site")
+    with pytest.raises(InputError, match="did not write it"):
         build(tmp_path)
+
+
+def test_a_build_keeps_added_files_and_writes_no_key(tmp_path):
+    write_project(tmp_path, "print(len(systems))")
+    notebook = nbformat.read(tmp_path / "notebooks/one.ipynb", 4)
+    notebook.cells[1].source += "\nsystems = []"
+    nbformat.write(notebook, tmp_path / "notebooks/one.ipynb")
+    (tmp_path / "out/html").mkdir(parents=True)
+    (tmp_path / "out/html/CNAME").write_text("book.invalid")
+    build(tmp_path / "out", systems=["cmd:API_KEY=only-for-a-test cat"], project=tmp_path)
+    assert (tmp_path / "out/html/CNAME").read_text() == "book.invalid"
+    assert "API_KEY=[hidden]" in (tmp_path / "book/chapters/one.ipynb").read_text()
+    assert not any(b"only-for-a-test" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
 
 
 @pytest.mark.parametrize(("profile", "remedy"), [("full", "PARADOX_MIRROR"), ("paper", "--runs")])

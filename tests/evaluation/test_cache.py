@@ -1,9 +1,10 @@
 import dataclasses
 import shutil
+import types
 
 import pytest
 
-from paradox import ToolError, systems
+from paradox import ToolError, evaluate, systems
 from paradox.evaluation import cache
 from paradox.systems.system import System
 
@@ -54,7 +55,7 @@ def test_an_interrupted_run_resumes():
         cache.translate(system, ENGLISH, "key")
     broken.clear(), asked.clear()
     assert cache.translate(system, ENGLISH, "key") == upper(ENGLISH)
-    assert asked == ENGLISH[96:]
+    assert asked == ENGLISH[8 + 32 :]
 
 
 def test_a_model_is_known_by_its_files_and_settings_and_not_by_its_name(tmp_path, monkeypatch):
@@ -98,3 +99,28 @@ def test_a_damaged_or_unwritable_cache_costs_no_result(folder, caplog):
     folder.write_text("a file")
     assert cache.translate(system, ["a"], "key") == ["A"]
     assert "Cannot use the cache" in caplog.text
+
+
+@pytest.mark.parametrize("seconds_a_sentence", [0.01, 0.5, 2])
+def test_a_chunk_takes_seconds_whatever_the_speed_and_a_log_shows_progress(
+    monkeypatch, caplog, seconds_a_sentence
+):
+    clock, chunks = [0.0], []
+
+    def slow(texts):
+        chunks.append(len(texts) * seconds_a_sentence)
+        clock[0] += chunks[-1]
+        return upper(texts)
+
+    monkeypatch.setattr(cache, "time", types.SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(cache.progress, "handlers", [caplog.handler])
+    caplog.set_level("INFO", cache.progress.name)
+    english = [f"Sentence {n}." for n in range(6000)][: int(80 / seconds_a_sentence)]
+    assert cache.translate(systems.load(slow), english, "key") == upper(english)
+    assert 5 < max(chunks) < 20
+    assert f"of {len(english)} sentences" in caplog.text
+
+
+def test_the_signature_names_the_device_that_translated():
+    signature = evaluate(systems.load("desk-small", beam=1), size=1, tests=["systematicity"]).signature
+    assert signature["systems"][0]["device"] in ("cpu", "cuda")

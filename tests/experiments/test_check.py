@@ -43,9 +43,9 @@ def test_a_record_of_outside_text_is_listed_without_it(capsys):
     assert capsys.readouterr().out.count("it needs outside text") == 2
 
 
-def test_records_of_older_rules_fail(monkeypatch):
-    monkeypatch.setattr("paradox.scoring.rules.VERSION", 2)
-    assert check.main(["curve"]) == 1
+def test_a_record_must_name_its_rules():
+    results.record("curve", results.recorded("curve"), results.signature("curve") | {"rules_version": None})
+    assert check.check("curve", 1) == ("MISMATCH", "it names no commit, or no version of the rules")
 
 
 def test_each_record_has_a_check_and_is_as_its_commit_made_it():

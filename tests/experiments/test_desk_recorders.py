@@ -34,7 +34,7 @@ from paradox.training import corpus
 from paradox.training.run import fairseq_available
 
 
-def test_a_run_joins_the_study_and_the_others_keep_their_rows(add_run, monkeypatch):
+def test_a_run_joins_the_study_and_the_others_keep_their_rows(add_run):
     out = add_run("medium-seed1").parent
     for name in ("final", "curves", "controls", "runs", "quality", "losses"):
         (results.RECORDED / f"study-{name}.tsv").unlink()
@@ -49,9 +49,8 @@ def test_a_run_joins_the_study_and_the_others_keep_their_rows(add_run, monkeypat
     )
     assert set(results.recorded("study-examples")["step"]) == {1000}
     assert re.match("[0-9a-f]{7}|unknown", results.signature("study-quality")["commit"])
-    monkeypatch.setattr("paradox.scoring.rules.VERSION", 2)
-    with pytest.raises(SystemExit, match="another rules_version"):
-        store.save_runs("study-final", first, {})
+    with pytest.raises(SystemExit, match="another rules"):
+        store.save_runs("study-final", first, {"rules": "audited"})
 
 
 def test_weights_are_kept_once_and_only_while_there_is_room(add_run, monkeypatch):

@@ -98,3 +98,11 @@ def test_german_levels_case_and_ignores_dutch_references(authors_folder):
     assert verdict("synonym", ["Er isst den Donut .", "Sie mag einen Donut ."], german, "doughnut") is True
     natural = suites.load(authors_folder, "de", tests=["idioms"]).items.query("data == 'natural'")
     assert natural[["line", "reference"]].to_numpy().tolist() == [[1, ""], [3, ""]]
+
+
+def test_another_conjunction_is_refused(tmp_path):
+    (tmp_path / "words.csv").write_text(
+        "kind;english;translations\nlanguage;;nl\nconjunction;because;omdat\n"
+    )
+    with pytest.raises(InputError, match=r"line 3: .*pairs of your own"):
+        languages.load(tmp_path / "words.csv")

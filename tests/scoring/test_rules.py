@@ -88,3 +88,10 @@ def test_a_synonym_can_hold_while_its_sentence_moves(dutch):
 )
 def test_literal(dutch, translation, reference, literal):
     assert rules.verdict("literal", [translation], dutch, "once in a while", reference) is literal
+
+
+def test_a_reference_with_a_ligature_is_literal_too(dutch):
+    assert (
+        rules.verdict("literal", ["Af en toe ."], dutch, "once in a while", "Van t\u0133d tot t\u0133d.")
+        is None
+    )

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
@@ -44,10 +46,21 @@ def test_plain_and_moses_text_get_the_same_tokens(parts, escape):
     st.sampled_from(["nl", "de", "fr"]),
 )
 def test_tokenising_word_by_word_gives_what_moses_does_on_the_line(parts, language):
-    expected = line = "".join(word + space for word, space in parts)
-    for _ in range(5):
-        expected = moses(language).tokenize(expected, escape=False, return_str=True)
-    assert tokenise(line, language) == expected
+    line = "".join(word + space for word, space in parts)
+    assume(not (language == "fr" and re.search(r"\w' \w", line)))  # which is taken to be tokenised already
+    assert tokenise(line, language) == moses(language).tokenize(line, escape=False, return_str=True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "L'artiste n'aide qu'un roi.",
+        "L' artiste n' aide qu' un roi .",
+        "L&apos; artiste n&apos; aide qu&apos; un roi .",
+    ],
+)
+def test_an_elided_french_word_stays_one_token(line):
+    assert tokenise(line, "fr") == "L' artiste n' aide qu' un roi ."
 
 
 def test_tokens_keep_case_and_compose_accents():

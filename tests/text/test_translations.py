@@ -117,7 +117,7 @@ def test_lines_for_another_seed_or_in_another_order_are_noticed(model):
     english, other = (
         [
             line
-            for test, size in reference.SIZES.items()
+            for test, size in reference.ITEMS_A_CELL.items()
             for line in sentences(suites.load(size=size, seed=seed, tests=[test]).items)
         ]
         for seed in (1, 2)

@@ -15,10 +15,13 @@ from paradox.annotation.suggestions import suggest
 from paradox.errors import InputError
 from paradox.figures.labelling import labelling_page
 from paradox.languages import Language
-from paradox.text.files import make_folder, read_json, read_table, write_json, write_table, write_text
+from paradox.text import outputs
+from paradox.text.files import read_json, read_table, write_json, write_table, write_text
 from paradox.text.sentences import normalise, unescape
 
 FORMAT = 1
+FILES = ("sample.json", "pairs.tsv", "key.tsv", "label.html", "sheet.csv", "sheet.xlsx")
+ANALYSES = ("shares.tsv", "agreement.tsv")
 LABELS = ["id", "labeller", "labels", "note"]
 
 logger = logging.getLogger(__name__)
@@ -52,27 +55,28 @@ def create(out: Path, run: Path, counts: Mapping[str, int], seed: int) -> Path:
 def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path:
     """Write the pairs, their key, the sheets and the labelling page, and return the page."""
     name = hashlib.sha256(" ".join(pairs["id"]).encode()).hexdigest()[:16]
-    if (out / "sample.json").exists():
-        if read_json(out / "sample.json", FORMAT).get("sample") != name:
-            raise InputError(f"{out} holds another sample, which its labels need. Choose another --out.")
-        if (out / "label.html").exists():
-            return out / "label.html"  # someone may be filling in its sheets
-    elif taken := [each for each in ("sheet.csv", "sheet.xlsx", "labels.tsv") if (out / each).exists()]:
-        raise InputError(f"{out} has a {taken[0]} already. Choose another --out, so that no label is lost.")
-    make_folder(out)
+    if not (out / "sample.json").exists():
+        outputs.claim(out, [*FILES, "labels.tsv", *ANALYSES])
+    elif read_json(out / "sample.json", FORMAT).get("sample") != name:
+        raise InputError(f"{out} holds another sample, which its labels need. Choose another --out.")
     shown = pairs[sampling.SHOWN].assign(**{text: pairs[text].map(unescape) for text in sampling.TEXTS})
     suggested = shown.assign(suggested=suggest(shown, language))
-    about = {"format": FORMAT, "sample": name, "seed": seed, "language": language.code}
-    write_json(out / "sample.json", about)
-    write_table(out / "pairs.tsv", suggested)
-    write_table(out / "key.tsv", pairs[sampling.HIDDEN])
-    if not (out / "sheet.xlsx").exists():
-        sheets.write_sheets(shown, out)
     allowed = {test: taxonomy.allowed(test) for test in sampling.TESTS}
     page = labelling_page(
         suggested, name, language.code, taxonomy.CATEGORIES, allowed, taxonomy.RULES, language.glosses
     )
-    write_text(out / "label.html", page)
+    with outputs.writing(out, []) as staging:
+        write_json(
+            staging / "sample.json",
+            {"format": FORMAT, "sample": name, "seed": seed, "language": language.code},
+        )
+        write_table(staging / "pairs.tsv", suggested)
+        write_table(staging / "key.tsv", pairs[sampling.HIDDEN])
+        write_text(staging / "label.html", page)
+        sheets.write_sheets(shown, staging)
+        for file in FILES:
+            if (out / file).exists():  # of this same sample, and someone may be filling it in
+                (staging / file).unlink()
     return out / "label.html"
 
 
@@ -122,7 +126,9 @@ def collect(folder: Path, files: Sequence[Path], names: Sequence[str] = ()) -> L
     read(folder)
     with FileLock(folder / ".labels.lock"):
         done = merged(read(folder), files, names)
-        write_table(folder / "labels.tsv", done.labels)
-        write_table(folder / "shares.tsv", analysis.shares(done.pairs, done.labels, ["test", "group"]))
-        write_table(folder / "agreement.tsv", analysis.agreement(done.labels))
+        adopt = outputs.predates_ledger(folder / "sample.json", "sample")
+        with outputs.writing(folder, ANALYSES, adopt) as staging:
+            write_table(staging / "shares.tsv", analysis.shares(done.pairs, done.labels, ["test", "group"]))
+            write_table(staging / "agreement.tsv", analysis.agreement(done.labels))
+            write_table(folder / "labels.tsv", done.labels)  # which people edit, and which was read whole
     return done

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import itertools
 import re
 import warnings
 import zipfile
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import ParseError
 
 import openpyxl
@@ -15,12 +17,12 @@ from openpyxl.styles import Alignment, Font
 
 from paradox.annotation import taxonomy
 from paradox.errors import InputError
-from paradox.text.encodings import check_size
 from paradox.text.files import read_bytes, write_text
 from paradox.text.tables import format_table, parse_sheet
 
 _WIDTHS = {"id": 17, "test": 14, "word": 12, "labels": 26, "note": 20}
 _LAST_ROW, _LAST_COLUMN = 200_000, 100
+_LARGEST_WORKBOOK = 100_000_000  # bytes
 
 
 def write_sheets(pairs: pd.DataFrame, folder: Path) -> None:
@@ -62,26 +64,35 @@ def read_sheet(path: Path) -> pd.DataFrame:
 
 
 def _as_text(data: bytes, path: Path) -> bytes:
+    """Return the one sheet of a workbook that has the columns `id` and `labels`, as a TSV."""
     try:
-        check_size(sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist()), path)
+        if sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _LARGEST_WORKBOOK:
+            raise InputError(
+                f"{path}, unzipped, is over the limit of {_LARGEST_WORKBOOK:,} bytes. Save it as CSV."
+            )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # about styles and extensions that it passes over
-            book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, TypeError, OSError, ParseError) as error:
-        if isinstance(error, InputError):
-            raise
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheets = {sheet.title: _rows(sheet) for sheet in book.worksheets}
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, KeyError, ValueError, TypeError, OSError, ParseError):
         raise InputError(f"{path} is not a whole Excel workbook. Save it again as xlsx or CSV.") from None
     texts = {}
-    for sheet in book.worksheets:
-        bounds = {"max_row": min(sheet.max_row, _LAST_ROW), "max_col": min(sheet.max_column, _LAST_COLUMN)}
-        rows = [
-            ["" if cell is None else re.sub(r"(_x000D_)?[\r\n]+", "; ", str(cell)) for cell in row]
-            for row in sheet.iter_rows(values_only=True, **bounds)
-        ]
+    for title, rows in sheets.items():
         if any({"id", "labels"} <= {cell.strip().lower() for cell in row} for row in rows[:31]):
             csv.writer(text := io.StringIO(), delimiter="\t").writerows(rows)
-            texts[sheet.title] = text.getvalue().encode()
+            texts[title] = text.getvalue().encode()
     if len(texts) != 1:
         found = f"the sheets {' and '.join(texts)} both have" if texts else "no sheet has"
         raise InputError(f"{path}: {found} the columns id and labels. Keep one sheet with them.")
     return texts.popitem()[1]
+
+
+def _rows(sheet: Any) -> list[list[str]]:
+    sheet.reset_dimensions()  # or one far cell would make every row that wide
+    rows = itertools.islice(sheet.iter_rows(values_only=True), _LAST_ROW)
+    return [
+        ["" if cell is None else re.sub(r"(_x000D_)?[\r\n]+", "; ", str(cell)) for cell in row[:_LAST_COLUMN]]
+        for row in rows
+    ]

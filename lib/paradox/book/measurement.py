@@ -39,7 +39,7 @@ class Measurement:
 
     @functools.cached_property
     def _summary(self) -> pd.DataFrame:
-        return rates.summarise(self.counts)
+        return rates.summarise(self.counts) if self.items is None else evaluation.summarise(self.items)
 
     @property
     def replayed(self) -> bool:

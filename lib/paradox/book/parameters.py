@@ -1,6 +1,7 @@
 """Stop a notebook whose parameters are wrong. Papermill itself only warns, and runs with the defaults."""
 
 import ast
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -50,6 +51,9 @@ EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 def check(**parameters: object) -> None:
     """Refuse an unknown or ill-typed parameter. Call it with all of them, in the cell after theirs."""
+    logging.getLogger(
+        "paradox.systems.ct2"
+    ).disabled = True  # a GPU that it cannot use is no reader's concern
     for name in _injected_names():
         if name not in parameters:
             hint = did_you_mean(name, parameters)

@@ -11,8 +11,6 @@ from paradox.text.encodings import as_utf8
 from paradox.training.grid import train_grid
 from paradox.training.recipes import DESK, Recipe
 
-TIMEOUT_SECONDS = 30  # of a download, and pooch's own default
-
 
 def decode(data: bytes, name: object) -> str:
     """Return the text of `data`. `name` is for the error message."""

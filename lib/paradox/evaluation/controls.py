@@ -6,6 +6,7 @@ from paradox.languages import Language
 from paradox.scoring.rules import literal_keyword
 from paradox.suites import generated
 from paradox.systems.system import System
+from paradox.text.unwrapping import unwrap
 
 
 def keyword_controls(system: System, language: Language) -> pd.DataFrame:
@@ -13,6 +14,6 @@ def keyword_controls(system: System, language: Language) -> pd.DataFrame:
     idioms = generated.idioms(language)
     idioms = idioms[idioms["idiom"].isin(language.idioms) & (idioms["control"] != "")]
     table = pd.DataFrame({"word": idioms["idiom"], "source": idioms["control"]})
-    table["translation"] = system.translate(list(table["source"]))
+    table["translation"] = unwrap(system.translate(english := list(table["source"])), english).translations
     keywords = [literal_keyword(row.translation, language.idioms[row.word]) for row in table.itertuples()]
     return table.assign(known=[keyword is not None for keyword in keywords])

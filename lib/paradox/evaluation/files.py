@@ -1,19 +1,39 @@
 """`paradox score`: judge translations that were made elsewhere."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from paradox.errors import InputError
-from paradox.evaluation.judging import evaluation_of, judge
+from paradox.evaluation.judging import evaluation_of, judge_and_count
 from paradox.evaluation.result import Evaluation, check_names, combine
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import read
-from paradox.text.files import read_lines
-from paradox.text.translations import join_subwords, read_translations, seem_unrelated
+from paradox.text.encodings import recoded
+from paradox.text.files import read_bytes, read_lines, split_lines
+from paradox.text.translations import translations_in
 
-_UNRELATED = (
-    "the lines do not seem to translate source.txt, and may be for another export or in another order"
+_WESTERN = (
+    "af",
+    "ca",
+    "da",
+    "de",
+    "es",
+    "eu",
+    "fi",
+    "fr",
+    "ga",
+    "gl",
+    "is",
+    "it",
+    "nb",
+    "nl",
+    "no",
+    "pt",
+    "sv",
 )
+_NOT_WESTERN = re.compile("[^\x00-\x7fÀ-ÖØ-öø-ÿŒœ«»€–—…„“”’\xa0]|(?<=[a-z])[«»–—…„“”](?=[a-z])")
+_GUESS = "the file was read as Windows-1252, which does not seem to fit it: give its --encoding"
 
 
 def score(
@@ -31,11 +51,19 @@ def score(
     if source.exists() and read_lines(source) != english:
         raise InputError(f"{source} has changed since it was exported. Export it again, and translate that.")
     # An export of format 1 has no controls, and its translations must serve for a new export of that suite.
-    outputs = [read_translations(file, english, source, len(suite.controls), encoding) for file in files]
+    outputs, warnings = [], []
+    for file in files:
+        data, is_guess = recoded(read_bytes(file), file, True, encoding)
+        outputs.append(
+            translations_in(
+                split_lines(data, file, encoding="utf-8"), file, english, source, len(suite.controls)
+            )
+        )
+        unfit = is_guess and (suite.language.code not in _WESTERN or _NOT_WESTERN.search(data.decode()))
+        warnings.append(_GUESS if unfit else "")
     done = []
-    for name, file, lines in zip(names, files, outputs, strict=True):
-        about = {"name": name, "kind": "file", "file": str(file), "held_out_only": False}
-        warning = _UNRELATED if seem_unrelated(english[: len(lines)], join_subwords(lines)) else ""
-        judged = judge(suite, dict(zip(english, lines, strict=False)), rules, system=name)
+    for name, file, lines, warning in zip(names, files, outputs, warnings, strict=True):
+        judged, removed = judge_and_count(suite, dict(zip(english, lines, strict=False)), rules, name)
+        about = {"name": name, "kind": "file", "file": str(file), "held_out_only": False, "removed": removed}
         done.append(evaluation_of(judged, suite, rules, about, warning))
     return combine(done)

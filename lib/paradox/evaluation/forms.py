@@ -10,6 +10,7 @@ from paradox.languages import Language
 from paradox.suites import generated
 from paradox.systems.system import System
 from paradox.text.sentences import tokenise
+from paradox.text.unwrapping import unwrap
 
 BEST = 5
 FRAME_SHARE = 0.2  # a word that comes with more of the nouns than this belongs to "This is the"
@@ -30,7 +31,7 @@ def synonym_forms(system: System, language: Language) -> dict[str, list[str]]:
     if system.alternatives:
         found = system.alternatives(english, BEST)
     else:
-        found = [[each] for each in system.translate(english)]
+        found = [[each] for each in unwrap(system.translate(english), english).translations]
     best = {
         noun: [_words(text, language) for text in texts] for noun, texts in zip(nouns, found, strict=True)
     }

@@ -7,12 +7,13 @@ from typing import Any
 import pandas as pd
 
 from paradox.errors import InputError
+from paradox.evaluation import damage
 from paradox.evaluation.result import FORMAT, Evaluation, check_names
 from paradox.scoring import comparison, rates
 from paradox.scoring import rules as scoring
 from paradox.suites.suite import Suite, sentences
 from paradox.systems.system import System
-from paradox.text.translations import join_subwords
+from paradox.text.unwrapping import unwrap
 
 _TWO_SYSTEMS = "Give the results of two or more systems, on one suite with one seed."
 
@@ -46,7 +47,7 @@ def judge(
 
     Returns:
         A row an item, as in items.tsv. Its `verdict` is 1 for consistent or, for an idiom, for literal.
-        It is missing where the rule leaves the item out.
+        It is missing where the rule leaves the item out. `warning` says why its translation is doubted.
 
     Example:
         >>> suite = paradox.load_suite(size=1, tests=["substitutivity"])
@@ -55,18 +56,32 @@ def judge(
         >>> len(items), int(items["verdict"].sum())
         (400, 0)
     """
+    return judge_and_count(suite, translations, rules, system)[0]
+
+
+def judge_and_count(
+    suite: Suite, translations: Mapping[str, str], rules: str, system: System | str
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """Return what `judge` does, and from how many lines each kind of wrapping was removed."""
     if not isinstance(translations, Mapping):
         raise InputError("translations must be a dict, such as dict(zip(suite.lines(), translations)).")
     name, items = (
         (system.name, testable(system, suite)) if isinstance(system, System) else (system, suite.items)
     )
-    english = sentences(items) + [each for each in controls_for(suite, rules) if each in translations]
+    english = sentences(items)
+    lines = english if items is suite.items else suite.lines()
+    english = english + [each for each in controls_for(suite, rules) if each in translations]
     if lacking := [sentence for sentence in english if not isinstance(translations.get(sentence), str)]:
         raise InputError(f"translations has no text for {len(lacking)} sentences, such as {lacking[0]!r}.")
-    plain = dict(zip(english, join_subwords([translations[each] for each in english]), strict=True))
-    judged = scoring.judge(items, plain, suite.language, scoring.mends_of(rules), suite.controls)
+    unwrapped = unwrap([translations[each] for each in english], english)
+    plain = dict(zip(english, unwrapped.translations, strict=True))
+    judged = scoring.judge(items, plain, suite.language, scoring.mends_of(rules), suite.controls).reset_index(
+        drop=True
+    )
     judged.insert(0, "system", name)
-    return judged.reset_index(drop=True)
+    doubts = {english[place]: doubt for place, doubt in unwrapped.doubts.items()}
+    judged["warning"] = damage.warnings(judged, lines, plain, doubts, suite.language)
+    return judged, unwrapped.removed
 
 
 def summarise(items: pd.DataFrame) -> pd.DataFrame:
@@ -133,15 +148,29 @@ def evaluation_of(
     `about` describes it in run.json, and `warning` goes on every rate.
     """
     counts = rates.tally(judged)
+    summary = _summary(judged, counts, warning)
+    warned = summary.loc[summary["warning"] != "", ["test", "condition", "data", "warning"]]
+    about = about | {"warnings": warned.to_dict("records")}
     versions = {"format": FORMAT, "version": metadata.version("paradox-mt")}
-    signature = versions | suite.signature() | {"rules": rules, "systems": [about]}
-    return Evaluation(_summary(judged, counts, warning), judged, counts, signature, suite.language)
+    signature = (
+        versions | suite.signature() | {"rules": rules, "rules_version": scoring.VERSION, "systems": [about]}
+    )
+    return Evaluation(summary, judged, counts, signature, suite.language)
 
 
 def _summary(judged: pd.DataFrame, counts: pd.DataFrame, warning: str = "") -> pd.DataFrame:
-    """Return one system's rates, with a warning on the literal ones if it lacks too many keywords."""
+    """Return one system's rates, with its items' warnings, and one if it lacks too many keywords."""
     summary = rates.summarise(counts)
     warnings = [[own, warning] for own in summary["warning"]]
+    doubted = judged[judged["warning"].fillna("") != ""] if "warning" in judged else judged.head(0)
+    for row, rate in enumerate(summary.itertuples()):
+        condition = "literal" if rate.condition == rates.KNOWN else rate.condition
+        own = doubted[(doubted["condition"] == condition) & (doubted["data"] == rate.data)]
+        warnings[row] += dict.fromkeys(
+            part for text in own.get("warning", pd.Series()).unique() for part in text.split("; ")
+        )
+        if any(each.startswith(damage.WITHHELD) for each in warnings[row]):
+            summary.loc[row, ["value", "low", "high"]] = float("nan")
     if "known" in judged:
         known = judged[judged["test"] == "idioms"].groupby("word")["known"].first()
         lacking = len(known) - known.sum()

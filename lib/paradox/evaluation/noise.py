@@ -7,7 +7,7 @@ from random import Random
 from paradox.errors import ToolError
 from paradox.systems.system import System
 from paradox.text.sentences import normalise
-from paradox.text.translations import join_subwords
+from paradox.text.unwrapping import unwrap
 
 SENTENCES = 100
 WARN_ABOVE = 0.05
@@ -19,7 +19,7 @@ def noise_floor(system: System, translations: Mapping[str, str], sentences: int,
     """Translate a sample again, shuffled and past the cache: `changed` of `sentences` then differ."""
     sample = Random(seed).sample(list(translations), min(sentences, len(translations)))
     try:
-        again = join_subwords(system.translate(sample))
+        again = unwrap(system.translate(sample), sample).translations
     except ToolError as error:  # the rates are in hand, and worth more
         logger.warning("The noise floor is not measured: %s", error)
         return {}

@@ -13,9 +13,11 @@ from paradox.errors import InputError
 from paradox.evaluation.report import report
 from paradox.languages import Language
 from paradox.scoring import comparison
+from paradox.text import outputs
 from paradox.text.files import write_json, write_table, write_text
 
 FORMAT = 1  # of run.json
+FILES = ("items.tsv", "summary.tsv", "run.json", "comparison.tsv", "report.html")
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,31 @@ class Evaluation:
 
     def write_tables(self, folder: str | Path) -> None:
         """Write all but the comparison and the report, which take longer. Earlier ones are removed."""
-        write_table(Path(folder) / "items.tsv", self.items)
-        write_table(Path(folder) / "summary.tsv", self.summary)
-        write_json(Path(folder) / "run.json", self.signature)
-        for name in ("comparison.tsv", "report.html"):
-            (Path(folder) / name).unlink(missing_ok=True)
+        with outputs.writing(Path(folder), FILES, _is_older_result(Path(folder))) as staging:
+            self._write_tables(staging)
 
     def write(self, folder: str | Path) -> None:
-        """Write the tables, run.json and report.html to `folder`."""
-        self.write_tables(folder)
-        if len(self.comparison):
-            write_table(Path(folder) / "comparison.tsv", self.comparison)
-        page = report(self.summary, self.items, self.comparison, self.signature, self.language)
-        write_text(Path(folder) / "report.html", page)
+        """Write the tables, run.json and report.html to `folder`. No one else's file is replaced."""
+        with outputs.writing(Path(folder), FILES, _is_older_result(Path(folder))) as staging:
+            self._write_tables(staging)
+            if len(self.comparison):
+                write_table(staging / "comparison.tsv", self.comparison)
+            page = report(self.summary, self.items, self.comparison, self.signature, self.language)
+            write_text(staging / "report.html", page)
+
+    def _write_tables(self, folder: Path) -> None:
+        write_table(folder / "items.tsv", self.items)
+        write_table(folder / "summary.tsv", self.summary)
+        write_json(folder / "run.json", self.signature)
+
+
+def claim(folder: Path) -> None:
+    """Refuse a folder in which results cannot be written, before any work is done."""
+    outputs.claim(folder, FILES, _is_older_result(folder))
+
+
+def _is_older_result(folder: Path) -> bool:
+    return outputs.predates_ledger(folder / "run.json", "suite_hash")
 
 
 def check_names(names: Sequence[str]) -> None:

@@ -9,19 +9,19 @@ from paradox.checks import is_text, is_whole
 from paradox.errors import InputError
 from paradox.evaluation import cache as translation_cache
 from paradox.evaluation import noise as noise_floors
-from paradox.evaluation.judging import controls_for, evaluation_of, judge, testable
+from paradox.evaluation.judging import controls_for, evaluation_of, judge_and_count, testable
 from paradox.evaluation.result import Evaluation, check_names, combine
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import TESTS, Suite, sentences
 from paradox.systems import SystemLike
 from paradox.systems.system import System
-from paradox.text.translations import join_subwords
+from paradox.text.unwrapping import unwrap
 
 
 def evaluate(
     system: SystemLike | Sequence[SystemLike],
     suite: str | Path = "generated",
-    language: str | Path = "nl",
+    language: str | Path | None = None,
     size: int | str = 10,
     seed: int = 1,
     rules: str = "paper",
@@ -91,13 +91,19 @@ def run(
     if not is_whole(noise):
         raise InputError(f"noise must be a number of sentences, from 0; found {noise!r}.")
     english = list(dict.fromkeys(sentences(testable(system, suite)) + controls_for(suite, rules)))
-    output = translation_cache.translate(system, english, cache_key) if cache else system.translate(english)
-    about = {"name": system.name, **system.settings, "held_out_only": system.desk_trained}
+    output = translation_cache.translate(system, english, cache_key, keep=cache)
+    judged, removed = judge_and_count(suite, dict(zip(english, output, strict=True)), rules, system)
     floor = {}
     if noise:
-        plain = dict(zip(english, join_subwords(output), strict=True))
+        plain = dict(zip(english, unwrap(output, english).translations, strict=True))
         floor = noise_floors.noise_floor(system, plain, noise, suite.seed)
+    about = {
+        "name": system.name,
+        **system.settings,
+        **system.observed,
+        "held_out_only": system.desk_trained,
+        "removed": removed,
+    }
     if floor:
         about["noise_floor"] = floor
-    judged = judge(suite, dict(zip(english, output, strict=True)), rules, system=system)
     return evaluation_of(judged, suite, rules, about, noise_floors.warning(floor))

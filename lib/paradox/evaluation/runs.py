@@ -1,6 +1,7 @@
 """The runs table: which systems to test, and how they relate as sizes, seeds and checkpoints."""
 
 import dataclasses
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from paradox.evaluation.running import load_all, run
 from paradox.suites.suite import Suite
 from paradox.systems.system import System
 from paradox.text.files import read_bytes
+from paradox.text.secrets import hide_secrets
 from paradox.text.tables import parse_sheet
 
 COLUMNS = ["system", "group", "seed", "step"]
@@ -36,11 +38,15 @@ def choose(
     sheet = parse_sheet(read_bytes(table), table, COLUMNS, ragged=True)
     for line, row in sheet[COLUMNS].to_dict("index").items():
         name = row.pop("system").strip()
+        if re.fullmatch(
+            r"\d{1,3}([,.'_ \xa0\u202f]\d{3})+", row["step"].strip()
+        ):  # as a spreadsheet shows it
+            row["step"] = re.sub(r"\D", "", row["step"])
         try:
             system = systems.load(_located(name, table.parent), language, beam, device, **options)
         except InputError as error:
             raise InputError(f"{table}, line {line}: {error}") from None
-        chosen.append((dataclasses.replace(system, name=name), row))
+        chosen.append((dataclasses.replace(system, name=hide_secrets(name)), row))
     if not chosen:
         raise InputError(f"{table} has a header and no rows. Add a row for each system.")
     check_names([system.name for system, _ in chosen])

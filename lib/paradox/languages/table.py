@@ -9,6 +9,7 @@ import pandas as pd
 from paradox.checks import did_you_mean
 from paradox.errors import InputError
 from paradox.languages.language import Language
+from paradox.text.characters import plain_characters
 from paradox.text.sentences import normalise, tokenise
 from paradox.text.tables import parse_sheet
 
@@ -33,6 +34,11 @@ def read_word_table(data: bytes, name: object, built_in: Mapping[str, Language])
     for row in rows:
         forms, word = row["translations"], row["english"]
         if row["kind"] == "conjunction":
+            if word not in ("", "and"):
+                raise InputError(
+                    f"{name}, line {row['line']}: the suite joins sentences by “and”, not “{word}”. "
+                    "Give the word for “and”. Another conjunction needs sentence pairs of your own."
+                )
             conjunction = forms[0].lower()
         elif row["kind"] == "article":
             first, *others = (form.lower() for form in forms)
@@ -79,7 +85,9 @@ def _rows(data: bytes, name: object) -> list[dict]:
     rows = []
     seen: dict[str, int] = {}
     for line, cells in zip(table.index, table.to_numpy(), strict=True):
-        row: dict = dict(zip(table.columns, map(normalise, cells), strict=True)) | {"line": line}
+        row: dict = dict(zip(table.columns, map(plain_characters, map(normalise, cells)), strict=True)) | {
+            "line": line
+        }
         row["kind"], row["english"] = row["kind"].lower().removesuffix("s"), row["english"].lower()
         row["translations"] = list(filter(None, map(str.strip, re.split("[,;|]", row["translations"]))))
         if row["kind"] not in _KINDS:

@@ -9,10 +9,11 @@ from rapidfuzz.distance import Levenshtein
 from paradox.errors import InputError
 from paradox.languages import Language
 from paradox.scoring import audit
+from paradox.text.characters import plain_characters
 from paradox.text.sentences import tokenise
 
 RULES = ("paper", "audited")
-VERSION = 1  # raise it with any change that alters a verdict. Each record names it
+VERSION = 2  # raise it with any change that alters a verdict. Each record names it
 SHORTEST_FIRST_CONJUNCT = 5  # tokens; an earlier conjunction joins two nouns, as in template 4
 TRANSLATIONS = {"source": "translation", "variant": "variant_translation", "third": "third_translation"}
 
@@ -103,7 +104,7 @@ def verdict(
         same = translations[0] == translations[1]
         return same or synonym_span(translations[0], forms) == synonym_span(translations[1], forms)
     if condition == "literal":
-        if reference and literal_keyword(reference, language.idioms[word], mends):
+        if reference and literal_keyword(plain_characters(reference), language.idioms[word], mends):
             return None  # the human translator was literal too
         return literal_keyword(translations[0], language.idioms[word], mends) is not None
     raise InputError(f"Unknown condition {condition!r}.")

@@ -11,7 +11,7 @@ from paradox.scoring.audit import MENDS
 from paradox.scoring.rules import RULES, judge
 from paradox.suites.suite import Suite
 from paradox.systems.system import System
-from paradox.text.translations import join_subwords
+from paradox.text.unwrapping import unwrap
 
 
 def effects(system: System, suite: Suite) -> pd.DataFrame:
@@ -21,7 +21,9 @@ def effects(system: System, suite: Suite) -> pd.DataFrame:
     """
     items = evaluation.testable(system, suite)
     english = dataclasses.replace(suite, items=items).lines()
-    translations = dict(zip(english, join_subwords(cache.translate(system, english)), strict=True))
+    translations = dict(
+        zip(english, unwrap(cache.translate(system, english), english).translations, strict=True)
+    )
 
     def values(*mends: str) -> pd.Series:
         judged = judge(items, translations, suite.language, mends, suite.controls).assign(system=system.name)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from paradox import evaluation, old_names
+from paradox.errors import InputError
 from paradox.evaluation import published
 from paradox.evaluation.controls import keyword_controls
 from paradox.evaluation.runs import Run
@@ -115,8 +116,11 @@ def authors() -> Series:
 
 
 def step_of(run: Run) -> float:
-    """Return the `step` in a run's row, or 0."""
-    return float(np.nan_to_num(pd.to_numeric(run[1].get("step", ""), errors="coerce"), nan=0))
+    """Return the `step` in a run's row, or 0 if it is empty."""
+    step = str(run[1].get("step", "")).strip()
+    if step and pd.isna(pd.to_numeric(step, errors="coerce")):
+        raise InputError(f"The step of {run[0].name} is {step!r}. Give a number, such as 12000, or nothing.")
+    return float(step or 0)
 
 
 def last_models(runs: Sequence[Run]) -> list[Run]:

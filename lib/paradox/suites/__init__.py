@@ -13,12 +13,13 @@ from paradox.languages import Language
 from paradox.sources import authors
 from paradox.suites import generated, paper
 from paradox.suites.suite import TESTS, Suite, item_table, read
+from paradox.text.characters import plain_characters
 from paradox.text.sentences import draw
 
 
 def load_suite(
     suite: str | Path = "generated",
-    language: str | Path = "nl",
+    language: str | Path | None = None,
     size: int | str = 10,
     seed: int = 1,
     tests: Sequence[str] = TESTS,
@@ -27,7 +28,8 @@ def load_suite(
 
     Args:
         suite: `generated`, which needs no download, or `paper`, or the folder of a suite.
-        language: The target language: `nl`, `de`, or the path of a word table.
+        language: The target language: `nl`, `de`, or the path of a word table. An exported suite has its
+            own, and any other is in Dutch by default.
         size: The most items a cell, or `all`. A cell is a template, a word, or a template and a word.
         seed: Chooses the items.
         tests: Some of `systematicity`, `substitutivity` and `idioms`.
@@ -50,7 +52,15 @@ def load_suite(
     folder = Path(suite)
     is_export = suite not in ("generated", "paper") and (folder / "suite.json").exists()
     stored = read(folder) if is_export else None
-    target = stored.language if stored and language == stored.language.code else languages.load(language)
+    if stored and language in (None, stored.language.code):
+        target = stored.language
+    else:
+        target = languages.load(language := language or "nl")
+    if stored and target.code != stored.language.code:
+        raise InputError(
+            f"{folder} is a suite for {stored.language.code}, not {target.code}. "
+            f"Give {stored.language.code} as the language, or make the suite again for {target.code}."
+        )
     if suite == "generated":
         items = item_table(item for test in tests for item in generated.items(test, limit, seed, target))
     elif suite != "paper" and not folder.is_dir():
@@ -86,7 +96,7 @@ def controls(items: pd.DataFrame, language: Language) -> dict[str, str]:
 def _for_another_language(items: pd.DataFrame, dutch: Language) -> pd.DataFrame:
     """Drop the Dutch references, and the sentences in which they show that the idiom is meant literally."""
     literal = [
-        any(keyword in reference.lower() for keyword in dutch.idioms.get(word, []))
+        any(keyword in plain_characters(reference).lower() for keyword in dutch.idioms.get(word, []))
         for word, reference in zip(items["word"], items["reference"], strict=True)
     ]
     return items[~pd.Series(literal, items.index, bool)].assign(reference="").reset_index(drop=True)

@@ -2,7 +2,8 @@
 
 import functools
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,8 +11,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from paradox import languages
+from paradox.checks import is_text
 from paradox.errors import InputError
 from paradox.languages import Language
+from paradox.text import outputs
 from paradox.text.files import read_json, read_table, write_json, write_lines, write_table
 
 FORMAT = 2  # which added the controls
@@ -20,6 +23,7 @@ CONDITIONS = {
     "substitutivity": ("sentence", "synonym"),
     "idioms": ("literal",),
 }
+FILES = ("source.txt", "suite.tsv", "language.json", "suite.json")
 TESTS = tuple(CONDITIONS)
 DATA = ("synthetic", "semi_natural", "natural", "unsupportive")
 SOURCES = ["source", "variant", "third"]
@@ -125,17 +129,33 @@ class Suite:
 
     def write(self, folder: Path) -> None:
         """Export the suite to `folder`, as `paradox export` does."""
+        with self.writing(Path(folder)):
+            pass
+
+    @contextmanager
+    def writing(self, folder: Path, more: Sequence[str] = ()) -> Iterator[Path]:
+        """Export the suite together with the `more` files that the caller writes in the yielded folder."""
         signature = {"format": FORMAT, **self.signature(), "controls": self.controls}
+        adopt = claim(folder, more)
         manifest = folder / "suite.json"
         if manifest.exists() and read_json(manifest, FORMAT).get("suite_hash") != signature["suite_hash"]:
             raise InputError(
                 f"{folder} holds another suite, without which its translations cannot be scored. "
                 "Choose another --out, or delete that folder."
             )
-        write_lines(folder / "source.txt", self.lines())
-        write_table(folder / "suite.tsv", self.items)
-        self.language.write(folder / "language.json")
-        write_json(manifest, signature)
+        with outputs.writing(folder, [*FILES, *more], adopt) as staging:
+            write_lines(staging / "source.txt", self.lines())
+            write_table(staging / "suite.tsv", self.items)
+            self.language.write(staging / "language.json")
+            write_json(staging / "suite.json", signature)
+            yield staging
+
+
+def claim(folder: Path, more: Sequence[str] = (), inputs: Sequence[Path | None] = ()) -> bool:
+    """Refuse a folder to which no suite can be exported. Returns whether an earlier release's is there."""
+    adopt = outputs.predates_ledger(folder / "suite.json", "suite_hash")
+    outputs.claim(folder, [*FILES, *more], adopt, inputs)
+    return adopt
 
 
 def read(folder: Path) -> Suite:
@@ -149,7 +169,10 @@ def read(folder: Path) -> Suite:
     items["line"] = pd.to_numeric(items["line"], errors="coerce")
     language = languages.load(folder / "language.json")
     named = signature.get("suite", ""), signature.get("size", ""), signature.get("seed", 0)
-    suite = Suite(*named, language, items, signature.get("controls", {}))
+    controls = signature.get("controls", {})
+    if not (isinstance(controls, dict) and all(map(is_text, controls.values()))):
+        raise InputError(f"{manifest}: controls must give a sentence for each idiom. Export the suite again.")
+    suite = Suite(*named, language, items, controls)
     if suite.signature()["suite_hash"] != signature.get("suite_hash"):
         raise InputError(f"The suite in {folder} has changed since it was written. Export it again.")
     return suite

@@ -11,6 +11,7 @@ import charset_normalizer
 from paradox.errors import InputError
 
 LARGEST_FILE = 2**30  # bytes, also once unzipped; a translation of the paper's whole suite has a tenth of it
+MOST_LINES = 20_000_000
 # Among all the encodings that it knows, charset-normalizer misreads short Dutch files.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 DECODED_TWICE = re.compile("Ã[\x80-\xbfŸ„–œ]|â€[™œ˜“”ž\x9d]")  # UTF-8 that was read as Windows-1252
@@ -31,12 +32,19 @@ def as_utf8(data: bytes, name: object, saved: bool = False, encoding: str = "") 
 
     What a person `saved` may be Windows-1252, or end its lines in CR. Any other `encoding` must be given.
     """
+    return recoded(data, name, saved, encoding)[0]
+
+
+def recoded(data: bytes, name: object, saved: bool, encoding: str) -> tuple[bytes, bool]:
+    """Return what `as_utf8` does, and whether that rests on the guess of Windows-1252."""
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(data, name)
+    if len(data) > MOST_LINES and max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES:
+        raise InputError(f"{name} has more than the limit of {MOST_LINES:,} lines. Is it the right file?")
     if data.startswith(_NOT_TEXT):
         raise InputError(f"{name} is a zip archive, another archive, a document or a PDF. {_REMEDY}")
     try:
-        text = data.decode(encoding) if encoding else _guessed(data, name, saved)
+        text, is_guess = (data.decode(encoding), False) if encoding else _guessed(data, name, saved)
     except LookupError:
         raise InputError(f"There is no text encoding {encoding!r}. Give one such as windows-1250.") from None
     except UnicodeDecodeError as error:
@@ -49,20 +57,20 @@ def as_utf8(data: bytes, name: object, saved: bool = False, encoding: str = "") 
         raise InputError(f"{name}, line {line}: found a NUL byte. {_REMEDY}")
     if saved and "\n" not in text:
         text = text.replace("\r", "\n")
-    return text.removeprefix("\ufeff").encode()
+    return text.removeprefix("\ufeff").encode(), is_guess
 
 
-def _guessed(data: bytes, name: object, saved: bool) -> str:
+def _guessed(data: bytes, name: object, saved: bool) -> tuple[str, bool]:
     # With so high a threshold it lists each reading that decodes, however odd the text looks.
     readings = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
     )
     best = min(readings, key=_doubts, default=None)
     if best is None or (best.encoding == "cp1252" and (not saved or DECODED_TWICE.search(str(best)))):
-        return data.decode()  # which fails, and says where
+        return data.decode(), False  # which fails, and says where
     if best.encoding == "cp1252":
         logger.warning("%s is not UTF-8, so it is read as Windows-1252. That is a guess.", name)
-    return str(best)
+    return str(best), best.encoding == "cp1252"
 
 
 def _doubts(reading: charset_normalizer.CharsetMatch) -> tuple[bool, ...]:

@@ -14,6 +14,7 @@ _MOSES_ESCAPES = {
 }  # fmt: skip
 _MOSES_ESCAPE = re.compile("|".join(_MOSES_ESCAPES))
 _TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ELIDING = ("fr", "it")  # Moses keeps their apostrophes with the word before
 _AFTER_DUTCH_S = "(?:avond|ochtend|morgen|middag|nacht|wereld)s"  # as in "'s avonds"
 _REATTACH = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -98,14 +99,11 @@ def tokenise(sentence: str, language: str) -> str:
 @functools.lru_cache(maxsize=2**18)
 def _word_tokens(word: str, first: bool, following: str, language: str) -> str:
     """Tokenise a word as Moses would in its sentence, given the first letter of the `following` word."""
+    if language in _ELIDING and following.isalpha() and re.fullmatch(r"[^\W\d]+'", word):
+        return word  # the L' of a sentence that is tokenised already
     before, after = "" if first else "A ", following and (f" {following}" if following.isalnum() else " A")
-    tokens = before + word + after
-    # Moses can split its own output further ("a,,b"), so only its fixed point is the same for both.
-    for _ in range(5):
-        previous, tokens = tokens, moses(language).tokenize(tokens, escape=False, return_str=True)
-        if tokens == previous:
-            break
-    return tokens[len(before) : len(tokens) - len(after)]
+    tokens = moses(language).tokenize(before + word + after, escape=False, return_str=True)
+    return str(tokens[len(before) : len(tokens) - len(after)])
 
 
 def words(sentence: str) -> list[str]:

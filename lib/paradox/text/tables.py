@@ -49,12 +49,28 @@ def parse_sheet(data: bytes, name: object, columns: Sequence[str], ragged: bool 
     return pd.DataFrame(cells, lines, header, dtype=object)
 
 
-def _rows(data: bytes, name: object, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), delimiter=delimiter)
+def _rows(data: bytes, name: object, delimiter: str, whole: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """Yield (line, cells) for each row that is not empty. Data that is not `whole` may end within a row."""
+    own: list[str] = []  # the lines of the row at hand
+
+    def lines() -> Iterator[str]:
+        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""):
+            own.append(line)
+            yield line
+
+    reader = csv.reader(lines(), delimiter=delimiter)
     try:
-        yield from ((reader.line_num, row) for row in reader if any(map(str.strip, row)))
+        for row in reader:
+            if whole and len(own) > 1:  # a stray quotation mark swallows rows, unless the reader is strict
+                list(csv.reader(own, delimiter=delimiter, strict=True))
+            own.clear()
+            if any(map(str.strip, row)):
+                yield reader.line_num, row
     except csv.Error as error:
-        raise InputError(f"{name}, line {reader.line_num}: {error}. Check its quotation marks.") from None
+        raise InputError(
+            f"{name}, line {reader.line_num - len(own) + 1}: a cell does not end as it should ({error}). "
+            "Close or remove the quotation mark in that row."
+        ) from None
 
 
 def _header(data: bytes, name: object, columns: Sequence[str]) -> tuple[str, int, list[str]]:
@@ -63,7 +79,7 @@ def _header(data: bytes, name: object, columns: Sequence[str]) -> tuple[str, int
     nearest: tuple[int, Sequence[str]] = (1, columns)
     top = data[: 2**16].decode(errors="ignore").encode()
     for delimiter in "\t;,":
-        for line, row in itertools.islice(_rows(top, name, delimiter), _TITLE_ROWS + 1):
+        for line, row in itertools.islice(_rows(top, name, delimiter, whole=False), _TITLE_ROWS + 1):
             header = [wanted.get(_plain(cell), cell) for cell in row]
             if twice := [column for column in columns if header.count(column) > 1]:
                 raise InputError(f"{name}, line {line}: two columns are called {twice[0]}. Keep one.")

@@ -1,23 +1,21 @@
 """A file of translations as tools leave it: plain, in subwords, or as the log of fairseq-generate."""
 
 import logging
-import math
 import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from paradox import old_names
 from paradox.errors import InputError
 from paradox.text.encodings import DECODED_TWICE
 from paradox.text.files import read_lines
-from paradox.text.sentences import fingerprint, normalise, unescape, words
+from paradox.text.sentences import fingerprint, normalise, unescape
+
+old_names.keep(__name__)
 
 _LOG_LINE = re.compile(r"([SHD])-(\d{1,9})(?:\t|$)")
-_BPE_MARK = re.compile(r"(?<=\S)@@(?: |$)")
-_SAMPLE = 3000  # lines
-_FEWEST_LINES = 150
-_LEAST_DICE = 0.3
-_MOST_UNMATCHED = 0.25  # share of the text
+_JOINER = re.compile(r"(?<=\S)@@(?: |$)| ?￭ ?|(?<=\S) ##(?=\w)")  # of BPE, OpenNMT and WordPiece
+_TAG = re.compile(r"\[?[a-z]{2,3}_[A-Z][A-Za-z]{1,3}\]?|__[a-z]{2,3}__|</s>")  # that a logged source gained
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +24,13 @@ def read_translations(
     path: Path, english: Sequence[str], source: object, optional: int = 0, encoding: str = ""
 ) -> list[str]:
     """Read a line for each of `english`, which the file `source` holds. The last `optional` may be absent."""
-    lines = read_lines(path, encoding)
+    return translations_in(read_lines(path, encoding), path, english, source, optional)
+
+
+def translations_in(
+    lines: list[str], path: Path, english: Sequence[str], source: object, optional: int
+) -> list[str]:
+    """Return what `read_translations` does, from the `lines` of the file at `path`."""
     if any(_LOG_LINE.match(line) for line in lines[:2000]):
         lines = _from_log(lines, english, path, source)
     if len(lines) not in (len(english), len(english) - optional):
@@ -52,38 +56,11 @@ def read_translations(
 
 
 def join_subwords(lines: Sequence[str]) -> list[str]:
-    """Remove SentencePiece's marks, if most lines have them, or else BPE's."""
-    if sum("▁" in line for line in lines) > sum(map(bool, lines)) / 2:
-        return [line.replace(" ", "").replace("▁", " ").strip() for line in lines]
-    return [_BPE_MARK.sub("", line) if "@@" in line else line for line in lines]
-
-
-def seem_unrelated(english: Sequence[str], translations: Sequence[str]) -> bool:
-    """Whether the lines fail to follow the English, as those made for another seed do.
-
-    In a translation, a common English word has some word that mostly comes with it, by Dice's coefficient.
-    For another seed, the synonyms and idioms still have theirs, but the words drawn at random do not.
-    """
-    if len(english) < _FEWEST_LINES or len(set(translations)) < len(english) / 4:  # which has its own warning
-        return False
-    step = math.ceil(len(english) / _SAMPLE)
-    sides = [list(map(_stems, side[::step])) for side in (english, translations)]
-    source, target = (Counter(word for line in side for word in line) for side in sides)
-    together: dict[str, Counter[str]] = defaultdict(Counter)
-    for first, second in zip(*sides, strict=True):
-        for word in first:
-            if 8 <= source[word] <= len(sides[0]) / 5:
-                together[word].update(second)
-    unmatched = 0
-    for word, partners in together.items():
-        dice = (2 * count / (source[word] + target[other]) for other, count in partners.items())
-        if max(dice, default=0) < _LEAST_DICE:
-            unmatched += source[word]
-    return unmatched > _MOST_UNMATCHED * sum(source[word] for word in together)
-
-
-def _stems(line: str) -> set[str]:
-    return {word[:5] for word in words(line[:500])}
+    """Remove the marks of subwords. Those of SentencePiece and GPT-2 count only if most lines have them."""
+    for mark in "▁Ġ":  # each stands for the space before a word
+        if sum(mark in line for line in lines) > sum(map(bool, lines)) / 2:
+            return [line.replace(" ", "").replace(mark, " ").strip() for line in lines]
+    return [_JOINER.sub("", line) if "@@" in line or "￭" in line or "##" in line else line for line in lines]
 
 
 def _from_log(lines: list[str], english: Sequence[str], path: Path, source: object) -> list[str]:
@@ -100,6 +77,9 @@ def _from_log(lines: list[str], english: Sequence[str], path: Path, source: obje
             # Of several hypotheses, the first is the best. Its score stands before it.
             found[kind].setdefault(index, text if kind == "S" else text.partition("\t")[2])
     best = found["H"] | found["D"]
+    unspaced = all(" " not in text for text in found["D"].values()) and len(found["D"]) > 2
+    if unspaced and all("▁" not in text for text in found["H"].values()):
+        best = found["D"] | found["H"]  # subwords were joined twice, which took the spaces out of D
     if missing := [index for index in range(len(english)) if index not in best]:
         raise InputError(
             f"{path} is a fairseq log of {len(best)} sentences, but {source} has {len(english)}. It lacks "
@@ -117,7 +97,10 @@ def _from_log(lines: list[str], english: Sequence[str], path: Path, source: obje
 
 def _same_source(logged: str, sentence: str) -> bool:
     """Whether a logged source can be `sentence`, where <unk> stands for any text."""
-    known, rest = map(fingerprint, unescape(normalise(logged)).split("<unk>")), fingerprint(sentence)
+    known, rest = (
+        map(fingerprint, _TAG.sub("", unescape(normalise(logged))).split("<unk>")),
+        fingerprint(sentence),
+    )
     for part in known:
         if part not in rest:
             return False

@@ -22,9 +22,10 @@ from paradox.evaluation.runs import choose
 from paradox.sources import authors
 from paradox.study import reference, series
 from paradox.systems import shipped
-from paradox.systems.model import hash_files
 from paradox.systems.system import System
-from paradox.text.files import make_folder, write_text
+from paradox.text import outputs
+from paradox.text.files import hash_files, make_folder, write_text
+from paradox.text.secrets import hide_secrets
 from paradox.training.recipes import TRAIN_SIZES
 
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
@@ -45,9 +46,13 @@ def build(
         raise InputError("The book's sources are not installed. Install paradox-mt again.")
     if profile == "paper" and runs is None:
         raise InputError("The paper profile tests the systems of a runs table. Give one with --runs.")
-    html = out / "html"
-    if html.exists() and not (html / ".buildinfo").exists():
-        raise InputError(f"{html} exists and is not a built book. Move it, or choose another --out.")
+    html, chapters = out / "html", out / "chapters" if project == INSTALLED else project / "book/chapters"
+    pages_before = list(outputs.written(html))
+    adopt = not pages_before and (html / "book/reference/parameters.html").is_file()  # an earlier release's
+    outputs.claim(html, [".buildinfo", "index.html", *pages_before], adopt)
+    for executed in (chapters / path.name for path in project.glob("notebooks/*.ipynb")):
+        if executed.exists() and b'"papermill"' not in executed.read_bytes():
+            raise InputError(f"{executed} exists, and no build wrote it. Move it, or choose another --out.")
     inputs, explored = _check_inputs(profile, systems, runs, language)
     import joblib
 
@@ -55,7 +60,6 @@ def build(
 
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
-    chapters = out / "chapters" if project == INSTALLED else project / "book/chapters"
     notebooks, package = sorted((project / "notebooks").glob("*.ipynb")), _package_hash()
     # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
@@ -72,8 +76,8 @@ def build(
         for notebook in notebooks:  # a reader downloads the notebook as it ran
             shutil.copy(chapters / notebook.name, source / "_build/html/_sources/book/chapters")
         _quieten(source / "_build/html")
-        shutil.rmtree(html, ignore_errors=True)
-        shutil.move(source / "_build/html", html)
+        with outputs.writing(html, pages_before, adopt) as staging:
+            shutil.copytree(source / "_build/html", staging, dirs_exist_ok=True)
     return (html / "index.html").resolve()
 
 
@@ -101,24 +105,40 @@ def execute(
         report("unchanged")
         return
     start = time.monotonic()
-    try:
-        with tempfile.TemporaryDirectory() as sockets:
-            # Private socket files, where there are such, in place of the kernel's unencrypted ports.
-            local = {"transport": "ipc", "ip": f"{sockets}/kernel"} if os.name == "posix" else {}
-            config = Config({"KernelManager": local})
-            # On a busy machine, a kernel logs the signal that ends it as an error.
-            config.NotebookClient.extra_arguments = ["--IPKernelApp.log_level=CRITICAL"]
-            done = papermill.execute_notebook(
-                str(notebook), str(executed), parameters, progress_bar=False, config=config
-            )
-    except papermill.PapermillExecutionError as error:
-        report("failed")
-        kind = InputError if error.ename == InputError.__name__ else ToolError
-        raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
-    done.metadata["papermill"] = {"parameters": parameters}  # without its paths
-    done.metadata["paradox"] = {"made_from": key}
-    write_text(executed, nbformat.writes(done))
+    with tempfile.TemporaryDirectory() as private:
+        # Private socket files, where there are such, in place of the kernel's unencrypted ports.
+        local = {"transport": "ipc", "ip": f"{private}/kernel"} if os.name == "posix" else {}
+        config = Config({"KernelManager": local})
+        # On a busy machine, a kernel logs the signal that ends it as an error.
+        config.NotebookClient.extra_arguments = ["--IPKernelApp.log_level=CRITICAL"]
+        raw = f"{private}/{notebook.name}"  # its parameters may hold a key
+        try:
+            papermill.execute_notebook(str(notebook), raw, parameters, progress_bar=False, config=config)
+        except papermill.PapermillExecutionError as error:
+            _keep(nbformat.read(raw, 4), executed, "")
+            report("failed")
+            kind = InputError if error.ename == InputError.__name__ else ToolError
+            raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
+        _keep(nbformat.read(raw, 4), executed, key)
     report(f"{time.monotonic() - start:.0f} s")
+
+
+def _keep(notebook: Any, path: Path, key: str) -> None:
+    """Write an executed notebook without papermill's paths, and without any secret in its systems."""
+    import nbformat
+    from papermill.translators import translate_parameters
+
+    parameters = dict(notebook.metadata["papermill"]["parameters"])
+    if "systems" in parameters:
+        parameters["systems"] = list(map(hide_secrets, parameters["systems"]))
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.source = translate_parameters("python3", "python", parameters)
+    notebook.metadata["papermill"], notebook.metadata["paradox"] = (
+        {"parameters": parameters},
+        {"made_from": key},
+    )
+    write_text(path, nbformat.writes(notebook))
 
 
 def _check_inputs(

@@ -15,12 +15,14 @@ from paradox.errors import InputError
 from paradox.languages import Language
 from paradox.suites import generated
 from paradox.suites.corpus import fragments, frames, items, parsing, reading
-from paradox.suites.suite import DATA, TESTS, Item, Suite, item_table
+from paradox.suites.suite import DATA, TESTS, Item, Suite, claim, item_table
+from paradox.text.characters import plain_characters
 from paradox.text.files import make_folder, read_bytes, read_lines, write_lines, write_table
 from paradox.text.sentences import boilerplate, normalise
 from paradox.text.tables import parse_sheet
 
 SAMPLE, SIZE = 100_000, 50
+FILES = ("trees.txt", "fragments.tsv", "templates.tsv", "idioms.tsv")  # beside those of any suite
 FEW = 10  # phrases
 SLOTS = {"VP": 3, "NP": 5}
 
@@ -39,10 +41,10 @@ class Built:
 
     def write(self, out: Path) -> None:
         """Write the suite, its trees and its tables to `out`."""
-        self.suite.write(out)
-        write_lines(out / "trees.txt", (tree.pformat(margin=10**9) for tree in self.trees))
-        for name in ("fragments", "templates", "idioms"):
-            write_table(out / f"{name}.tsv", getattr(self, name))
+        with self.suite.writing(out, FILES) as staging:
+            write_lines(staging / "trees.txt", (tree.pformat(margin=10**9) for tree in self.trees))
+            for name in ("fragments", "templates", "idioms"):
+                write_table(staging / f"{name}.tsv", getattr(self, name))
 
     def shortfalls(self) -> list[str]:
         """Return a sentence for each part of the suite that is small or missing."""
@@ -85,10 +87,13 @@ def build(
     frequent: int = items.FREQUENT,
 ) -> Built:
     """Make a suite of `corpus`, and write it to `out`. A fault in a file shows before the parsing starts."""
+    claim(out, FILES, [corpus, references, idioms, Path(choice)])
     chosen = choice if choice in ("paper", "diverse") else read_fragments(Path(choice))
     language = with_idioms(language, idioms) if idioms else language
     sentences, trees = reading.read_corpus(corpus)
-    translations = list(map(normalise, read_lines(references))) if references else None
+    translations = (
+        [plain_characters(normalise(line)) for line in read_lines(references)] if references else None
+    )
     if translations is not None and len(translations) != len(sentences):
         raise InputError(
             f"{corpus} has {len(sentences):,} {'trees' if trees else 'lines'}, and {references} has "
@@ -205,7 +210,9 @@ def with_idioms(language: Language, path: Path) -> Language:
     """Return `language` with the idioms of a table `idiom keywords` in place of its own."""
     idioms, sheet = {}, parse_sheet(read_bytes(path), path, ["idiom", "keywords"], ragged=True)
     for line, idiom, cell in sheet[["idiom", "keywords"]].itertuples():
-        keywords = [word for word in map(normalise, re.split("[,;|]", cell.lower())) if word]
+        keywords = [
+            word for word in map(normalise, re.split("[,;|]", plain_characters(cell).lower())) if word
+        ]
         if not (re.search(r"\w", idiom) and keywords):
             raise InputError(f"{path}, line {line}: give an idiom, and the words of its literal translation.")
         idioms[normalise(idiom).lower()] = keywords

@@ -8,6 +8,7 @@ from pathlib import Path
 from nltk import Tree
 
 from paradox.errors import InputError
+from paradox.text.characters import plain_characters
 from paradox.text.files import read_lines
 from paradox.text.sentences import detokenise, draw, fingerprint
 
@@ -15,6 +16,8 @@ WORDS = range(5, 31)
 DEEPEST = 200
 EXAMPLES = Path(__file__).with_name("examples.trees")  # written for the book
 _TREE_START = re.compile(r"\s*\(\s*(\(|[A-Z][A-Z0-9=-]*\s*(\(|$))")
+_FAILED_PARSE = re.compile(r"\s*(\([\s()]*(ROOT|TOP|S1)?[\s()]*\)|SENTENCE_SKIPPED_OR_UNPARSABLE)\s*")
+_PENN_TAGS = {"NN", "NNS", "DT", "PRP", "IN", "JJ", "VB", "VBD", "VBZ"}
 _PLAIN = re.compile(r"[A-Z][A-Za-z0-9À-ÿ ,;:.%$€£&/()'’‘\"“”!?°µ–-]*[.?!][\"”]?")
 
 
@@ -43,11 +46,17 @@ def read_corpus(path: Path) -> tuple[list[str], list[Tree] | None]:
         raise InputError(f"{path} is empty. Give English text, a sentence a line, or bracketed trees.")
     if filled[0].startswith("{") and '_parse"' in filled[0]:
         brackets = _in_json(lines, path)
-    elif _TREE_START.match(filled[0]):
-        brackets = _balanced(lines, path)
+    elif _TREE_START.match(next((line for line in filled if not _FAILED_PARSE.fullmatch(line)), "((")):
+        brackets = _balanced(list(map(_escaped, lines)), path)
     else:
-        return [detokenise(line) for line in lines], None
-    trees = [read_tree(text, f"{path}, line {line}") for line, text in brackets]
+        return [detokenise(plain_characters(line)) for line in lines], None
+    trees = [read_tree(plain_characters(text), f"{path}, line {line}") for line, text in brackets]
+    tags = {tag for tree in trees[:200] if tree for _, tag in tree.pos()}
+    if tags and not tags & _PENN_TAGS:
+        raise InputError(
+            f"The words in {path} have part-of-speech tags such as {min(tags)}, and not the Penn Treebank's "
+            "NN, DT or VBZ. Parse with a tagger, or give plain sentences."
+        )
     return [text_of(tree.leaves()) for tree in trees], trees
 
 
@@ -75,12 +84,36 @@ def _cleaned(tree: Tree) -> Tree:
         if len(tree) > 1:
             raise ValueError(f"the words under {tree.label()} have no part of speech each")
         return Tree(tree.label(), [] if tree.label() == "-NONE-" else list(tree))
-    return Tree(re.sub(r"(?<=\w)[-=|].*", "", tree.label()), filter(None, map(_cleaned, tree)))
+    children = _with_hyphens_joined(list(filter(None, map(_cleaned, tree))))
+    label = re.sub(r"(?<=\w)[-=|].*", "", tree.label())
+    if label in ("NML", "ADJP") and len(children) == 1 < len(tree):  # it held just the parts of that word
+        return children[0]
+    return Tree(label, children)
+
+
+def _with_hyphens_joined(nodes: list[Tree]) -> list[Tree]:
+    """Make one word of "well", "-" and "known", which newer parsers split. It keeps its last part's tag."""
+    while place := next((n for n, node in enumerate(nodes[1:-1], 1) if node.label() == "HYPH"), 0):
+        left, hyphen, right = nodes[place - 1 : place + 2]
+        *before, (start, _) = left.pos()
+        first = right.leaf_treeposition(0)
+        right[first] = start + hyphen.leaves()[0] + right[first]
+        nodes[place - 1 : place + 1] = [Tree(tag, [word]) for word, tag in before]
+    return nodes
+
+
+def _escaped(line: str) -> str:
+    """Write round brackets that are words as the Treebank does, and a failed parse as an empty tree."""
+    if _FAILED_PARSE.fullmatch(line):
+        return "()"
+    line = re.sub(r"\((?:\(|-LRB-|PUNCT) \(\)", "(-LRB- -LRB-)", line)
+    return re.sub(r"\((?:\)|-RRB-|PUNCT) \)\)", "(-RRB- -RRB-)", line)
 
 
 def text_of(tokens: Sequence[str]) -> str:
     """Join a tree's tokens into plain text."""
-    return detokenise(re.sub(r"\b([Cc]an) not\b", r"\1not", " ".join(tokens).replace("\\/", "/")))
+    text = re.sub(r" [’ʼ](?=(?:s|re|ve|ll|d|m)?(?: |$))", " '", " ".join(tokens).replace("\\/", "/"))
+    return detokenise(re.sub(r"\b([Cc]an) not\b", r"\1not", text))
 
 
 def _in_json(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:

@@ -1,0 +1,138 @@
+"""The check on output, with t5-small's recorded German as the sound translation."""
+
+import dataclasses
+import json
+import re
+from random import Random
+
+import pandas as pd
+import pytest
+
+from experiments.benchmarks.damage import DAMAGES
+from paradox import InputError, evaluate, judge, load_suite, load_system, summarise
+from paradox.evaluation import damage
+from paradox.study import reference
+from paradox.suites.suite import TESTS
+from paradox.text.files import read_table, write_lines
+
+
+@pytest.fixture(scope="module")
+def suite():
+    parts = [reference.suite(test) for test in TESTS]
+    return dataclasses.replace(parts[-1], items=pd.concat([each.items for each in parts], ignore_index=True))
+
+
+@pytest.fixture(scope="module")
+def sound(suite):
+    return reference.recorded(reference.T5).translate(suite.lines())
+
+
+def warnings(suite, lines):
+    """By rate, but for the true remark that t5-small copies many lists of nouns."""
+    summary = summarise(judge(suite, dict(zip(suite.lines(), lines, strict=True))))
+    summary["warning"] = summary["warning"].str.removeprefix(
+        "25% of items have the source as their translation"
+    )
+    return dict(zip(summary["condition"] + " " + summary["data"], summary["warning"], strict=True))
+
+
+def begins(warning):
+    return min(int(each.replace(",", "")) for each in re.findall(r"from line ([\d,]+)", warning))
+
+
+def test_sound_output_has_no_warning(suite, sound):
+    assert not any(warnings(suite, sound).values())
+
+
+@pytest.mark.parametrize("kind", DAMAGES)
+def test_damage_stands_on_the_rates_that_it_touches_with_its_first_line(suite, sound, kind):
+    block = slice(1000, 1200)  # of the synonyms' lines
+    dutch = load_system("desk-full", beam=1).translate(suite.lines()[block]) if "language" in kind else []
+    lines = list(sound)
+    lines[block] = DAMAGES[kind](suite.lines()[block], sound[block], dutch, Random(1))
+    found = {rate: text for rate, text in warnings(suite, lines).items() if text}
+    assert set(found) == {"sentence synthetic", "synonym synthetic"}
+    assert begins(found["sentence synthetic"]) == pytest.approx(1001, abs=6)
+
+
+@pytest.mark.parametrize("lost", [0, 1500, 1800])
+@pytest.mark.parametrize("most_items", [600, 150])
+def test_a_lost_line_is_found_also_where_only_some_items_are_read(
+    suite, sound, lost, most_items, monkeypatch
+):
+    monkeypatch.setattr(damage, "MOST_ITEMS", most_items)
+    found = warnings(suite, [*sound[:lost], *sound[lost + 1 :], "Ende."])
+    assert begins(found["literal synthetic"]) == pytest.approx(lost + 1, abs=25)
+    assert bool(found["np synthetic"]) == (lost == 0)
+
+
+def test_another_language_throughout_is_warned_of_on_every_rate(suite, sound):
+    dutch = dataclasses.replace(suite, language=load_suite(size=1).language)
+    assert all("language" in text for text in warnings(dutch, sound).values())
+
+
+def test_a_few_fixed_answers_are_no_consistency():
+    answers = [f"Dit is zin {n} van ons, en dat blijft altijd zo." for n in range(8)]
+    summary = evaluate(lambda lines: [answers[len(each) % 8] for each in lines], size=2).summary
+    assert summary["warning"].str.contains("other sources").all()
+
+
+def test_rules_that_need_words_are_withheld_without_spaces(tmp_path):
+    write_lines(
+        tmp_path / "zh.csv",
+        ["kind;english;translations", "language;;zh", "conjunction;and;而", "synonym;aeroplane;飞机"],
+    )
+
+    def unspaced(lines):
+        return ["".join(chr(0x4E00 + sum(map(ord, word))) for word in each.split()) for each in lines]
+
+    summary = evaluate(unspaced, language=tmp_path / "zh.csv", size=2).summary.set_index("condition")
+    assert list(summary["value"].dropna().index) == ["sentence"]
+    assert "needs spaces" in summary.at["np", "warning"]
+
+
+def test_a_warning_and_what_was_removed_reach_every_output(paradox, tmp_path, suite, sound):
+    suite.write(tmp_path / "suite")
+    write_lines(tmp_path / "mine.txt", [f"{line}</s>" for line in [*sound[:1800], *sound[1801:], "Ende."]])
+    assert paradox("score", tmp_path / "suite", tmp_path / "mine.txt", "--out", tmp_path / "out")[0] == 0
+    warning = read_table(tmp_path / "out/summary.tsv").set_index(["condition", "data"])["warning"][
+        "literal", "synthetic"
+    ]
+    (about,) = json.loads((tmp_path / "out/run.json").read_text())["systems"]
+    assert "does not follow" in warning and warning in (tmp_path / "out/report.html").read_text()
+    assert warning in [each["warning"] for each in about["warnings"]]
+    assert about["removed"]["special tokens"] == len(sound) - len(suite.controls)
+
+
+def test_a_command_whose_output_was_decoded_twice_is_warned_of():
+    summary = evaluate("cmd:sed 's/e/Ã©/g'", size=1, tests=["idioms"], noise=0).summary
+    assert summary["warning"].str.contains("garbled accents, from line 1 ").all()
+
+
+def test_a_guessed_encoding_that_does_not_fit_is_warned_of(paradox, tmp_path, suite, sound):
+    suite.write(tmp_path / "suite")
+    for encoding, is_warned in (("windows-1252", False), ("mac-roman", True)):
+        (tmp_path / "mine.txt").write_bytes("\n".join(sound).encode(encoding, "replace"))
+        assert paradox("score", tmp_path / "suite", tmp_path / "mine.txt", "--out", tmp_path / "out")[0] == 0
+        assert set(read_table(tmp_path / "out/summary.tsv")["warning"].str.contains("--encoding")) == {
+            is_warned
+        }
+
+
+def test_a_suite_keeps_its_language(paradox, tmp_path, suite):
+    suite.write(tmp_path / "suite")
+    run = [
+        "run",
+        "--system",
+        "cmd:cat",
+        "--suite",
+        tmp_path / "suite",
+        "--size",
+        1,
+        "--out",
+        tmp_path / "out",
+    ]
+    assert paradox(*run)[0] == 0
+    assert json.loads((tmp_path / "out/run.json").read_text())["language"] == "de"
+    with pytest.raises(InputError, match="for de, not nl"):
+        load_suite(tmp_path / "suite", "nl")
