@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from paradox.book import prose
 from paradox.book.measurement import papers_rates
 from paradox.figures import plots
-from paradox.scoring.statistics import contrast
+from paradox.scoring.statistics import contrast, mean
 from paradox.study import series, verdict
 from paradox.study.series import RUN, Series
 
@@ -73,9 +73,13 @@ def change(study: Series, conditions: Sequence[str]) -> str:
     """Say how the mean of those conditions changes from each size to the next."""
     values, sentences = study.mean(conditions).reset_index(), []
     for less, more in itertools.pairwise(study.groups):
-        found = prose.estimate(contrast(values, {more: 1, less: -1}))
+        found, note = contrast(values, {more: 1, less: -1}), ""
+        if pd.isna(found.low):
+            by_cluster = values.groupby(["group", "cluster"])["value"].mean()
+            found = mean(by_cluster.get(more, pd.Series()) - by_cluster.get(less, pd.Series()))
+            note = " With only one seed, that interval covers just the choice of items."
         first, second = (prose.listing([study.label(group)]) for group in (less, more))
-        sentences.append(f"From {first} to {second}, the mean rate changes by {found}.")
+        sentences.append(f"From {first} to {second}, the mean rate changes by {prose.estimate(found)}.{note}")
     return " ".join(sentences)
 
 

@@ -80,7 +80,7 @@ class Reader:
         lacking, expected = self.forward.surprise(stems(source), self._stems(output))
         intruding, _ = self.backward.surprise(self._stems(output), stems(source))
         length = len(output) / len(source) / self.length
-        if _ENDED.search(source) and not _ENDED.search(output) and not self.unspaced:
+        if _ENDED.search(source[-50:]) and not _ENDED.search(output[-50:]) and not self.unspaced:
             return CUT if length < 1 else LONG
         is_swapped = min(lacking, intruding) > SURPRISING and lacking > expected / 4
         if is_swapped or lacking > max(2 * SURPRISING, 0.8 * expected):

@@ -25,13 +25,14 @@ _TAG = r"(?:[a-z]{3}_[A-Z][a-z]{3}|\[?[a-z]{2}_[A-Z]{2}\]?|__[a-z]{2,3}__|>>\w{2
 _LANGUAGE_TAG = re.compile(rf"^\s*{_TAG}|{_TAG}\s*$")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _FIELD_MARK = re.compile(r"\t|\|\|\|")
-_NUMBERS = re.compile(r"(?:\w+=|[-+\d.,e\s]|inf|nan)*")  # an id, scores, or an alignment such as 0-1 1-0
+_NUMBER = re.compile(r"(?:\w+=)?(?:[-+\d.,]+(?:e[-+]?\d+)?|-?inf|nan)?")  # an id, a score, or a link as 0-1
 _LINE_NUMBER = re.compile(r"\s*\[?(\d{1,9})[.):\]]? +")
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
-_TRANSLATION = r"(?:translat|vertaling|übersetzung|traduction|dutch|german|french|nederlands|deutsch)"
+_TRANSLATION = r"(?:translat|vertaling|übersetzung|traduction)"
+_LANGUAGE = r"(?:dutch|german|french|nederlands|deutsch|français)"
 _PREFACE = re.compile(
     rf"(?i)^[^\w{{]{{0,4}}(?:(?:sure|certainly|of course|okay)[,.!]\s+)?"
-    rf"[^:\n.{{]{{0,60}}{_TRANSLATION}[^:\n]{{0,60}}:[*\s]*"
+    rf"[^:\n.{{]{{0,60}}(?:{_TRANSLATION}[^:\n]{{0,60}}|{_LANGUAGE}\**):[*\s]*"
 )
 _POSTSCRIPT = re.compile(
     r"(?s)(?<=\S)\s+[(\[*_]*(?:(?:(?:Translator's n|N)ote|N\.?B\.?|Explanation|Literal(?:ly| translation)"
@@ -87,7 +88,7 @@ def unwrap(outputs: Sequence[str], sources: Sequence[str]) -> Unwrapped:
     apply("look-alike characters", lambda text, _: plain_characters(text), unusual)
     for place in unusual:
         for doubt, pattern in _DOUBTS.items():
-            if pattern.search(texts[place]) and not pattern.search(sources[place]):
+            if pattern.search(texts[place].strip()) and not pattern.search(sources[place]):
                 doubts[place] = doubt
         texts[place] = texts[place].replace("\n", " ")
     return Unwrapped(texts, dict(+removed), doubts)
@@ -102,7 +103,7 @@ def _without_fields(text: str, source: str) -> str:
     fields = _FIELD_MARK.split(text)
     if len(fields) == 1 or "|||" in source:
         return text
-    kept = [field for field in fields if not _NUMBERS.fullmatch(field.strip()[:200])]
+    kept = [field for field in fields if not all(map(_NUMBER.fullmatch, field.split()))]
     kept = [field for field in kept if fingerprint(field) != fingerprint(source)] or kept[:1]
     return "\t".join(kept) if len(kept) < len(fields) else text
 
@@ -136,7 +137,7 @@ def _without_remarks(text: str, source: str) -> str:
     """Drop a chat model's preface, postscript and Markdown, unless the source may have asked for them."""
     bare = text
     if ":" not in source:
-        if ":" in text and not re.search(_TRANSLATION, source.lower()):
+        if ":" in text and not re.search(f"{_TRANSLATION}|{_LANGUAGE}", source.lower()):
             bare = _PREFACE.sub("", bare, 1)
         bare = _POSTSCRIPT.sub("", bare)
     if "**" not in source and "`" not in source:
