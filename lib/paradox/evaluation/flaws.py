@@ -112,4 +112,4 @@ class Reader:
         return [sum(word in each for word in own) / len(own) for each in self.glossaries]
 
     def _stems(self, output: str) -> Line:
-        return set(output[:500]) if self.unspaced else stems(output)
+        return frozenset(output[:500]) if self.unspaced else stems(output)
