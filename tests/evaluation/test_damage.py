@@ -88,7 +88,11 @@ def test_rules_that_need_words_are_withheld_without_spaces(tmp_path):
 
     summary = evaluate(unspaced, language=tmp_path / "zh.csv", size=2).summary.set_index("condition")
     assert list(summary["value"].dropna().index) == ["sentence"]
-    assert "needs spaces" in summary.at["np", "warning"]
+    assert (
+        "needs spaces" in summary.at["np", "warning"]
+        and summary.at["sentence", "warning"].count("language") == 0
+    )
+    assert evaluate(unspaced, size=1).summary["warning"].str.contains("language nl").all()
 
 
 def test_a_warning_and_what_was_removed_reach_every_output(paradox, tmp_path, suite, sound):

@@ -22,11 +22,14 @@ UNRELATED = "does not follow its source"
 
 CANNED_FROM = 5  # sources with one and the same output
 SHORTEST, SHORT_IF_LACKING, LONGEST = 0.6, 0.75, 1.7  # a line's length, as a share of what is typical
+LATIN_LENGTHS, FEWEST_SPACES = (0.95, 1.3), 0.35  # as shares of the source's
 SMALLEST_GLOSSARY, FEWEST_KNOWN = 300, 0.15  # words, and the share of a line's words that it must have
 SURPRISING = 4.0  # nats
 POOR_FIT, FAIR_FIT = 0.55, 0.7  # a translator's lexicon has about 0.8, and that of shuffled lines 0.15
 LAGS = (-1, 1, -2, 2, -3, 3)
+_LAST_LATIN = 0x24F
 _ENDED = re.compile(r"""[.?!…。！？।؟۔։።"”“»«]\S*[\s'’)]*$""")  # in the last word
+# What starts something new within a line: another sentence, a label, or a bracket.
 _BREAK = re.compile(r"""[a-z]{3}[.?!]["”“)]?\s+["(\[*]*[A-Z]|^(?:\w+ ?){1,3}:|\(""")
 
 
@@ -40,24 +43,38 @@ class Reader:
         self, sources: Sequence[str], outputs_at: Callable[[int], list[str]], language: Language
     ) -> None:
         outputs = outputs_at(0)
-        pairs = list(zip(sources, outputs, strict=True))
-        filled = [(source, output) for source, output in pairs if not is_empty(output)] or [("a", "a")]
         self.uses = Counter(outputs)
+        pairs = [pair for pair in zip(sources, outputs, strict=True) if not is_empty(pair[1])]
+        self._learn_length(pairs or [(source, source) for source in sources])
+        self._learn_language(pairs, language)
+        self._learn_words(sources, outputs_at)
+
+    def _learn_length(self, pairs: list[tuple[str, str]]) -> None:
+        """Set the typical `length` of an output, as a share of its source's, and whether it is `unspaced`."""
+        self.length = median(len(output) / len(source) for source, output in pairs)
+        spaces = median(len(output.split()) / (source.count(" ") + 1) for source, output in pairs)
+        is_latin = median(ord(max(output[:20])) for _, output in pairs) <= _LAST_LATIN
+        self.unspaced = spaces < FEWEST_SPACES and (self.length > SHORTEST or not is_latin)
+        if is_latin:  # all such languages are about as long as English, so the median itself may be damaged
+            self.length = min(max(self.length, LATIN_LENGTHS[0]), LATIN_LENGTHS[1])
+
+    def _learn_language(self, pairs: list[tuple[str, str]], language: Language) -> None:
+        """Set whether the whole `is_other_language`, and whether it `has_glossary` for single lines."""
         others = [languages.load(code) for code in languages.BUILT_IN if code != language.code]
         self.glossaries = [each.glosses for each in (language, *others)]
-        self.length = median(len(output) / len(source) for source, output in filled)
-        is_latin = median(ord(max(output[:20])) for _, output in filled) < 0x250
-        few_spaces = median(len(output.split()) / len(source.split()) for source, output in filled) < 0.35
-        self.unspaced = few_spaces and (self.length > 0.6 or not is_latin)
-        if is_latin:  # all such languages are about as long as English, so the median itself may be damaged
-            self.length = min(max(self.length, 0.95), 1.3)
         conjunction = re.compile(rf"(?i)\b{re.escape(language.conjunction)}\b")
-        joined = [output for source, output in filled if ", and " in source]
+        joined = [output for source, output in pairs if ", and " in source]
         own = list(filter(conjunction.search, joined))  # lines that are surely in the language
-        self.is_other_language = not self.unspaced and len(joined) >= 5 and len(own) < len(joined) / 3
-        knows_them = median([self._known(words(output))[0] for output in own] or [1]) > FEWEST_KNOWN
+        if self.unspaced:
+            self.is_other_language = ord(max(language.conjunction)) <= _LAST_LATIN
+        else:
+            self.is_other_language = len(joined) >= 5 and len(own) < len(joined) / 3
+        knows_them = not own or median(self._known(words(output))[0] for output in own) > FEWEST_KNOWN
         self.has_glossary = len(language.glosses) >= SMALLEST_GLOSSARY and knows_them
-        english, target = list(map(stems, sources)), list(map(self._stems, outputs))
+
+    def _learn_words(self, sources: Sequence[str], outputs_at: Callable[[int], list[str]]) -> None:
+        """Set the lexicons `forward` and `backward`, and whether the whole `is_unrelated` to its sources."""
+        english, target = list(map(stems, sources)), list(map(self._stems, outputs_at(0)))
         self.forward = Lexicon.learn(english, target)
         if self.forward.fit < FAIR_FIT:  # most lines may be shifted, and teach wrong partners
             shifted = (list(map(self._stems, outputs_at(lag))) for lag in (0, *LAGS))

@@ -16,7 +16,7 @@ WORDS = range(5, 31)
 DEEPEST = 200
 EXAMPLES = Path(__file__).with_name("examples.trees")  # written for the book
 _TREE_START = re.compile(r"\s*\(\s*(\(|[A-Z][A-Z0-9=-]*\s*(\(|$))")
-_FAILED_PARSE = re.compile(r"\s*(\([\s()]*(ROOT|TOP|S1)?[\s()]*\)|SENTENCE_SKIPPED_OR_UNPARSABLE)\s*")
+_FAILED_PARSE = re.compile(r"\s*(\([\s()]{0,6}(ROOT|TOP|S1)?[\s()]{0,6}\)|SENTENCE_SKIPPED_OR_UNPARSABLE)\s*")
 _PENN_TAGS = {"NN", "NNS", "DT", "PRP", "IN", "JJ", "VB", "VBD", "VBZ"}
 _PLAIN = re.compile(r"[A-Z][A-Za-z0-9À-ÿ ,;:.%$€£&/()'’‘\"“”!?°µ–-]*[.?!][\"”]?")
 
