@@ -6,11 +6,13 @@ It downloads nothing. Outside text is read from PARADOX_MIRROR, or else from wha
 """
 
 import argparse
+import logging
+import multiprocessing
 import os
 import re
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from random import Random
 
 from experiments import recompute
@@ -20,6 +22,7 @@ from paradox import InputError
 from paradox.scoring import rules
 from paradox.sources.download import cache_folder
 from paradox.study import results
+from paradox.systems.model import RUN_ON
 
 # By a pattern of names: how to compute a record again, or why that cannot be done.
 CHECKS: dict[str, Callable[[str, Random], str] | str] = {
@@ -76,20 +79,18 @@ def check(name: str, seed: int) -> tuple[str, str]:
 
 def main(names: list[str], seed: int = 1) -> int:
     """Check the records, print a line for each, and return the exit status."""
-    outcomes = {}
-
-    def in_turn(some: list[str]) -> None:
-        for name in some:
-            outcomes[name], details = check(name, seed)
-            print(f"{outcomes[name]:15} {name:31} {details}\n", end="", flush=True)
-
-    # Cleaning the corpus takes minutes of one core, so the models translate meanwhile.
-    slow = [name for name in names if way_of(name) is recompute.corpus_counts]
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(in_turn, [slow, [name for name in names if name not in slow]]))
-    agree, differ, others = (
-        list(outcomes.values()).count(each) for each in ("agrees", "MISMATCH", "not recomputed")
-    )
+    logging.getLogger(RUN_ON).disabled = True  # early checkpoints do
+    outcomes = []
+    # Cleaning the corpus takes minutes, so another process does that while the models translate.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        slow = {
+            name: pool.submit(check, name, seed) for name in names if way_of(name) is recompute.corpus_counts
+        }
+        for name in sorted(names, key=lambda name: name in slow):
+            outcome, details = slow[name].result() if name in slow else check(name, seed)
+            print(f"{outcome:15} {name:31} {details}", flush=True)
+            outcomes.append(outcome)
+    agree, differ, others = map(outcomes.count, ("agrees", "MISMATCH", "not recomputed"))
     print(f"\nOf {len(names)} records: {agree} agree, {differ} with a mismatch, and {others} not recomputed.")
     return 1 if differ else 0
 

@@ -203,13 +203,18 @@ def _corpus(large: bool) -> corpus.Corpus:
 def corpus_counts(name: str, _: Random) -> str:
     recorded, built = results.recorded(name), _corpus(name.endswith("-large"))
     if name == "study-exposure":
-        expect(recorded.query("group == 'full'"), study.synonym_counts(built.train), ["word"])
-        return "the counts of the size full"
-    kind = name.split("-")[1]
-    now = built.steps if kind == "steps" else getattr(corpus_statistics, kind)(built.train)
+        recorded, now = recorded.query("group == 'full'"), study.synonym_counts(built.train)
+    elif "steps" in name:
+        now = built.steps
+    elif "origins" in name:
+        now = corpus_statistics.origins(built.train)
+    elif "frequencies" in name:
+        now = corpus_statistics.idioms(built.train)
+    else:
+        now = corpus_statistics.overlap(built.train, with_suite=False)
     keys = list(now.select_dtypes(exclude="number"))
-    expect(recorded.drop_duplicates(keys), now.drop_duplicates(keys), keys)
-    return f"all {len(now)} rows"
+    expect(recorded.drop_duplicates(keys), now, keys)
+    return f"{len(now)} rows, from the corpus cleaned anew"
 
 
 def encoder_fits(name: str, random: Random) -> str:

@@ -26,9 +26,7 @@ def frequencies(train: pd.DataFrame) -> pd.DataFrame:
     counts = Counter(word for text in texts for word in set(text.split()))
     rows = [("template word", word, counts[word]) for each in grammar.vocabulary().values() for word in each]
     rows += synonyms(train).itertuples(index=False)
-    idioms = list(generated.idioms()["idiom"])
-    sightings = Counter(idioms_in(train["english"], idioms).explode())
-    rows += [("idiom", idiom, sightings[idiom]) for idiom in idioms]
+    rows += idioms(train).itertuples(index=False)
     rows.append(("template sentence", "", sum(map(_is_template_sentence, texts))))
     return pd.DataFrame(rows, columns=["kind", "word", "pairs"])
 
@@ -43,7 +41,14 @@ def synonyms(train: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["kind", "word", "pairs"])
 
 
-def overlap(train: pd.DataFrame) -> pd.DataFrame:
+def idioms(train: pd.DataFrame) -> pd.DataFrame:
+    """Count the pairs that hold each idiom: `kind word pairs`."""
+    tested = list(generated.idioms()["idiom"])
+    sightings = Counter(idioms_in(train["english"], tested).explode())
+    return pd.DataFrame({"kind": "idiom", "word": tested, "pairs": [sightings[idiom] for idiom in tested]})
+
+
+def overlap(train: pd.DataFrame, with_suite: bool = True) -> pd.DataFrame:
     """Of the sentences on which desk models are tested: how many are in training, exactly or nearly.
 
     A sentence is nearly there when training holds over half of its word 5-grams, if it has five or more.
@@ -63,11 +68,11 @@ def overlap(train: pd.DataFrame) -> pd.DataFrame:
             "near": near,
         }
 
-    items = suites.load("paper", size="all").items
-    rows = [
-        row(test, data, len(sentences(part)), sentences(part[part["held_out"]]))
-        for (test, data), part in items[items["data"] != "unsupportive"].groupby(["test", "data"], sort=False)
-    ]
+    rows = []
+    if with_suite:
+        items = suites.load("paper", size="all").items.query("data != 'unsupportive'")
+        for (test, data), part in items.groupby(["test", "data"], sort=False):
+            rows.append(row(test, data, len(sentences(part)), sentences(part[part["held_out"]])))
     for name in ("flores", "ntrex"):
         english = [sentence for sentence, _ in parallel.test_set(name)]
         rows.append(row(name.upper(), "natural", len(english), english))

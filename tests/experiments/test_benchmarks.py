@@ -6,9 +6,10 @@ import os
 
 import pytest
 
-from experiments.benchmarks import speed_page
+from experiments.benchmarks import damage, speed_page
 from paradox.book import PROJECT
 from paradox.representations import digits
+from paradox.study import reference
 from paradox.suites.corpus import reading
 from paradox.text.files import read_lines, read_table
 from paradox.training import run
@@ -85,3 +86,14 @@ def test_the_solvers_fit_as_well_as_gradient_descent(shrunk, monkeypatch):
     assert (
         list(table["method"]) == ["TPDN", "TRE"] and (table["our_error"] <= 1.01 * table["their_error"]).all()
     )
+
+
+def test_damage(shrunk, tmp_path, add_run):
+    shrunk("damage", SEEDS=[1], ITEMS_A_CELL=1, DESK_MODELS=["desk-full"], PAGE=tmp_path / "damage.txt")
+    damage.main(reference.recorded(reference.T5))
+    assert set(result("damage")["system"]) == {"desk-full", reference.T5}
+    assert "an alarm on 0 of the 2 sound ones" in damage.PAGE.read_text()
+
+
+def test_the_page_on_scoring_has_the_damage_that_was_measured():
+    assert damage.PAGE.read_text() == damage.text()
