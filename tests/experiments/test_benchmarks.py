@@ -88,7 +88,7 @@ def test_the_solvers_fit_as_well_as_gradient_descent(shrunk, monkeypatch):
     )
 
 
-def test_damage(shrunk, tmp_path, add_run):
+def test_damage(shrunk, tmp_path):
     shrunk("damage", SEEDS=[1], ITEMS_A_CELL=1, DESK_MODELS=["desk-full"], PAGE=tmp_path / "damage.txt")
     damage.main(reference.recorded(reference.T5))
     assert set(result("damage")["system"]) == {"desk-full", reference.T5}
