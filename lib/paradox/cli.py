@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from paradox.evaluation import Evaluation
 
 _SYSTEM_HELP = (
-    "a shipped model such as desk-full, fairseq:PATH, ct2:DIR, hf:NAME, openai:MODEL or cmd:COMMAND"
+    "a shipped model such as desk-large, fairseq:PATH, ct2:DIR, hf:NAME, openai:MODEL or cmd:COMMAND"
 )
 
 

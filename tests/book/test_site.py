@@ -126,7 +126,7 @@ def test_the_first_pages_example_is_real(browser):
     with visit(browser, SITE / "book/introduction.html") as (page, _):
         english, dutch = (page.locator(f".glossed > {tag}").all_inner_texts() for tag in "bi")
     assert len(english) == 2
-    assert systems.load("desk-full").translate(english) == dutch
+    assert systems.load("desk-large").translate(english) == dutch
 
 
 def test_the_explorer_shows_what_the_models_said(browser):
@@ -141,7 +141,7 @@ def test_the_explorer_shows_what_the_models_said(browser):
         english = page.locator("#explorer-pair b").all_inner_texts()
         assert "Inconsistent" in page.inner_text("#explorer-pair")
         assert page.locator("#explorer-pair mark.word").count()
-        for name in ("desk-medium", "desk-full"):
+        for name in ("desk-medium", "desk-large"):
             page.select_option("#explorer-model", f"{name} (computed now)")
             said = systems.load(name).translate(english)
             assert words("#explorer-pair .glossed") == [each.replace(" ", "") for each in said]

@@ -14,17 +14,19 @@ from paradox.training.corpus import IDIOM_CAP
 from paradox.training.recipes import DESK
 
 
-def test_recorded_results_are_those_of_the_shipped_weights():
-    weights = systems.load("desk-full").settings["weights_sha256"]
-    for name in ["quality", *(f"{test}-{suite}" for test in TESTS for suite in ("generated", "paper"))]:
-        assert results.signature(name)["systems"][0]["weights_sha256"] == weights
+@pytest.mark.parametrize("size", ["full", "large"])
+def test_recorded_results_are_those_of_the_shipped_weights(size):
+    weights = systems.load(f"desk-{size}").settings["weights_sha256"]
+    for name in ["audit-mends", *(f"{test}-{suite}" for test in TESTS for suite in ("generated", "paper"))]:
+        assert results.signature(results.of_size(name, size))["systems"][0]["weights_sha256"] == weights
 
 
-def test_the_shipped_model_has_the_recipes_shape_and_trained_on_the_recorded_corpus():
-    training = results.signature("curve")
+@pytest.mark.parametrize("size", ["full", "large"])
+def test_the_shipped_model_has_the_recipes_shape_and_trained_on_the_recorded_corpus(size):
+    training = results.signature(results.of_size("curve", size))
     for key in ("name", "subwords", "width", "feed_forward", "encoder_layers", "decoder_layers"):
         assert training[key] == getattr(DESK, key)
-    assert training["data_sha256"] == results.signature("corpus-steps")["data_sha256"]
+    assert training["data_sha256"] == results.signature(results.of_size("corpus-steps", size))["data_sha256"]
 
 
 @pytest.mark.parametrize("test", TESTS)
@@ -42,12 +44,14 @@ def test_the_recorded_german_covers_its_suite_and_the_mends_are_of_the_shipped_w
     assert len(results.recorded("audit-labels")) >= 200
 
 
-def test_the_corpus_holds_the_template_words_and_not_the_tests():
-    counts = results.recorded("corpus-frequencies").set_index("kind")
+@pytest.mark.parametrize("size", ["full", "large"])
+def test_the_corpus_holds_the_template_words_and_not_the_tests(size):
+    overlap = results.recorded(results.of_size("corpus-overlap", size))
+    counts = results.recorded(results.of_size("corpus-frequencies", size)).set_index("kind")
     assert set(counts.loc["template word", "word"]) == set().union(*grammar.vocabulary().values())
     assert counts.loc["template word", "pairs"].min() >= 30
     assert counts.loc["idiom", "pairs"].max() <= IDIOM_CAP
-    assert counts.loc["template sentence", "pairs"] == results.recorded("corpus-overlap")["exact"].sum() == 0
+    assert counts.loc["template sentence", "pairs"] == overlap["exact"].sum() == 0
 
 
 @pytest.mark.slow
@@ -59,7 +63,7 @@ def test_the_recorded_bleu_can_be_had_again():
 
 
 def test_the_readme_quotes_the_recorded_bleu():
-    recorded = results.recorded("quality").set_index("test_set").loc["FLORES-101 devtest", "bleu"]
+    recorded = results.recorded("quality-large").set_index("test_set").loc["FLORES-101 devtest", "bleu"]
     assert f"BLEU of {recorded:.1f} on FLORES" in (PROJECT / "README.md").read_text()
 
 
@@ -72,11 +76,11 @@ def test_the_readme_counts_the_recorded_runs_and_their_verdicts():
     assert f"{len(claims)} claims, {tally} in it" in readme
 
 
-@pytest.mark.parametrize("size", ["small", "medium", "full"])
+@pytest.mark.parametrize("size", ["small", "medium", "full", "large"])
 def test_the_records_of_each_size_are_of_its_shipped_weights(size):
     weights = systems.load(f"desk-{size}").settings["weights_sha256"]
     assert results.signature(results.of_size("quality", size))["systems"][0]["weights_sha256"] == weights
-    assert results.signature("inside-fits")["weights_sha256"][size] == weights
+    assert results.signature("inside-fits-large")["weights_sha256"][size] == weights
 
 
 def test_the_labelled_pairs_are_complete_and_come_from_the_generated_suite():

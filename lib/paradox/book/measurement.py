@@ -18,7 +18,7 @@ from paradox.scoring import rates, statistics
 from paradox.study import reference, results
 from paradox.suites.suite import DATA
 
-MODEL = "desk-full"  # the chapters' default
+MODEL = "desk-large"  # the chapters' default
 TOLERANCE = 0.02  # processors round differently, which now and then tips a beam search
 
 

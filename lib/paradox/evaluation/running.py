@@ -52,7 +52,7 @@ def evaluate(
         An `Evaluation`.
 
     Example:
-        >>> result = paradox.evaluate("desk-full", size=1, tests=["systematicity"])
+        >>> result = paradox.evaluate("desk-large", size=1, tests=["systematicity"])
         >>> list(result.summary["condition"])
         ['np', 'vp', 's1_prime', 's3']
         >>> result.write("out/first")

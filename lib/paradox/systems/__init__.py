@@ -43,7 +43,7 @@ def load_system(
     """Make a translation system ready. A model's weights load when it first translates.
 
     Args:
-        system: A shipped model such as `desk-full`, or `fairseq:PATH`, `ct2:DIR`, `hf:NAME`, `openai:MODEL`
+        system: A shipped model such as `desk-large`, or `fairseq:PATH`, `ct2:DIR`, `hf:NAME`, `openai:MODEL`
             or `cmd:COMMAND`, or a function from a list of sentences to a list of translations.
         language: The code of the language to translate into.
         beam: The size of a model's beam.
@@ -56,7 +56,7 @@ def load_system(
         A `System`.
 
     Example:
-        >>> paradox.load_system("desk-full").translate(["I have a dog."])
+        >>> paradox.load_system("desk-large").translate(["I have a dog."])
         ['Ik heb een hond.']
     """
     if isinstance(system, System):
