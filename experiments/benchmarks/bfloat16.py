@@ -34,9 +34,9 @@ def train(way: str, data: Path, recipe: Recipe) -> tuple[str, float, float]:
     """Train in this process. Returns the way, its seconds an update in the second half, and its last loss."""
     plain_update, plain_batch, times = Trainer.train_step, FairseqTask.train_step, []
 
-    def timed_update(trainer: Any, samples: Any) -> Any:
+    def timed_update(trainer: Any, samples: Any, **options: Any) -> Any:
         times.append(time.process_time())
-        return plain_update(trainer, samples)
+        return plain_update(trainer, samples, **options)
 
     def autocast_batch(*arguments: Any, **options: Any) -> Any:
         with torch.autocast("cpu", torch.bfloat16):
