@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -75,6 +76,9 @@ def is_empty(translation: str) -> bool:
 
 def is_copy(source: str, translation: str) -> bool:
     """Whether the translation is its source, apart from case and spaces."""
+    initials = (source[:1] + translation[:1]).lower()
+    if len(initials) == 2 and initials.isascii() and initials.isalpha() and initials[0] != initials[1]:
+        return False  # which settles most lines, and quickly
     return _squeezed(translation) == _squeezed(source)
 
 
@@ -91,5 +95,5 @@ def without_content(translations: Mapping[str, str]) -> set[str]:
 
 def _squeezed(text: str) -> str:
     """Remove case, spaces and escapes, so that plain text and Moses tokens compare."""
-    text = text if text.isascii() and text.isprintable() else normalise(text)
+    text = unicodedata.normalize("NFC", text) if text.isprintable() else normalise(text)
     return unescape(text).replace(" ", "").lower()

@@ -19,6 +19,7 @@ from paradox.text.tables import parse_table as parse_table
 old_names.keep(__name__)
 
 LONGEST_LINE = 100_000  # characters
+_BUFFER = 2**20  # bytes that are written at once
 
 
 def split_lines(data: bytes, name: object, saved: bool = False, encoding: str = "") -> list[str]:
@@ -72,7 +73,7 @@ def _write(path: Path, texts: Iterable[str]) -> None:
     make_folder(path.parent)
     partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        with partial.open("w", _BUFFER, encoding="utf-8", errors="backslashreplace", newline="") as file:
             file.writelines(texts)
         partial.replace(path)
     except OSError as error:

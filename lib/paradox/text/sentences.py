@@ -101,6 +101,10 @@ def _word_tokens(word: str, first: bool, following: str, language: str) -> str:
     """Tokenise a word as Moses would in its sentence, given the first letter of the `following` word."""
     if language in _ELIDING and following.isalpha() and re.fullmatch(r"[^\W\d]+'", word):
         return word  # the L' of a sentence that is tokenised already
+    stem, mark = word[:-1], word[-1]
+    ends_sentence = mark == "." and not following and stem not in moses(language).NONBREAKING_PREFIXES
+    if stem.isalpha() and stem.isascii() and (mark in ",;!?" or ends_sentence):
+        return f"{stem} {mark}"  # the commonest cases need no Moses
     before, after = "" if first else "A ", following and (f" {following}" if following.isalnum() else " A")
     tokens = moses(language).tokenize(before + word + after, escape=False, return_str=True)
     return str(tokens[len(before) : len(tokens) - len(after)])

@@ -1,6 +1,7 @@
 """Tables as text: written as TSV, and read also as a spreadsheet saves them."""
 
 import csv
+import functools
 import io
 import itertools
 import re
@@ -32,7 +33,7 @@ def parse_sheet(data: bytes, name: object, columns: Sequence[str], ragged: bool 
     """
     data = as_utf8(data, name, saved=True)
     delimiter, start, header = _header(data, name, columns)
-    once: dict[str, str] = {}  # a suite repeats most of its cells, and each is kept once
+    text_of = functools.cache(_unguard)  # a suite repeats most of its cells, and each is kept once
     lines, cells = [], []
     for line, row in _rows(data, name, delimiter):
         if line <= start:
@@ -45,7 +46,7 @@ def parse_sheet(data: bytes, name: object, columns: Sequence[str], ragged: bool 
                 )
             row = (row + [""] * len(header))[: len(header)]
         lines.append(line)
-        cells.append([once.setdefault(cell, cell) if cell[:1] != "'" else _unguard(cell) for cell in row])
+        cells.append(tuple(map(text_of, row)))
     return pd.DataFrame(cells, lines, header, dtype=object)
 
 
@@ -109,7 +110,7 @@ def format_table(table: pd.DataFrame) -> Iterator[str]:
 def _column(values: list[object]) -> list[str]:
     if len(set(map(type, values)) - {type(pd.NA)}) > 1:  # 1, 1.0 and True would share a key
         return list(map(_cell, values))
-    return list(map({value: _cell(value) for value in set(values)}.__getitem__, values))
+    return list(map(functools.cache(_cell), values))
 
 
 def _cell(value: object) -> str:
@@ -123,7 +124,7 @@ def _cell(value: object) -> str:
 
 
 def _unguard(cell: str) -> str:
-    return cell[1:] if _NEEDS_GUARD.match(cell, 1) else cell
+    return cell[1:] if cell[:1] == "'" and _NEEDS_GUARD.match(cell, 1) else cell
 
 
 def with_numbers(table: pd.DataFrame) -> pd.DataFrame:

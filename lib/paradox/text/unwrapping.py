@@ -48,7 +48,7 @@ _DOUBTS = {
     "holds code or markup": re.compile(r"""^\s*\[?\{\s*["']|\\u[0-9a-f]{4}|｟|<(?!unk>)/?[a-z_]{1,20}>"""),
     "has garbled accents": re.compile(f"{DECODED_TWICE.pattern}|\ufffd"),
 }
-_NOT_PLAIN = re.compile(r"[^\w ,.'\"?!;()%$-]|_|[^\x00-\xff]|Ã")  # most lines have none, and skip all steps
+_PLAIN = re.compile(r"[0-9A-Za-zÀ-ÂÄ-ÖØ-öø-ÿ ,.'\"?!;()%$-]*")  # most lines are, and skip all steps
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def unwrap(outputs: Sequence[str], sources: Sequence[str]) -> Unwrapped:
                 texts[place] = text.strip()
                 removed[kind] += 1
 
-    unusual = [place for place, text in enumerate(texts) if _NOT_PLAIN.search(text)]
+    unusual = [place for place, text in enumerate(texts) if not _PLAIN.fullmatch(text)]
     apply("terminal colours", lambda text, _: _COLOUR.sub("", text), unusual)
     apply("reasoning", _without_reasoning, unusual)
     apply("fields", _without_fields, unusual)
