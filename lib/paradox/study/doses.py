@@ -2,6 +2,7 @@
 
 Four runs differ in how often they see each idiom, and each idiom gets each dose, so it is its own control.
 Exposure is the cause if the largest dose lowers the literal rate, with the whole interval below zero.
+That counts every idiom that got the dose in full. The same effect over the `passing` ones stands beside it.
 """
 
 import pandas as pd
@@ -21,6 +22,23 @@ def by_dose(clusters: pd.DataFrame, idioms: pd.DataFrame, by: tuple[str, ...] = 
     rows = clusters[clusters["data"].isin(CONTEXTS)].rename(columns={"cluster": "word"})
     rows = rows.merge(idioms[idioms["sightings"] == idioms["dose"]], on=["seed", "word"])
     return rows.groupby(["word", "dose", *by], as_index=False)["value"].mean()
+
+
+def passing(idioms: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
+    """Keep the rows of `idioms` whose run passes that idiom's control. `controls` has `seed word known`."""
+    passed = controls.loc[controls["known"] == 1, ["seed", "word"]]
+    return idioms.merge(passed, on=["seed", "word"])
+
+
+def over_training(curve_clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
+    """Return `dose step value`. So that the lines compare, each point has the same idioms.
+
+    Those are the idioms that got every dose in full, and the steps at which every run was tested.
+    """
+    runs_at_step = curve_clusters.groupby("step")["seed"].transform("nunique")
+    rates = by_dose(curve_clusters[runs_at_step == idioms["seed"].nunique()], idioms, by=("step",))
+    rates = rates[rates.groupby("word")["dose"].transform("nunique") == len(DOSES)]
+    return rates.groupby(["dose", "step"], as_index=False)["value"].mean()
 
 
 def effect(rates: pd.DataFrame, dose: int) -> Estimate:
