@@ -17,7 +17,8 @@ _TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-
 _ELIDING = ("fr", "it")  # Moses keeps their apostrophes with the word before
 _SIMPLE = re.compile('[A-Za-z][A-Za-zÀ-ÖØ-öø-ÿ ,"]*[.?!]?')  # Moses sets each of these marks apart
 _AFTER_DUTCH_S = "(?:avond|ochtend|morgen|middag|nacht|wereld)s"  # as in "'s avonds"
-_REATTACH = [
+_SPLIT_CONTRACTION = re.compile(r" (?:['’]|n't|(?:na|ta|me)\b)", re.IGNORECASE)  # part of each rule below
+_JOIN_CONTRACTIONS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
         (rf"(?<=[\w.]) (n't|'(?:s|re|ve|ll|d|m))\b(?![ -]{_AFTER_DUTCH_S})", r"\1"),
@@ -28,9 +29,14 @@ _REATTACH = [
         (r"\b(gon|wan) na\b", r"\1na"),
         (r"\b(got) ta\b", r"\1ta"),
         (r"\b(gim|lem) me\b", r"\1me"),
-        (r"(?<=\S) ([,.;:!?]+)(?=[\s\"')\]}”’]|$)", r"\1"),
+    ]
+]
+_JOIN_PUNCTUATION = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r" (?<=\S )([,.;:!?]+)(?=[\s\"')\]}”’]|$)", r"\1"),
         (r" ([)\]}”]|['’](?!\w))", r"\1"),
-        (r"(?<=\d) %", "%"),
+        (r" (?<=\d )%", "%"),
         (r"([(\[{“‘„]) ", r"\1"),
         (r"([$#]) (?=\d)", r"\1"),
     ]
@@ -55,12 +61,16 @@ def detokenise(sentence: str) -> str:
     for token, bracket in _TREEBANK_BRACKETS.items():
         sentence = sentence.replace(token, bracket)
     sentence = re.sub("``|''", '"', sentence)
-    sentence = re.sub(r"(?<!\S)` ?", "'", sentence)
+    if "`" in sentence:
+        sentence = re.sub(r"(?<!\S)` ?", "'", sentence)
     # The files use `` to close quotations as well as to open them, so quotes are paired by position.
     sentence = re.sub(r'" ?([^"]*?) ?"', r'"\1"', sentence)
     if sentence.count('"') == 1:
         sentence = re.sub(r'^" | "(?=[ .!?]*$)', '"', sentence)
-    for pattern, replacement in _REATTACH:
+    if _SPLIT_CONTRACTION.search(sentence):  # these rules are slow, and few sentences need them
+        for pattern, replacement in _JOIN_CONTRACTIONS:
+            sentence = pattern.sub(replacement, sentence)
+    for pattern, replacement in _JOIN_PUNCTUATION:
         sentence = pattern.sub(replacement, sentence)
     return sentence
 
