@@ -3,6 +3,7 @@
     python -m experiments.check [--seed N] [RECORD]...
 
 It downloads nothing. Outside text is read from PARADOX_MIRROR, or else from what was downloaded before.
+It starts from an empty cache, where a record would otherwise be compared with the translations that made it.
 """
 
 import argparse
@@ -11,9 +12,11 @@ import multiprocessing
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from random import Random
+from unittest import mock
 
 from experiments import recompute, recompute_findings
 from experiments.recompute import Mismatch, Unavailable
@@ -92,7 +95,11 @@ def main(names: list[str], seed: int = 1) -> int:
     logging.getLogger(RUN_ON).disabled = True  # early checkpoints do
     outcomes = []
     # Cleaning the corpus takes minutes, so another process does that while the models translate.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        mock.patch.dict(os.environ, PARADOX_CACHE=empty),
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+    ):
         slow = {name: pool.submit(check, name, seed) for name in names if way_of(name) in FROM_THE_CORPUS}
         for name in sorted(names, key=lambda name: name in slow):
             outcome, details = slow[name].result() if name in slow else check(name, seed)

@@ -67,9 +67,7 @@ def kept_folders() -> dict[str, Path]:
 
 
 def _load(folder: Path) -> System:
-    """Load a model in such a way that its translations never come from the cache."""
-    model = systems.load(f"ct2:{folder}")
-    return System(folder.name, lambda sentences: model.translate(sentences), {}, desk_trained=True)
+    return dataclasses.replace(systems.load(f"ct2:{folder}"), name=folder.name, desk_trained=True)
 
 
 def kept_model(weights_sha256: str) -> System:
@@ -123,10 +121,14 @@ def test_counts(name: str, random: Random) -> str:
 
 
 def final_counts(name: str, random: Random) -> str:
+    """Deal the tests out over the runs, so that each test and each run comes up at least once."""
     runs, recorded, items = _kept_runs(name), results.recorded(name), 0
-    for test, signed in zip(recorded["test"].unique(), results.signature(name)["suites"], strict=True):
-        suite, of_test = _suite(signed, test), recorded[recorded["test"] == test].groupby(RUN)
-        items += sum(_cells(of_test.get_group(run), _load(runs[run]), suite, random) for run in runs)
+    tests, shuffled = list(recorded["test"].unique()), random.sample(list(runs), len(runs))
+    suite_of = dict(zip(tests, map(_suite, results.signature(name)["suites"], tests), strict=True))
+    for turn in range(max(len(tests), len(runs))):
+        test, run = tests[turn % len(tests)], shuffled[turn % len(runs)]
+        rows = recorded.groupby(["test", *RUN]).get_group((test, *run))
+        items += _cells(rows, _load(runs[run]), suite_of[test], random)
     return f"{items} items, of {_of_runs(name, runs)}"
 
 

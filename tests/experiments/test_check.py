@@ -1,8 +1,13 @@
+import dataclasses
+
 import pytest
 
 from experiments import check
 from experiments.record import store
-from paradox.study import results
+from paradox import systems
+from paradox.evaluation import cache
+from paradox.study import flips, results
+from paradox.training.recipes import TRAIN_SIZES
 
 
 def falsify(name, change):
@@ -33,6 +38,20 @@ def test_a_true_record_agrees_and_a_falsified_one_fails(name, change, capsys):
     falsify(name, change)
     assert check.main([name]) == 1
     assert capsys.readouterr().out.startswith("MISMATCH")
+
+
+def test_it_translates_anew_whatever_the_cache_holds(monkeypatch, tmp_path):
+    monkeypatch.setenv("PARADOX_CACHE", str(tmp_path / "cache"))
+    english = flips.suite().lines()
+
+    def wrong(sentences):
+        return ["Nee."] * len(sentences)
+
+    for size in TRAIN_SIZES:
+        model = systems.load(f"desk-{size}")
+        cache.translate(dataclasses.replace(model, function=wrong, model=wrong), english)
+        assert cache.translate(model, english[:1]) == ["Nee."]
+    assert check.main(["flips-search"]) == 0
 
 
 def test_an_edit_to_a_record_that_cannot_be_recomputed_fails_too():
