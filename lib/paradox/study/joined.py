@@ -51,9 +51,4 @@ def bleu_change() -> Estimate:
 
 def claims() -> dict[str, list[Part]]:
     """Measure the parts of the one claim: that this remedy reaches the aim."""
-    return {
-        JOINED: [
-            Part("share of inconsistency removed", removed(), remedies.AIM),
-            Part("change in BLEU", bleu_change(), -remedies.BLEU_BUDGET),
-        ]
-    }
+    return {JOINED: remedies.reaches_the_aim(removed(), bleu_change())}

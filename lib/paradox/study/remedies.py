@@ -53,15 +53,20 @@ def change(remedy: str, condition: str) -> Estimate:
     return mean(rows[remedy] - rows[PLAIN])
 
 
+def reaches_the_aim(share_removed: Estimate, bleu_change: Estimate) -> list[Part]:
+    """Put a remedy's two measures against their bars."""
+    return [
+        Part("share of inconsistency removed", share_removed, AIM),
+        Part("change in BLEU", bleu_change, -BLEU_BUDGET),
+    ]
+
+
 def claims() -> dict[str, list[Part]]:
     """Measure the parts of each claim: one a remedy, and then the paradox's prediction."""
     found = {}
     for row in results.recorded("remedies-quality").itertuples():
         if row.system not in (PLAIN, MOST_LOCAL):
-            found[row.system] = [
-                Part("share of inconsistency removed", removed(row.system), AIM),
-                Part("change in BLEU", Estimate(row.change, row.low, row.high), -BLEU_BUDGET),
-            ]
+            found[row.system] = reaches_the_aim(removed(row.system), Estimate(row.change, row.low, row.high))
     table = clusters()
     literal = table.loc["literal"].dropna()
     found["paradox"] = [
