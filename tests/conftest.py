@@ -3,7 +3,6 @@ import io
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import tarfile
@@ -14,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import settings
 
+from experiments.benchmarks.machine import chromium
 from paradox import languages
 from paradox.cli import main
 from paradox.sources import streams
@@ -47,7 +47,7 @@ def own_cache(tmp_path_factory):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = chromium()
     if not program:
         pytest.skip("no Chromium on the PATH")
     with sync_playwright() as playwright:

@@ -21,7 +21,7 @@ from playwright.sync_api import sync_playwright
 
 import paradox
 from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine
+from experiments.benchmarks.machine import chromium, machine
 from paradox.book import PROJECT
 from paradox.book.measurement import MODEL
 
@@ -65,9 +65,8 @@ def playground(page_file: Path, count: int) -> pd.DataFrame:
         expected += system.translate([sentence])
     package_seconds = time.perf_counter() - start
     with sync_playwright() as playwright:
-        program = shutil.which("chromium")
         browser = playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
+            executable_path=chromium(), args=["--disable-background-networking"]
         )
         page = browser.new_page()
         page.goto(page_file.as_uri())

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +16,11 @@ def machine() -> dict[str, object]:
     info = Path("/proc/cpuinfo")
     names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
     return {"processor": names[0] if names else platform.machine(), "cores": cores()}
+
+
+def chromium() -> str | None:
+    """Find the browser on the PATH, under any of its usual names."""
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
 def measure(*arguments: object) -> tuple[float, float]:

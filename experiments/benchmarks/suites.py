@@ -69,6 +69,13 @@ def _brackets(tree: Tree) -> Counter[tuple[str, int, int]]:
     return spans
 
 
+def bracket_f1(gold: list[Tree], found: list[Tree]) -> float:
+    """Return the F1 of the labelled brackets, over all sentences together."""
+    pairs = list(zip(map(_brackets, gold), map(_brackets, found), strict=True))
+    shared = sum((right & given).total() for right, given in pairs)
+    return 2 * shared / sum(right.total() + given.total() for right, given in pairs)
+
+
 def parser() -> None:
     """Labelled brackets, with punctuation, on sections 0 and 1 of the Treebank. It trained on 2 to 21."""
     gold = [reading.read_tree(str(tree)) for tree in treebank.parsed_sents()]
@@ -80,17 +87,8 @@ def parser() -> None:
         found = [
             reading.read_tree(str(loaded.parse(tree.leaves(), rerank=False)[0].ptb_parse)) for tree in gold
         ]
-        speed, pairs = (
-            len(gold) / (time.process_time() - start),
-            list(zip(map(_brackets, gold), map(_brackets, found), strict=True)),
-        )
-        rows.append(
-            (
-                overparsing,
-                speed,
-                2 * sum((a & b).total() for a, b in pairs) / sum((a + b).total() for a, b in pairs),
-            )
-        )
+        speed = len(gold) / (time.process_time() - start)
+        rows.append((overparsing, speed, bracket_f1(gold, found)))
     speed_page.save(
         "parser",
         pd.DataFrame(rows, columns=["overparsing", "speed", "f1"]),

@@ -3,12 +3,13 @@
 import dataclasses
 import importlib
 import os
-import shutil
 import string
 
 import pytest
+from nltk import Tree
 
 from experiments.benchmarks import damage, speed_page
+from experiments.benchmarks.machine import chromium
 from paradox.book import PROJECT
 from paradox.book.site import playground
 from paradox.representations import digits
@@ -58,6 +59,21 @@ def test_scoring(shrunk):
 def test_fragments(shrunk):
     shrunk("suites", TREES=(20, 40)).growth(list(map(reading.read_tree, read_lines(reading.EXAMPLES))))
     assert list(result("fragments")["trees"]) == ["20", "40"]
+
+
+def test_the_parser_is_scored_by_its_labelled_brackets(shrunk):
+    gold = Tree.fromstring("(S (NP (PRP We)) (VP (V saw) (NP (NP (N men)) (PP (P with) (NP (N hats))))))")
+    found = Tree.fromstring("(S (NP (PRP We)) (VP (V saw) (NP (N men)) (PP (P with) (NP (N hats)))))")
+    f1 = shrunk("suites").bracket_f1
+    assert f1([gold], [gold]) == 1
+    assert f1([gold], [found]) == pytest.approx(2 * 6 / (7 + 6))  # it lacks one noun phrase of seven brackets
+
+
+@pytest.mark.slow
+@needs_fairseq
+def test_preparation(shrunk, out):
+    shrunk("preparation", COPIES=(1, 2)).main(out)
+    assert list(result("preparation")["pairs"]) == ["700", "1400"]
 
 
 def test_pairs(shrunk):
@@ -125,7 +141,7 @@ def test_the_page_on_scoring_has_the_damage_that_was_measured():
     assert damage.PAGE.read_text() == damage.text()
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="no Chromium on the PATH")
+@pytest.mark.skipif(not chromium(), reason="no Chromium on the PATH")
 def test_playground(shrunk, tmp_path):
     write_text(tmp_path / "book/page.html", f'<!doctype html><meta charset="utf-8">{playground.fragment()}')
     write_text(tmp_path / playground.WEIGHTS, playground.weights())
