@@ -1,24 +1,34 @@
 """Draw the pairs of the book's manual analysis from the generated suite.
 
-    python -m experiments.record.draw_pairs dutch|german OUT
+    python -m experiments.record.draw_pairs dutch|seeds|german OUT
 
 Label them in OUT, and add the labels with `paradox annotate collect`. The package keeps that folder's
 sample.json, pairs.tsv, key.tsv and labels.tsv under `study/labelled/`.
+
+The claim about rephrasing is judged on the first reading of `seeds` alone, by the rule of `study.verdict`.
+That sample's runs and size were committed before it was drawn. Its labellers see the guide and the four
+sentences of each pair, in shuffled order, and neither the key nor the claim.
 """
 
+import dataclasses
 import sys
 from pathlib import Path
 
 import pandas as pd
 
+from experiments.record import kept
 from paradox import evaluation, languages, suites, systems
 from paradox.annotation import folder, sampling
-from paradox.study import reference
+from paradox.study import reference, results
+from paradox.study.series import RUN
 from paradox.training.recipes import PAPER_TRAIN_SIZES
 
 SEED, DUTCH = 1, 300  # pairs a test
 GERMAN = {"systematicity": 44, "substitutivity": 56}  # of the first test, t5-small fails no more
 ITEMS_A_CELL = {"systematicity": 20, "substitutivity": 2}
+# Of the other 44k runs no weights were kept.
+RUNS = (("medium", 1), ("medium", 4), ("large", 1), ("large", 2))
+OVER_SEEDS, OVER_SEEDS_A_CELL = 600, 50  # pairs, and the items from whose failures they are drawn
 
 
 def dutch() -> pd.DataFrame:
@@ -32,6 +42,18 @@ def dutch() -> pd.DataFrame:
     return sampling.sample(pd.concat(tables, ignore_index=True), dict.fromkeys(sampling.TESTS, DUTCH), SEED)
 
 
+def seeds() -> pd.DataFrame:
+    """Draw systematicity pairs from several runs of two sizes."""
+    suite = suites.load(size=OVER_SEEDS_A_CELL, seed=SEED, tests=["systematicity"])
+    weights, folders = results.recorded("study-runs").set_index(RUN)["weights_sha256"], kept.by_hash()
+    tables = []
+    for size, seed in RUNS:
+        system = systems.load(f"ct2:{folders[weights[size, seed]]}")
+        system = dataclasses.replace(system, name=f"{size}-seed{seed}")
+        tables.append(evaluation.run(system, suite).items.assign(group=size, seed=str(seed)))
+    return sampling.sample(pd.concat(tables, ignore_index=True), {"systematicity": OVER_SEEDS}, SEED)
+
+
 def german() -> pd.DataFrame:
     tables = [
         evaluation.run(reference.recorded(reference.T5), reference.suite(test)).items
@@ -41,5 +63,5 @@ def german() -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    draw, code = {"dutch": (dutch, "nl"), "german": (german, "de")}[sys.argv[1]]
+    draw, code = {"dutch": (dutch, "nl"), "seeds": (seeds, "nl"), "german": (german, "de")}[sys.argv[1]]
     print(folder.write(Path(sys.argv[2]), draw(), languages.load(code), SEED))

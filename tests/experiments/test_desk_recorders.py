@@ -188,6 +188,16 @@ def test_pairs_are_drawn_from_each_size(monkeypatch):
     assert draw_pairs.german()["test"].value_counts().to_dict() == draw_pairs.GERMAN
 
 
+def test_pairs_are_drawn_from_the_kept_runs_of_the_study(monkeypatch):
+    monkeypatch.setattr(draw_pairs, "RUNS", (("medium", 1), ("large", 1)))
+    monkeypatch.setattr(draw_pairs, "OVER_SEEDS_A_CELL", 1)
+    monkeypatch.setattr(draw_pairs, "OVER_SEEDS", 8)
+    pairs = draw_pairs.seeds()
+    assert pairs.groupby(["group", "seed"]).size().to_dict() == {("large", "1"): 4, ("medium", "1"): 4}
+    large = pairs[pairs["group"] == "large"]
+    assert systems.load("desk-large").translate(list(large["source"])) == list(large["translation"])
+
+
 def test_a_suite_is_built_and_its_sample_must_be_labelled(tmp_path, no_records, monkeypatch):
     monkeypatch.setattr(
         suite, "opus_pairs", lambda: [(tree, "Zo is het.") for tree in read_lines(reading.EXAMPLES)]
