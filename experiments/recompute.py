@@ -67,7 +67,7 @@ def kept_folders() -> dict[str, Path]:
 
 
 def _load(folder: Path) -> System:
-    return dataclasses.replace(systems.load(f"ct2:{folder}"), name=folder.name, desk_trained=True)
+    return dataclasses.replace(systems.load(f"ct2:{folder}"), name=folder.name)
 
 
 def kept_model(weights_sha256: str) -> System:
@@ -104,7 +104,7 @@ def _cells(recorded: pd.DataFrame, system: System, suite: Suite, random: Random)
     items = recorded["n"] + recorded["excluded"]
     chosen = recorded[items.cumsum() - items < SAMPLE].set_index(keys).index
     part = dataclasses.replace(suite, items=suite.items[suite.items.set_index(keys).index.isin(chosen)])
-    counts = evaluation.run(system, part, cache=False).counts
+    counts = evaluation.run(system, part).counts
     now = counts.groupby(keys, as_index=False)[["hits", "n", "excluded"]].sum()
     if len(now) < len(chosen):
         raise Mismatch("it has cells that the suite lacks")
@@ -125,9 +125,10 @@ def final_counts(name: str, random: Random) -> str:
     runs, recorded, items = _kept_runs(name), results.recorded(name), 0
     tests, shuffled = list(recorded["test"].unique()), random.sample(list(runs), len(runs))
     suite_of = dict(zip(tests, map(_suite, results.signature(name)["suites"], tests), strict=True))
+    by_test_and_run = recorded.groupby(["test", *RUN])
     for turn in range(max(len(tests), len(runs))):
         test, run = tests[turn % len(tests)], shuffled[turn % len(runs)]
-        rows = recorded.groupby(["test", *RUN]).get_group((test, *run))
+        rows = by_test_and_run.get_group((test, *run))
         items += _cells(rows, _load(runs[run]), suite_of[test], random)
     return f"{items} items, of {_of_runs(name, runs)}"
 
@@ -240,7 +241,7 @@ def encoder_fits(name: str, random: Random) -> str:
 
 def idiom_course(name: str, random: Random) -> str:
     step, system = random.choice(list(_shipped_steps().items()))
-    items = evaluation.run(system, inside_recorder.idiom_suite(), cache=False).items
+    items = evaluation.run(system, inside_recorder.idiom_suite()).items
     now = items.groupby("word", as_index=False).agg(literal=("verdict", "mean")).assign(step=step)
     expect(results.recorded(name), now, ["word", "step"], FLIPS_A_CELL / items["word"].value_counts().min())
     return f"the literal rates after {step} updates"
