@@ -5,9 +5,9 @@
 Label them in OUT, and add the labels with `paradox annotate collect`. The package keeps that folder's
 sample.json, pairs.tsv, key.tsv and labels.tsv under `study/labelled/`.
 
-The claim about rephrasing is judged on the first reading of `seeds` alone, by the rule of `study.verdict`.
-That sample's runs and size were committed before it was drawn. Its labellers see the guide and the four
-sentences of each pair, in shuffled order, and neither the key nor the claim.
+`seeds` needs all of `RUNS` in the study. Once it is labelled, its first reading alone judges the claim about
+rephrasing, by the rule of `study.verdict`. Its labellers see the guide and the four sentences of each pair,
+in shuffled order, and neither the key nor the claim.
 """
 
 import dataclasses
@@ -44,9 +44,10 @@ def dutch() -> pd.DataFrame:
 
 def seeds() -> pd.DataFrame:
     """Draw systematicity pairs from several runs of two sizes."""
-    suite = suites.load(size=OVER_SEEDS_A_CELL, seed=SEED, tests=["systematicity"])
     weights, folders = results.recorded("study-runs").set_index(RUN)["weights_sha256"], kept.by_hash()
-    tables = []
+    if missing := [f"{size}-seed{seed}" for size, seed in RUNS if weights.get((size, seed)) not in folders]:
+        raise SystemExit(f"The study has no weights of {' and '.join(missing)}. Train and record them first.")
+    suite, tables = suites.load(size=OVER_SEEDS_A_CELL, seed=SEED, tests=["systematicity"]), []
     for size, seed in RUNS:
         system = systems.load(f"ct2:{folders[weights[size, seed]]}")
         system = dataclasses.replace(system, name=f"{size}-seed{seed}")
