@@ -15,10 +15,11 @@ import pandas as pd
 
 from experiments.record.store import save_runs
 from experiments.record.study import record_runs
-from paradox import languages
+from paradox import languages, systems
 from paradox.scoring.rules import literal_keyword
 from paradox.sources import authors, parallel
 from paradox.study.doses import DOSES
+from paradox.suites import generated
 from paradox.text.files import read_table, write_table
 from paradox.text.idioms import idioms_in
 from paradox.text.sentences import detokenise
@@ -80,6 +81,14 @@ def data_of(out: Path, rotation: int) -> Path:
     return out / f"data-doses-{rotation}"
 
 
+def record_examples(model: Path, rotation: int) -> None:
+    """Record what a run's model makes of a sentence of our own for each idiom."""
+    idioms = generated.idioms(languages.load("nl"))
+    table = pd.DataFrame({"word": idioms["idiom"], "source": idioms["quotation"] + "."})
+    table["translation"] = systems.load(f"ct2:{model}").translate(list(table["source"]))
+    save_runs("doses-examples", table.assign(group=SIZE, seed=rotation), {})
+
+
 def record(out: Path, rotation: int) -> None:
     """Record one run, and how often its training text has each idiom."""
     record_runs("doses", [(out / f"doses-{rotation}", SIZE)], ["idioms"])
@@ -88,6 +97,7 @@ def record(out: Path, rotation: int) -> None:
     seen = idioms_in(english, list(doses.index)).explode().value_counts().reindex(doses.index, fill_value=0)
     table = doses.reset_index().assign(sightings=seen.array, group=SIZE, seed=rotation)
     save_runs("doses-idioms", table, {})
+    record_examples(out / f"doses-{rotation}/model", rotation)
 
 
 if __name__ == "__main__":
