@@ -146,6 +146,9 @@ def test_a_dose_counts_only_figurative_pairs_that_are_in_no_test(add_run, no_rec
         ["by heart", 12, 12],
         ["by heart", 50, 13],
     ]
+    said = results.recorded("doses-examples").query("word == 'by heart'")
+    assert sorted(said["seed"]) == sorted([rotations[12], rotations[50]])
+    assert list(said["translation"]) == systems.load("desk-medium").translate(list(said["source"]))
 
 
 def test_the_encoders_are_fitted(add_run, no_records, monkeypatch):
@@ -196,6 +199,9 @@ def test_pairs_are_drawn_from_the_kept_runs_of_the_study(monkeypatch):
     assert pairs.groupby(["group", "seed"]).size().to_dict() == {("large", "1"): 4, ("medium", "1"): 4}
     large = pairs[pairs["group"] == "large"]
     assert systems.load("desk-large").translate(list(large["source"])) == list(large["translation"])
+    monkeypatch.setattr(draw_pairs, "RUNS", (("medium", 1), ("small", 2), ("large", 99)))
+    with pytest.raises(SystemExit, match="no weights of small-seed2 and large-seed99"):
+        draw_pairs.seeds()
 
 
 def test_a_suite_is_built_and_its_sample_must_be_labelled(tmp_path, no_records, monkeypatch):
