@@ -36,6 +36,7 @@ CHECKS: dict[str, Callable[[str, Random], str] | str] = {
     "(study|doses|withholding)-runs": recompute.run_cards,
     "study-curves": recompute.curves,
     "study-examples": recompute.examples,
+    "doses-examples": recompute.final_examples,
     "quality.*|study-quality": recompute.bleu,
     "audit-mends.*": recompute.mend_effects,
     "audit-labels": recompute.labelled_verdicts,

@@ -156,6 +156,14 @@ def examples(name: str, _: Random) -> str:
     return f"the translations of the {len(study.SHIPPED_STEPS)} checkpoints that ship"
 
 
+def final_examples(name: str, _: Random) -> str:
+    runs, by_run = _kept_runs(name), results.recorded(name).groupby(RUN)
+    for run, folder in runs.items():
+        rows = by_run.get_group(run)
+        _expect_texts(list(rows["translation"]), _load(folder).translate(list(rows["source"])))
+    return f"all translations, of {_of_runs(name, runs)}"
+
+
 def controls(name: str, _: Random) -> str:
     runs, by_run = _kept_runs(name), results.recorded(name).groupby(RUN)
     for run, folder in runs.items():

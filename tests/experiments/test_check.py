@@ -25,6 +25,7 @@ def falsify(name, change):
         ),
         ("study-runs", lambda table: table.assign(updates=table["updates"] + 100)),
         ("study-examples", lambda table: table.assign(translation=table["translation"].str.lower())),
+        ("doses-examples", lambda table: table.assign(translation=table["translation"].array[::-1])),
         pytest.param(
             "flips-items", lambda table: table.assign(margin=table["margin"] + 0.1), marks=pytest.mark.slow
         ),
