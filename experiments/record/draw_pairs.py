@@ -5,9 +5,9 @@
 Label them in OUT, and add the labels with `paradox annotate collect`. The package keeps that folder's
 sample.json, pairs.tsv, key.tsv and labels.tsv under `study/labelled/`.
 
-`seeds` needs all of `RUNS` in the study. Once it is labelled, its first reading alone judges the claim about
-rephrasing, by the rule of `study.verdict`. Its labellers see the guide and the four sentences of each pair,
-in shuffled order, and neither the key nor the claim.
+`seeds` needs all of `RUNS` in the study. Its first reading alone judges the claim about rephrasing, by the
+rule of `study.verdict`. Its labellers see the guide and the four sentences of each pair, in shuffled order,
+and neither the key nor the claim. Every sixth pair has a second reading.
 """
 
 import dataclasses

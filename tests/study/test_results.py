@@ -71,7 +71,7 @@ def test_the_readme_counts_the_recorded_runs_and_their_verdicts():
     readme, study = (PROJECT / "README.md").read_text(), series.recorded()
     for size, count in results.recorded("study-runs")["group"].value_counts().items():
         assert re.search(rf"\b{count} (runs )?on {study.label(size)}", readme)
-    claims = verdict.claims(study, labelled.for_verdict(labelled.first_reading()))
+    claims = verdict.claims(study, labelled.for_verdict(labelled.first_reading("seeds")))
     _, tally, _ = verdicts.tally(claims, verdicts.wording()).split("**")
     assert f"{len(claims)} claims, {tally} in it" in readme
 
@@ -89,6 +89,14 @@ def test_the_labelled_pairs_are_complete_and_come_from_the_generated_suite():
     assert dutch.pairs.groupby(["test", "group"]).size().min() >= 90
     assert (len(dutch.labels), len(german.labels), len(labelled.load().labels)) == (600, 100, 700)
     assert {*dutch.pairs["data"], *german.pairs["data"]} == {"synthetic"}
+
+
+def test_the_sample_over_seeds_is_balanced_and_from_the_generated_suite():
+    sample = labelled.first_reading("seeds")
+    assert sample.pairs["group"].value_counts().to_dict() == {"medium": 300, "large": 300}
+    by_run = labelled.for_verdict(sample).groupby(RUN).size()
+    assert len(by_run) == 4 and by_run.min() >= 140
+    assert set(sample.pairs["data"]) == {"synthetic"}
 
 
 def test_every_run_of_the_study_is_in_each_of_its_records_and_a_size_has_one_corpus():
