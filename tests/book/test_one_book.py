@@ -60,7 +60,7 @@ def test_a_chapter_opens_with_its_question_closes_with_its_answer_and_leaves_set
 
 def test_the_answers_rest_on_these_verdicts():
     """If one changes, rewrite "The answer" of its chapter, and the findings on the first page."""
-    translation = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading()))
+    translation = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading("seeds")))
     claims = (
         translation | inner_claims.claims() | usage.claims("audited") | flips.claims() | remedies.claims()
     )
@@ -73,6 +73,7 @@ def test_the_answers_rest_on_these_verdicts():
         "joined pairs",
     }
     assert {key for key in found if found[key] == "undecided"} == {
-        *("phases", "literal", "rephrasing", "bag", "compounds", "gap"),
+        *("data", "synthetic", "phases", "literal", "rephrasing", "bag", "compounds", "gap"),
         *("desk_modulates", "near_ties", "wider", "shrinks", "route"),
     }
+    assert [part.verdict for part in translation["rephrasing"]] == ["holds", "undecided"]
