@@ -194,6 +194,7 @@ def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
         sns.heatmap(wide, vmin=0, vmax=1, cmap="Blues", annot=True, fmt=".2f", cbar=False, ax=ax)
         plt.setp(ax.texts, size=7)
         ax.set(xlabel="", ylabel="")
+        ax.grid(False)  # or its lines cross the empty squares
         ax.tick_params(labeltop=True, labelbottom=False, labelsize=8, length=0, rotation=0)
     return with_data(figure, table)
 
