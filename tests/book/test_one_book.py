@@ -7,7 +7,18 @@ import pytest
 
 from paradox.book import PROJECT
 from paradox.book.prose import TERM
-from paradox.study import flips, inner_claims, joined, labelled, remedies, series, usage, verdict
+from paradox.study import (
+    doses,
+    flips,
+    inner_claims,
+    joined,
+    labelled,
+    remedies,
+    results,
+    series,
+    usage,
+    verdict,
+)
 
 NOTEBOOKS = sorted((PROJECT / "notebooks").glob("*.ipynb"))
 ENTRIES = re.findall(r"(?m)^(\S.*)\n  \S", (PROJECT / "book/glossary.md").read_text())
@@ -77,3 +88,16 @@ def test_the_answers_rest_on_these_verdicts():
         *("desk_modulates", "near_ties", "wider", "shrinks", "route"),
     }
     assert [part.verdict for part in translation["rephrasing"]] == ["holds", "undecided"]
+
+
+def test_the_answer_on_idioms_rests_on_these_doses():
+    """If this changes, rewrite "The answer" of chapter 5, and the finding on the first page."""
+    dosed, given = series.recorded("doses"), results.recorded("doses-idioms")
+    assert given.groupby("word")["dose"].apply(sorted).tolist() == [list(doses.DOSES)] * 20
+    for counted in (given, doses.passing(given, dosed.controls)):
+        rates = doses.by_dose(dosed.clusters, counted)
+        small, middle, large = (doses.effect(rates, dose) for dose in doses.DOSES[1:])
+        assert 0 > small.value > middle.value > large.value
+        assert large.high < 0
+        paired = rates.pivot(index="word", columns="dose", values="value")[[0, 200]].dropna()
+        assert paired[200].mean() < paired[0].mean() / 2

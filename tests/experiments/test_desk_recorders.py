@@ -21,7 +21,6 @@ from experiments.record import (
     study,
     suite,
     toy,
-    withholding,
 )
 from paradox import suites, systems
 from paradox.book import PROJECT
@@ -96,13 +95,6 @@ def test_the_main_figure_is_of_todays_records(tmp_path):
         pd.read_csv(each / "one-curve.tsv", sep="\t") for each in (tmp_path, PROJECT / "book/_static")
     )
     pd.testing.assert_frame_equal(now, shown)
-
-
-def test_each_half_of_the_idioms_is_withheld_from_one_run(add_run, no_records):
-    out, _ = (add_run(f"withheld-{half}-medium").parent for half in "ab")
-    withholding.record(out)
-    pairs = results.recorded("withholding-idioms").set_index(["word", "exposure"])["pairs"]
-    assert pairs["by heart"].to_dict() == {"seen": 1, "withheld": 0}
 
 
 def test_each_idiom_gets_each_dose_once():

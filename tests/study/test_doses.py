@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_1samp
 
-from paradox.study import doses
+from paradox.study import doses, results, series
 
 FALLS = {"p": 0.5, "q": 0.2, "r": 0.4, "s": 0.3}  # of each idiom's literal rate, at the largest dose
 
@@ -43,3 +43,11 @@ def test_each_point_of_the_curves_has_the_same_idioms():
     lines = doses.over_training(*runs(own_ends=True))
     assert list(lines["step"]) == [100] * 4
     assert list(lines["value"]) == pytest.approx([0.7 - 1.1 / 3 * dose / 200 for dose in doses.DOSES])
+
+
+def test_the_recorded_runs_differ_only_in_their_doses_and_each_idiom_got_each():
+    trained, given = results.recorded("doses-runs"), results.recorded("doses-idioms")
+    assert set(trained["pairs"]) == {series.recorded().pairs["medium"]}
+    assert trained["data_sha256"].is_unique and (trained["updates"] < trained["max_updates"]).all()
+    assert given.groupby("word")["dose"].agg(sorted).tolist() == [list(doses.DOSES)] * 20
+    assert (given["sightings"] <= given["dose"]).all()

@@ -17,6 +17,7 @@ MODULES = {
     **{f"study.{name}": f"evaluation.{name}" for name in _TO_EVALUATION},
     **{f"book.{name}": f"book.site.{name}" for name in _TO_SITE},
     "study.evaluation": "compat.evaluation",
+    "study.withholding": "compat.withholding",
     "scoring.contrasts": "scoring.statistics",
     "training.products": "compat.products",
 }

@@ -30,15 +30,19 @@ def passing(idioms: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
     return idioms.merge(passed, on=["seed", "word"])
 
 
-def over_training(curve_clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
-    """Return `dose step value`. So that the lines compare, each point has the same idioms.
+def by_step(curve_clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
+    """Return `word dose step value`. So that they compare, each dose and step has the same idioms.
 
     Those are the idioms that got every dose in full, and the steps at which every run was tested.
     """
     runs_at_step = curve_clusters.groupby("step")["seed"].transform("nunique")
     rates = by_dose(curve_clusters[runs_at_step == idioms["seed"].nunique()], idioms, by=("step",))
-    rates = rates[rates.groupby("word")["dose"].transform("nunique") == len(DOSES)]
-    return rates.groupby(["dose", "step"], as_index=False)["value"].mean()
+    return rates[rates.groupby("word")["dose"].transform("nunique") == len(DOSES)]
+
+
+def over_training(curve_clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
+    """Average `by_step` over the idioms: `dose step value`."""
+    return by_step(curve_clusters, idioms).groupby(["dose", "step"], as_index=False)["value"].mean()
 
 
 def effect(rates: pd.DataFrame, dose: int) -> Estimate:

@@ -1,4 +1,4 @@
-"""Does an idiom stay literal for a model that never met it?
+"""Reads the records `withholding-*`, of the released experiment that `study.doses` has replaced.
 
 Each size has two runs, in the groups "SIZE a" and "SIZE b", and each lacks the sentences of one half of the
 idioms. So every idiom is seen by one run and withheld from the other, and serves as its own control.
