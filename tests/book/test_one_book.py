@@ -99,5 +99,5 @@ def test_the_answer_on_idioms_rests_on_these_doses():
         small, middle, large = (doses.effect(rates, dose) for dose in doses.DOSES[1:])
         assert 0 > small.value > middle.value > large.value
         assert large.high < 0
-        paired = rates.pivot(index="word", columns="dose", values="value")[[0, 200]].dropna()
+        paired = doses.paired(rates, 200)
         assert paired[200].mean() < paired[0].mean() / 2

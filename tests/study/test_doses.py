@@ -40,7 +40,7 @@ def test_with_the_controls_an_idiom_counts_only_where_both_of_its_runs_pass():
 
 
 def test_each_point_of_the_curves_has_the_same_idioms():
-    lines = doses.over_training(*runs(own_ends=True))
+    lines = doses.over_training(doses.by_step(*runs(own_ends=True)))
     assert list(lines["step"]) == [100] * 4
     assert list(lines["value"]) == pytest.approx([0.7 - 1.1 / 3 * dose / 200 for dose in doses.DOSES])
 

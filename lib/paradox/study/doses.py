@@ -13,6 +13,11 @@ from paradox.study.series import CONTEXTS
 DOSES = (0, 12, 50, 200)  # figurative sightings in the training text
 
 
+def in_full(idioms: pd.DataFrame) -> pd.DataFrame:
+    """Keep the rows of `idioms` for which the sources had as many pairs as the dose asks."""
+    return idioms[idioms["sightings"] == idioms["dose"]]
+
+
 def by_dose(clusters: pd.DataFrame, idioms: pd.DataFrame, by: tuple[str, ...] = ()) -> pd.DataFrame:
     """Average the paper's three contexts: `word dose value` and `by`, where the idiom got its dose in full.
 
@@ -20,7 +25,7 @@ def by_dose(clusters: pd.DataFrame, idioms: pd.DataFrame, by: tuple[str, ...] = 
     and idiom: `seed word dose sightings`.
     """
     rows = clusters[clusters["data"].isin(CONTEXTS)].rename(columns={"cluster": "word"})
-    rows = rows.merge(idioms[idioms["sightings"] == idioms["dose"]], on=["seed", "word"])
+    rows = rows.merge(in_full(idioms), on=["seed", "word"])
     return rows.groupby(["word", "dose", *by], as_index=False)["value"].mean()
 
 
@@ -40,12 +45,17 @@ def by_step(curve_clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
     return rates[rates.groupby("word")["dose"].transform("nunique") == len(DOSES)]
 
 
-def over_training(curve_clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
-    """Average `by_step` over the idioms: `dose step value`."""
-    return by_step(curve_clusters, idioms).groupby(["dose", "step"], as_index=False)["value"].mean()
+def over_training(rates: pd.DataFrame) -> pd.DataFrame:
+    """Average the `rates` of `by_step` over the idioms: `dose step value`."""
+    return rates.groupby(["dose", "step"], as_index=False)["value"].mean()
+
+
+def paired(table: pd.DataFrame, dose: int, values: str = "value") -> pd.DataFrame:
+    """Set `values` at dose 0 beside those at `dose`, with a row for each idiom that has both."""
+    return table.pivot(index="word", columns="dose", values=values).reindex(columns=[0, dose]).dropna()
 
 
 def effect(rates: pd.DataFrame, dose: int) -> Estimate:
     """Estimate how far `dose` moves the literal rate from that without sightings, paired by idiom."""
-    wide = rates.pivot(index="word", columns="dose", values="value").reindex(columns=DOSES)
-    return mean(wide[dose] - wide[0])
+    both = paired(rates, dose)
+    return mean(both[dose] - both[0])
