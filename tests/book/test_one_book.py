@@ -84,7 +84,7 @@ def test_the_answers_rest_on_these_verdicts():
         "joined pairs",
     }
     assert {key for key in found if found[key] == "undecided"} == {
-        *("data", "synthetic", "phases", "literal", "rephrasing", "bag", "compounds", "gap"),
+        *("data", "phases", "literal", "rephrasing", "bag", "compounds", "gap"),
         *("desk_modulates", "near_ties", "wider", "shrinks", "route"),
     }
     assert [part.verdict for part in translation["rephrasing"]] == ["holds", "undecided"]
