@@ -31,9 +31,9 @@ from paradox.systems.model import RUN_ON
 CHECKS: dict[str, Callable[[str, Random], str] | str] = {
     "corpus-.*|study-exposure": recompute.corpus_counts,
     "(systematicity|substitutivity|idioms)-.*": recompute.test_counts,
-    "(study|doses|withholding)-final": recompute.final_counts,
-    "(study|doses|withholding)-controls": recompute.controls,
-    "(study|doses|withholding)-runs": recompute.run_cards,
+    "(study|doses)-final": recompute.final_counts,
+    "(study|doses)-controls": recompute.controls,
+    "(study|doses)-runs": recompute.run_cards,
     "study-curves": recompute.curves,
     "study-examples": recompute.examples,
     "doses-examples": recompute.final_examples,
@@ -56,8 +56,8 @@ CHECKS: dict[str, Callable[[str, Random], str] | str] = {
     "joined-counts": recompute_findings.joined_counts,
     "joined-quality": recompute_findings.joined_bleu,
     "curve.*|toy-curve|study-losses": "it is the log of a training",
-    "checkpoints-.*|inside-idioms-large|(doses|withholding)-curves": "its checkpoints were not kept",
-    "doses-idioms|withholding-(idioms|halves)": "it describes training text that was not kept",
+    "checkpoints-.*|inside-idioms-large|doses-curves": "its checkpoints were not kept",
+    "doses-idioms": "it describes training text that was not kept",
     "tpdn-sentences|tre-concepts": "its networks were not kept",
     "suite-.*": "its parse trees were not kept",
 }

@@ -1,20 +1,14 @@
-"""The declared calls, and every name of the first release."""
+"""The declared calls."""
 
 import doctest
-import importlib
-import inspect
-import json
-import operator
 import subprocess
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import paradox
 
-RELEASED = json.loads((Path(__file__).with_name("stored") / "released-names.json").read_text())
 FUNCTIONS = [name for name in paradox.__all__ if name.islower()]
 
 
@@ -65,41 +59,8 @@ main("run --system desk-small cmd:cat --beam 1 --size 1 --rules audited --out ru
 main("export --size 1 --out suite".split())
 main("score suite suite/source.txt --out scores".split())
 main("annotate sample run --systematicity 2 --substitutivity 2 --out pairs".split())
-print([name for name in sys.modules if name.startswith(("paradox.study", "paradox.book", "paradox.compat"))])
+print([name for name in sys.modules if name.startswith(("paradox.study", "paradox.book"))])
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == "[]", done.stderr
     assert {path.name for path in tmp_path.iterdir()} == {"run", "suite", "scores", "pairs"}
-
-
-@pytest.mark.parametrize("path", RELEASED)
-def test_a_released_module_has_its_names_and_their_parameters_in_order(path):
-    try:
-        module = importlib.import_module(path)
-    except ModuleNotFoundError as error:
-        if error.name not in ("torch", "fairseq", "transformers"):
-            raise
-        pytest.skip(f"this install has no {error.name}")
-    for name, parameters in RELEASED[path].items():
-        found = operator.attrgetter(name)(module)
-        if parameters:
-            now = inspect.signature(found).parameters
-            named = [
-                each
-                for each in now.values()
-                if each.name not in ("self", "cls") and "VAR" not in each.kind.name
-            ]
-            assert [each.name for each in named[: len(parameters)]] == parameters, name
-            assert all(each.default is not each.empty for each in named[len(parameters) :]), name
-
-
-def test_an_old_module_is_the_new_one_and_an_unknown_name_is_still_an_error():
-    from paradox.evaluation import cache as new
-    from paradox.study import cache as old
-    from paradox.study import results
-
-    assert old is new
-    assert results.published_rates("idioms").equals(paradox.evaluation.published.rates("idioms"))
-    with pytest.raises(ImportError):
-        from paradox.study import nothing  # noqa: F401
-    assert not hasattr(results, "nothing")

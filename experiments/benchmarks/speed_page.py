@@ -105,7 +105,7 @@ until its validation loss is as low. Its time includes loading the data and ever
 Both compute in float32.
 
 {_markdown(trained)}
-{_bfloat16()}{_preparation()}{_suites()}{_representations()}{_book()}"""
+{_bfloat16()}{_preparation()}{_suites()}{_representations()}{_playground()}"""
 
 
 def _hugging_face() -> str:
@@ -232,23 +232,13 @@ schemes. Fitting 100,000 made-up sentences with 768 dimensions takes at most
 """
 
 
-def _book() -> str:
-    builds, page = _result("book"), _result("playground").iloc[0]
-    ratios = builds.iloc[1] / builds.iloc[0]
-    builds.insert(0, "commit", [f"`{_settings('book')['release']}`", "today"])
-    builds.columns = ["Commit", "Chapters", "Seconds", "Processor seconds"]
+def _playground() -> str:
+    page = _result("playground").iloc[0]
     return f"""
-## The book
+## The playground
 
-`python -m experiments.benchmarks.book`, on {_machine("book")}. It builds the quick book from an empty cache,
-after that of the first release.
-
-{_markdown(builds)}
-
-Today's takes {ratios["seconds"]:.2f} times as long, with {ratios["processor_seconds"]:.2f} times the
-processor time.
-
-The [playground](../playground.md) then translates {page["sentences"]:.0f} generated sentences in Chromium,
+`python -m experiments.benchmarks.playground`, on {_machine("playground")}.
+The [playground](../playground.md) translates {page["sentences"]:.0f} generated sentences in Chromium,
 and {page["same"]:.1%} of its outputs equal the package's.
 The median sentence takes {page["median"]:.2f} seconds, and the slowest {page["longest"]:.2f}.
 In all it takes {page["ratio"]:.0f} times as long as the package does, one sentence at a time.

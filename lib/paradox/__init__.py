@@ -1,11 +1,9 @@
 """Do neural networks build meaning from parts? Compositionality tests for machine translation."""
 
 import importlib
-import sys
 from typing import TYPE_CHECKING, Any
 
 from paradox.errors import InputError, ToolError
-from paradox.old_names import OldModules
 
 if TYPE_CHECKING:
     from paradox.evaluation import Evaluation, compare, evaluate, judge, summarise
@@ -22,8 +20,6 @@ _HOMES = {
     "suites": ("Suite", "load_suite"),
     "systems": ("System", "load_system"),
 }
-
-sys.meta_path.append(OldModules())
 
 
 def __getattr__(name: str) -> Any:

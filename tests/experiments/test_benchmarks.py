@@ -145,6 +145,6 @@ def test_the_page_on_scoring_has_the_damage_that_was_measured():
 def test_playground(shrunk, tmp_path):
     write_text(tmp_path / "book/page.html", f'<!doctype html><meta charset="utf-8">{playground.fragment()}')
     write_text(tmp_path / playground.WEIGHTS, playground.weights())
-    table = shrunk("book").playground(tmp_path / "book/page.html", 3)
+    table = shrunk("playground").playground(tmp_path / "book/page.html", 3)
     assert list(table) == list(read_table(speed_page.RESULTS / "playground.tsv"))
     assert (table.at[0, "sentences"], table.at[0, "same"]) == (3, 1)

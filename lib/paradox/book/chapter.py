@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
-from paradox import evaluation, languages, old_names, suites
+from paradox import evaluation, languages, suites
 from paradox.book import parameters, prose
 from paradox.book.measurement import Measurement, recorded
 from paradox.errors import InputError
@@ -22,8 +22,6 @@ from paradox.scoring.rules import literal_keyword, mends_of
 from paradox.study import reference, series
 from paradox.suites.suite import OWN, TESTS, holds_own_pairs
 from paradox.systems import model
-
-old_names.keep(__name__)
 
 ITEMS_A_CELL = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the defaults, which are recorded
 CHECKPOINT_ITEMS_A_CELL = 5

@@ -7,12 +7,9 @@ from typing import Any
 
 from IPython import get_ipython
 
-from paradox import old_names
 from paradox.checks import did_you_mean, is_text, is_whole
 from paradox.errors import InputError
 from paradox.scoring.rules import RULES
-
-old_names.keep(__name__)
 
 PROFILES = ("quick", "full", "paper")
 

@@ -6,10 +6,6 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
-from paradox import old_names
-
-old_names.keep(__name__)
-
 # Plain words in JupyterLab, and in the book the number of whatever the comment names.
 REFERENCE = re.compile(r"[Tt]he (?:figure|table)<!-- (\S+) -->")
 # A link to the glossary, whose title names the entry.

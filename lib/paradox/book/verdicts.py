@@ -5,15 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from paradox import old_names
 from paradox.book import prose
 from paradox.evaluation import published
 from paradox.figures import tables
 from paradox.study import inner_claims
 from paradox.study.verdict import Part, verdict
 from paradox.text.files import read_table
-
-old_names.keep(__name__)
 
 Claims = Mapping[str, Sequence[Part]]
 Wording = dict[str, tuple[str, str]]  # for each claim, what it says and what its paper found

@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paradox import old_names
 from paradox.scoring import audit
 from paradox.scoring.statistics import interval, mean
-
-old_names.keep(__name__)
 
 RATE = ["system", "test", "condition", "data"]
 CELL = [*RATE, "template", "word"]

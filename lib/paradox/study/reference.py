@@ -2,13 +2,11 @@
 
 import importlib.util
 
-from paradox import old_names, suites
+from paradox import suites
 from paradox.study import results
 from paradox.suites.suite import Suite
 from paradox.systems import huggingface
 from paradox.systems.system import Options, System
-
-old_names.keep(__name__)
 
 T5, FLAN = "t5-small", "flan-t5-small"
 MODELS = {T5: "hf:google-t5/t5-small", FLAN: "hf:google/flan-t5-small"}

@@ -5,11 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from paradox import old_names
 from paradox.text.files import read_json, read_table, write_json, write_table
 from paradox.text.tables import with_numbers
-
-old_names.keep(__name__)
 
 FORMAT = 1
 RECORDED = Path(__file__).with_name("recorded")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from paradox import evaluation, old_names
+from paradox import evaluation
 from paradox.errors import InputError
 from paradox.evaluation import published
 from paradox.evaluation.controls import keyword_controls
@@ -17,8 +17,6 @@ from paradox.scoring import rates, statistics
 from paradox.study import results
 from paradox.suites.suite import Suite
 from paradox.training.recipes import TRAIN_SIZES
-
-old_names.keep(__name__)
 
 RUN = ["group", "seed"]
 CONTEXTS = ("synthetic", "semi_natural", "natural")

@@ -2,13 +2,10 @@
 
 import subprocess
 
-from paradox import old_names
 from paradox.errors import InputError, ToolError
 from paradox.systems.system import Options, System
 from paradox.text.files import split_lines
 from paradox.text.secrets import blank, hide_secrets, secrets_in
-
-old_names.keep(__name__)
 
 
 def make(name: str, command: str, _: Options) -> System:

@@ -10,15 +10,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from paradox import old_names
 from paradox.cores import cores, has_avx512
 from paradox.errors import InputError
 from paradox.systems import subwords
 from paradox.systems.model import LONGEST_INPUT, Batch, Codec, Engine, Pieces, Score, Search, model_system
 from paradox.systems.system import Options, System
 from paradox.text.files import read_bytes, read_json, read_lines
-
-old_names.keep(__name__)
 
 BATCH = 32
 GPU_BATCH = 512  # for a small model, which leaves a GPU idle on less

@@ -10,13 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from paradox import old_names
 from paradox.errors import InputError
 from paradox.text.encodings import LARGEST_FILE, as_utf8, check_size
 from paradox.text.tables import format_table
 from paradox.text.tables import parse_table as parse_table
-
-old_names.keep(__name__)
 
 LONGEST_LINE = 100_000  # characters
 _BUFFER = 2**20  # bytes that are written at once

@@ -5,13 +5,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from paradox import old_names
 from paradox.errors import InputError
 from paradox.text.encodings import DECODED_TWICE
 from paradox.text.files import read_lines
 from paradox.text.sentences import fingerprint, normalise, unescape
-
-old_names.keep(__name__)
 
 _LOG_LINE = re.compile(r"([SHD])-(\d{1,9})(?:\t|$)")
 _JOINER = re.compile(r"(?<=\S)@@(?: |$)| ?￭ ?|(?<=\S) ##(?=\w)")  # of BPE, OpenNMT and WordPiece

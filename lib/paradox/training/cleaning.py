@@ -6,10 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from paradox import old_names
 from paradox.text.sentences import words
-
-old_names.keep(__name__)
 
 MAX_WORDS = 60
 MIN_ALIGNMENT = 0.3

@@ -8,14 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from paradox import old_names
 from paradox.sources import authors, parallel
 from paradox.text.files import parse_table, split_lines
 from paradox.text.idioms import idioms_in
 from paradox.text.sentences import boilerplate, detokenise, draw, fingerprint
 from paradox.training import cleaning
-
-old_names.keep(__name__)
 
 IDIOM_CAP = 50  # the paper's small training set has 2 to 56 pairs an idiom
 VALIDATION_PAIRS = 1500

@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-from paradox import old_names
 from paradox.errors import InputError
 from paradox.text.files import read_lines, read_table, write_lines, write_table
 from paradox.training.corpus import Corpus, desk_corpus, large_corpus
@@ -11,8 +10,6 @@ from paradox.training.data import DESK_ORIGIN, make_once, make_sizes
 from paradox.training.own import OwnFiles
 from paradox.training.recipes import Recipe
 from paradox.training.subwords import write_data, write_split
-
-old_names.keep(__name__)
 
 SHARES = {"small": 1 / 16, "medium": 1 / 4, "full": 1}
 

@@ -11,15 +11,12 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock
 
-from paradox import old_names
 from paradox.errors import InputError, ToolError
 from paradox.text import outputs
 from paradox.text.files import read_json, write_table
 from paradox.training import desk, paper, run
 from paradox.training.own import OwnFiles
 from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe
-
-old_names.keep(__name__)
 
 TABLES = ("runs.tsv", "checkpoints.tsv")
 DESK_GIGABYTES, PAPER_GIGABYTES = 4, 32  # that a Slurm job asks for each process
