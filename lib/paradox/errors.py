@@ -1,4 +1,4 @@
-"""The two ways in which a command fails, each with a message that is meant for the user."""
+"""The ways in which a command fails, each with a message that is meant for the user."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class ToolError(RuntimeError):
     """A translation system, a download or another program failed. Commands exit with status 1."""
+
+
+class GateFailed(Exception):
+    """The results are written, and do not meet the bar that the user set. Commands exit with status 3."""

@@ -1,0 +1,53 @@
+"""Test translation systems."""
+
+import argparse
+
+from paradox.commands import decoding, shared, showing
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    decoding.add_systems(parser, required=True)
+    shared.add_suite(parser)
+    shared.add_rules(parser)
+    decoding.add_settings(parser)
+    shared.add_out(parser)
+    parser.add_argument("--name", action="append", help="what each system is called in the results")
+    parser.add_argument("--quality", action="store_true", help="add chrF on a sample of FLORES")
+    parser.add_argument("--explain", action="store_true", help="add each failing pair's margins")
+    parser.add_argument(
+        "--cache-key", metavar="KEY", help="cache a command or endpoint under this version name"
+    )
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor keep translations")
+    parser.add_argument(
+        "--noise", type=shared.whole, default=100, metavar="N", help="sentences to translate twice (100)"
+    )
+
+
+def act(options: argparse.Namespace) -> None:
+    from paradox import evaluation
+    from paradox.evaluation import runs
+    from paradox.evaluation.result import claim
+    from paradox.text.files import make_folder
+
+    suite = shared.load_suite(options)
+    chosen = runs.choose(
+        options.system,
+        options.runs,
+        suite.language.code,
+        called=options.name or (),
+        **decoding.settings(options),
+    )
+    claim(options.out)
+    make_folder(options.out)
+    settings = {"cache": not options.no_cache, "cache_key": options.cache_key, "noise": options.noise}
+    settings |= {"quality": options.quality, "explain": options.explain}
+    done = []
+    try:
+        for result in runs.evaluations(chosen, suite, options.rules, **settings):
+            done.append(result)
+            if len(done) < len(chosen):
+                evaluation.combine(done).write_tables(options.out)  # so that even a kill loses nothing
+    finally:
+        if done:
+            (result := evaluation.combine(done)).write(options.out)
+    showing.show(result, options.out, options.strict)

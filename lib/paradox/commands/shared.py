@@ -1,0 +1,71 @@
+"""Options that several commands take."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from paradox.suites import Suite
+
+_TESTS = ("systematicity", "substitutivity", "idioms")
+
+
+def whole(text: str, least: int = 0) -> int:
+    if not (text.isdecimal() and least <= int(text) < 2**31):
+        raise argparse.ArgumentTypeError(f"expected a whole number from {least}, found {text!r}")
+    return int(text)
+
+
+def positive(text: str) -> int:
+    return whole(text, 1)
+
+
+def _size(text: str) -> int | str:
+    return text if text == "all" else positive(text)
+
+
+def add_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+
+
+def add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", default="nl", metavar="nl|de|fr|FILE", help="the target language (nl)")
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rules", choices=["paper", "audited"], default="paper", help="(paper)")
+    parser.add_argument("--strict", action="store_true", help="end with status 3 if any rate has a warning")
+
+
+def add_suite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--language", metavar="nl|de|fr|FILE", help="the target language (a folder's own, or nl)"
+    )
+    parser.add_argument(
+        "--suite",
+        default="generated",
+        metavar="generated|paper|magpie|DIR|FILE",
+        help="FILE has your own pairs (generated)",
+    )
+    parser.add_argument(
+        "--tests",
+        action="extend",
+        nargs="+",
+        choices=[*_TESTS, "own", "usage"],
+        metavar="TEST",
+        help=f"only some of {', '.join(_TESTS)}",
+    )
+    parser.add_argument("--size", type=_size, default=10, metavar="N|all", help="most items a cell (10)")
+    parser.add_argument("--seed", type=whole, default=1, metavar="K", help="chooses the items (1)")
+
+
+def load_suite(options: argparse.Namespace) -> "Suite":
+    from paradox import suites
+
+    # In the usual order, so that the order of typing them makes no other suite.
+    tests = [
+        test
+        for test in (*suites.TESTS, suites.OWN, suites.USAGE)
+        if not options.tests or test in options.tests
+    ]
+    return suites.load(options.suite, options.language, options.size, options.seed, tests)

@@ -1,0 +1,32 @@
+"""What `run` and `score` print."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paradox.errors import GateFailed
+
+if TYPE_CHECKING:
+    from paradox.evaluation import Evaluation
+
+
+def show(result: "Evaluation", out: Path, strict: bool) -> None:
+    from paradox.evaluation.noise import describe
+    from paradox.text.tables import as_text
+
+    summary = result.summary
+    marks = {warning: f"[{n}]" for n, warning in enumerate(filter(None, summary["warning"].unique()), 1)}
+    shown = summary.assign(warning=[marks.get(warning, "") for warning in summary["warning"]])
+    print(as_text(shown), end="\n\n")
+    for warning, mark in marks.items():
+        print(f"Warning {mark}: {warning}.")
+    for system in result.signature["systems"]:
+        if "noise_floor" in system:
+            floor = describe(system["noise_floor"])
+            print(f"Noise floor of {system['name']}: {floor} when translated again.")
+        if "quality" in system:
+            print(f"Quality of {system['name']}: chrF {system['quality']['chrf']:.1f}.")
+    if "language_note" in result.signature:
+        print(result.signature["language_note"])
+    print(f"Wrote the tables in {out}. Open {out / 'report.html'}")
+    if strict and marks:
+        raise GateFailed(f"{(summary['warning'] != '').sum()} of {len(summary)} rates have a warning.")

@@ -1,0 +1,29 @@
+"""Translate the lines on standard input."""
+
+import argparse
+import sys
+
+from paradox.commands import decoding, shared
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    decoding.add_system(parser)
+    shared.add_language(parser)
+    decoding.add_settings(parser)
+
+
+def act(options: argparse.Namespace) -> None:
+    from paradox import languages, systems
+    from paradox.text.encodings import LARGEST_FILE, check_size
+    from paradox.text.files import split_lines
+    from paradox.text.unwrapping import unwrap
+
+    language = languages.load(options.language)
+    system = systems.load(options.system, language.code, **decoding.settings(options))
+    # Someone typing expects an answer to each line.
+    for block in sys.stdin.buffer if sys.stdin.isatty() else [sys.stdin.buffer.read(LARGEST_FILE + 1)]:
+        check_size(len(block), "Standard input")
+        english = split_lines(block, "Standard input", saved=True)
+        translations = unwrap(system.translate(english), english).translations
+        sys.stdout.buffer.write("".join(f"{line}\n" for line in translations).encode())
+        sys.stdout.buffer.flush()
