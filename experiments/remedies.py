@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from paradox import languages, systems
-from paradox.evaluation import clauses
+from paradox.study import clauses
 from paradox.study.remedies import MOST_LOCAL, PLAIN
 from paradox.systems.system import System
 

@@ -1,13 +1,11 @@
-"""`--explain`, and translating clause by clause."""
+"""`--explain`."""
 
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import paradox as api
-from paradox.evaluation import clauses, margins
+from paradox.evaluation import margins
 from paradox.scoring.audit import LongerNouns
 from paradox.text.files import read_table
 from paradox.text.tables import with_numbers
@@ -83,35 +81,3 @@ def test_only_failing_pairs_of_a_model_get_margins_and_the_report_sorts_by_them(
     ]
     assert swings == sorted(swings, reverse=True)
     assert swings[0] == pytest.approx(items.eval("margin + variant_margin").max(), abs=0.1)
-
-
-@pytest.mark.parametrize(
-    ("sentence", "expected"),
-    [
-        ("I see the king, and he eats an egg.", ["I see the king.", "He eats an egg."]),
-        ("I buy bread, milk, and eggs.", ["I buy bread, milk, and eggs."]),
-        ("", [""]),
-    ],
-)
-def test_a_sentence_is_cut_between_clauses(sentence, expected):
-    assert clauses.split(sentence) == expected
-
-
-@given(
-    st.lists(
-        st.sampled_from(["we eat an egg", "Anna sees Bo", "eggs", "he runs, too"]), min_size=1, max_size=5
-    )
-)
-def test_joining_undoes_cutting(parts):
-    sentence = ", and ".join(parts) + "."
-    assert clauses.join(clauses.split(sentence), sentence, "and") == sentence
-
-
-def test_by_clause_keeps_the_second_clause_and_has_its_own_cache(paradox, tmp_path):
-    options = ["--system", "desk-full", "--tests", "systematicity", "--size", 2, "--out", tmp_path]
-    rates = []
-    for flag in ([], ["--by-clause"]):
-        assert paradox("run", *options, *flag)[0] == 0
-        rates.append(with_numbers(read_table(tmp_path / "summary.tsv")).set_index("condition")["value"])
-    assert rates[0]["s3"] < 0.8 and rates[1]["s3"] >= 0.95 and rates[0]["np"] == rates[1]["np"]
-    assert '"by_clause": "en"' in (tmp_path / "run.json").read_text()

@@ -1,6 +1,5 @@
 """What a chapter that translates needs: its systems, their measurements, and examples."""
 
-import dataclasses
 import logging
 import warnings
 from collections.abc import Sequence
@@ -16,10 +15,10 @@ from paradox.book.measurement import Measurement, recorded
 from paradox.errors import InputError
 from paradox.evaluation import noise
 from paradox.evaluation import runs as run_tables
-from paradox.evaluation.clauses import by_clause
 from paradox.figures import tables
 from paradox.scoring.rules import literal_keyword, mends_of
 from paradox.study import reference, series
+from paradox.study.clauses import by_clause
 from paradox.suites.suite import OWN, TESTS, holds_own_pairs
 from paradox.systems import model
 
@@ -103,7 +102,7 @@ class Chapter:
 
     def with_and_without_clauses(self, test: str) -> evaluation.Evaluation:
         """Run one test, or the user's own pairs, on the first system as it is and clause by clause."""
-        cutting = dataclasses.replace(by_clause(self.system, self.language), name="clause by clause")
+        cutting = by_clause(self.system, self.language)
         suite = self._given_suite(test)
         return evaluation.combine(
             [evaluation.run(each, suite, self.given["rules"]) for each in (self.system, cutting)]

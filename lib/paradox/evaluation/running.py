@@ -9,7 +9,6 @@ from paradox import suites, systems
 from paradox.checks import is_text, is_whole
 from paradox.errors import InputError
 from paradox.evaluation import cache as translation_cache
-from paradox.evaluation import clauses
 from paradox.evaluation import noise as noise_floors
 from paradox.evaluation.judging import controls_for, evaluation_of, judge_and_count, testable
 from paradox.evaluation.margins import with_margins
@@ -41,7 +40,6 @@ def evaluate(
     noise: int = noise_floors.SENTENCES,
     quality: bool = False,
     explain: bool = False,
-    by_clause: bool = False,
 ) -> Evaluation:
     """Test one translation system or several, as `paradox run` does.
 
@@ -56,7 +54,6 @@ def evaluate(
         noise: How many sentences to translate a second time, for the noise floor.
         quality: Whether to add chrF on a sample of FLORES, which is downloaded once.
         explain: Whether to add each failing pair's margins to the items.
-        by_clause: Whether each system translates each clause alone.
 
     Returns:
         An `Evaluation`.
@@ -72,8 +69,6 @@ def evaluate(
     given: Sequence[Any] = system if isinstance(system, list | tuple) else [system]
     options: dict[str, Any] = {"prompt": prompt, "trust_checkpoint": trust_checkpoint, "fast": fast}
     chosen = load_all(given, loaded.language.code, beam, device, **options)
-    if by_clause:
-        chosen = [clauses.by_clause(each, loaded.language) for each in chosen]
     settings: dict[str, Any] = {"cache": cache, "cache_key": cache_key, "noise": noise, "quality": quality}
     return combine([run(each, loaded, rules, explain=explain, **settings) for each in chosen])
 

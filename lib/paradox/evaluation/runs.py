@@ -18,7 +18,7 @@ from paradox.text.files import read_bytes
 from paradox.text.secrets import hide_secrets
 from paradox.text.tables import parse_sheet
 
-COLUMNS = ["system", "group", "seed", "step"]
+COLUMNS = ["system", "group", "seed", "step", "pairs"]
 SETTINGS = ["prompt", "system_prompt", "examples", "beam", "temperature", "max_tokens"]
 _OPTIONAL = ["name", *COLUMNS[1:], *SETTINGS]
 _WITH_THOUSANDS = re.compile(r"\d{1,3}([,.'_ \xa0\u202f]\d{3})+")  # as a spreadsheet shows a number
@@ -52,8 +52,9 @@ def choose(
         except InputError as error:
             raise InputError(f"{table}, line {line}: {error}") from None
         columns = {name: row[name].strip() for name in COLUMNS[1:] if name in row}
-        if _WITH_THOUSANDS.fullmatch(columns.get("step", "")):
-            columns["step"] = re.sub(r"\D", "", columns["step"])
+        for name in ("step", "pairs"):
+            if _WITH_THOUSANDS.fullmatch(columns.get(name, "")):
+                columns[name] = re.sub(r"\D", "", columns[name])
         carried.append(columns)
     return list(zip(named(chosen, called), carried, strict=True))
 

@@ -1,6 +1,9 @@
-"""A system that translates each clause alone, so that one clause cannot change another."""
+"""A system that translates each clause alone, so that one clause cannot change another.
 
-import dataclasses
+It shows how a test is gamed. It passes the conjunct tests by construction, and on ordinary text it cuts
+lists and the scope of a "not". Do not translate with it.
+"""
+
 import re
 
 from paradox.languages import Language
@@ -45,13 +48,4 @@ def by_clause(system: System, language: Language) -> System:
             joined.append(join(parts, sentence, language.conjunction) if all(parts) else "")
         return joined
 
-    setting = {"by_clause": language.conjunction}
-    return dataclasses.replace(
-        system,
-        function=translate,
-        model=translate if system.is_model else None,
-        settings=system.settings | setting,
-        unhidden=system.unhidden and [*system.unhidden, setting],
-        alternatives=None,
-        log_probabilities=None,
-    )
+    return System("clause by clause", translate, {"by_clause": language.conjunction}, system.desk_trained)
