@@ -12,14 +12,15 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from experiments.record import corpus_statistics, kept, labelled_items, study
+from experiments import audit
+from experiments.record import corpus_statistics, kept, study
 from experiments.record import inside as inside_recorder
 from paradox import evaluation, languages, suites, systems
 from paradox.evaluation.controls import keyword_controls
 from paradox.evaluation.quality import TOLERANCE, quality
 from paradox.representations import digits, fit_tpdn
 from paradox.sources import parallel
-from paradox.study import inside, mends, reference, results, t5
+from paradox.study import inside, reference, results, t5
 from paradox.study.series import RUN
 from paradox.suites import Suite
 from paradox.systems import System
@@ -104,7 +105,7 @@ def _cells(recorded: pd.DataFrame, system: System, suite: Suite, random: Random)
     items = recorded["n"] + recorded["excluded"]
     chosen = recorded[items.cumsum() - items < SAMPLE].set_index(keys).index
     part = dataclasses.replace(suite, items=suite.items[suite.items.set_index(keys).index.isin(chosen)])
-    counts = evaluation.run(system, part).counts
+    counts = evaluation.run(system, part, "paper").counts
     now = counts.groupby(keys, as_index=False)[["hits", "n", "excluded"]].sum()
     if len(now) < len(chosen):
         raise Mismatch("it has cells that the suite lacks")
@@ -167,7 +168,7 @@ def final_examples(name: str, _: Random) -> str:
 def controls(name: str, _: Random) -> str:
     runs, by_run = _kept_runs(name), results.recorded(name).groupby(RUN)
     for run, folder in runs.items():
-        now = keyword_controls(_load(folder), languages.load("nl"))
+        now = keyword_controls(_load(folder), languages.load("nl"), "paper")
         expect(by_run.get_group(run), now[["word", "known"]], ["word"])
     return f"all controls, of {_of_runs(name, runs)}"
 
@@ -191,21 +192,14 @@ def bleu(name: str, random: Random) -> str:
     return f"BLEU and chrF on FLORES, of {system.name}"
 
 
-def mend_effects(name: str, _: Random) -> str:
-    signed = results.signature(name)
-    suite = suites.load(signed["suite"], size=signed["sizes"]["idioms"], tests=["idioms"])
-    suite = dataclasses.replace(
-        suite, items=suite.items[suite.items["data"].isin(["natural", "unsupportive"])]
-    )
-    now = mends.effects(kept_model(signed["systems"][0]["weights_sha256"]), suite)
-    expect(results.recorded(name), now, ["condition", "data"], tolerance=0.02)
-    return f"{len(now)} rates, under each mend"
-
-
-def labelled_verdicts(name: str, _: Random) -> str:
-    now = labelled_items.judged().reset_index(drop=True).reset_index()
-    expect(results.recorded(name).reset_index(), now, ["index", "rule"], tolerance=1e-4)
-    return f"the verdicts on all {len(now)} items"
+def audited_verdicts(name: str, random: Random) -> str:
+    system = random.choice(["desk-large", audit.OPUS_MT])
+    recorded = results.recorded(name).query("system == @system").set_index("id")
+    now = audit.judged(system).set_index("id").reindex(recorded.index)
+    columns = ["first", "second", "paper", "audited"]
+    if (differing := int((recorded[columns] != now[columns]).any(axis=1).sum())) > FLIPS_A_CELL:
+        raise Mismatch(f"{differing} of {len(recorded)} items have another translation, label or verdict")
+    return f"the verdicts on {len(recorded)} items, of {system}"
 
 
 @functools.cache
@@ -249,7 +243,7 @@ def encoder_fits(name: str, random: Random) -> str:
 
 def idiom_course(name: str, random: Random) -> str:
     step, system = random.choice(list(_shipped_steps().items()))
-    items = evaluation.run(system, inside_recorder.idiom_suite()).items
+    items = evaluation.run(system, inside_recorder.idiom_suite(), "paper").items
     now = items.groupby("word", as_index=False).agg(literal=("verdict", "mean")).assign(step=step)
     expect(results.recorded(name), now, ["word", "step"], FLIPS_A_CELL / items["word"].value_counts().min())
     return f"the literal rates after {step} updates"

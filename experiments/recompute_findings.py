@@ -48,7 +48,7 @@ def usage_counts(name: str, random: Random) -> str:
     suite = _part(
         suites.load("magpie", size=results.signature(name)["items_a_cell"]["desk"]), "word", 15, random
     )
-    now = evaluation.run(systems.load(model), suite).counts
+    now = evaluation.run(systems.load(model), suite, "paper").counts
     items = _expect_counts(recorded, now.assign(model=model, language="nl", rules="paper"), keys)
     return f"all of OPUS-MT in {language}, and {items} items of {model}"
 

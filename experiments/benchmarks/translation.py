@@ -124,7 +124,8 @@ def main(folder: Path) -> None:
         of_t5.append(hugging_face(Random(1).sample(english, T5_SENTENCES)).assign(suite=suite.name))
         done = {name: timed(english) for name, timed in engines.items()}
         rates = {
-            name: evaluation.run(replay(english, lines), suite).summary for name, (lines, _) in done.items()
+            name: evaluation.run(replay(english, lines), suite, "paper").summary
+            for name, (lines, _) in done.items()
         }
         (theirs, their_seconds), bounds = done["fairseq-generate"], rates["fairseq-generate"]
         for name, (lines, seconds) in done.items():

@@ -16,7 +16,7 @@ import pandas as pd
 from experiments.record.store import save_runs
 from experiments.record.study import record_runs
 from paradox import languages, systems
-from paradox.scoring.rules import literal_keyword
+from paradox.scoring.paper import literal_keyword
 from paradox.sources import authors, parallel
 from paradox.study.doses import DOSES
 from paradox.suites import generated

@@ -34,7 +34,7 @@ OVER_SEEDS, OVER_SEEDS_A_CELL = 600, 50  # pairs, and the items from whose failu
 def dutch() -> pd.DataFrame:
     tables = [
         evaluation.run(
-            systems.load(f"desk-{size}"), suites.load(size=cell, seed=SEED, tests=[test])
+            systems.load(f"desk-{size}"), suites.load(size=cell, seed=SEED, tests=[test]), "paper"
         ).items.assign(group=size, seed="1")
         for size in PAPER_TRAIN_SIZES
         for test, cell in ITEMS_A_CELL.items()
@@ -51,13 +51,13 @@ def seeds() -> pd.DataFrame:
     for size, seed in RUNS:
         system = systems.load(f"ct2:{folders[weights[size, seed]]}")
         system = dataclasses.replace(system, name=f"{size}-seed{seed}")
-        tables.append(evaluation.run(system, suite).items.assign(group=size, seed=str(seed)))
+        tables.append(evaluation.run(system, suite, "paper").items.assign(group=size, seed=str(seed)))
     return sampling.sample(pd.concat(tables, ignore_index=True), {"systematicity": OVER_SEEDS}, SEED)
 
 
 def german() -> pd.DataFrame:
     tables = [
-        evaluation.run(reference.recorded(reference.T5), reference.suite(test)).items
+        evaluation.run(reference.recorded(reference.T5), reference.suite(test), "paper").items
         for test in sampling.TESTS
     ]
     return sampling.sample(pd.concat(tables, ignore_index=True), GERMAN, SEED)

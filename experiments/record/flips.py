@@ -17,7 +17,7 @@ from paradox.training.recipes import TRAIN_SIZES
 def searched(size: str, search: str, suite: Suite) -> pd.DataFrame:
     """Return `size search condition template hits n`."""
     system = systems.load(f"desk-{size}", **flips.SEARCHES[search])  # type: ignore[arg-type]
-    counts = evaluation.run(system, suite).counts.assign(size=size, search=search)
+    counts = evaluation.run(system, suite, "paper").counts.assign(size=size, search=search)
     return counts.groupby(["size", "search", "condition", "template"], as_index=False)[["hits", "n"]].sum()
 
 

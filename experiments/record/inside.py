@@ -96,7 +96,7 @@ def idioms(out: Path) -> None:
     tables: list[pd.DataFrame] = []
     for path in steps(out):
         system, encoder = systems.load(f"ct2:{path}"), Encoder.load(path)
-        items = evaluation.run(system, suite).items
+        items = evaluation.run(system, suite, "paper").items
         items["error"] = inside.idiom_errors(encoder, plain, items)
         items["untrained"] = inside.idiom_errors(encoder.untrained(SEED), plain, items) if not tables else 0
         means = (
@@ -104,7 +104,7 @@ def idioms(out: Path) -> None:
             .groupby("word")[["literal", "error", "untrained"]]
             .mean()
         )
-        known = keyword_controls(system, suite.language).set_index("word")["known"].astype(int)
+        known = keyword_controls(system, suite.language, "paper").set_index("word")["known"].astype(int)
         tables.append(means.astype(float).assign(step=int(path.name), known=known))
         tables[-1]["untrained"] = tables[0]["untrained"]
     save(

@@ -21,7 +21,7 @@ from paradox.book.chapter import ITEMS_A_CELL
 from paradox.evaluation.controls import keyword_controls
 from paradox.evaluation.quality import quality as measure_quality
 from paradox.scoring.rates import CELL
-from paradox.study import mends, results
+from paradox.study import results
 from paradox.text.files import read_table
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import TRAIN_SIZES
@@ -58,17 +58,10 @@ def tests(_: RunFolder, size: str) -> None:
     """Record the counts of the three tests on both suites, at the chapters' sizes."""
     for suite in ("generated", translations.SUITE):
         for test, items in ITEMS_A_CELL.items():
-            done = evaluation.evaluate(f"desk-{size}", suite, size=items, seed=SEED, tests=[test])
+            done = evaluation.evaluate(
+                f"desk-{size}", suite, size=items, seed=SEED, rules="paper", tests=[test]
+            )
             save(results.of_size(f"{test}-{suite}", size), done.counts, done.signature)
-
-
-def audit(_: RunFolder, size: str) -> None:
-    """Record how far each of the audited rules moves each rate."""
-    system, effects = systems.load(f"desk-{size}"), []
-    for test, items in ITEMS_A_CELL.items():
-        effects.append(mends.effects(system, suites.load(translations.SUITE, size=items, tests=[test])))
-    signature = _about(size) | {"suite": translations.SUITE, "sizes": ITEMS_A_CELL}
-    save(results.of_size("audit-mends", size), pd.concat(effects), signature)
 
 
 def checkpoints(run: RunFolder, size: str) -> None:
@@ -77,9 +70,9 @@ def checkpoints(run: RunFolder, size: str) -> None:
     counts, known = [], []
     for model in translations.steps(run.path):
         system, step = dataclasses.replace(systems.load(f"ct2:{model}"), name=f"desk-{size}"), int(model.name)
-        cells = evaluation.run(system, suite).counts.assign(template="", step=step)
+        cells = evaluation.run(system, suite, "paper").counts.assign(template="", step=step)
         counts.append(cells.groupby(["step", *CELL], sort=False, as_index=False).sum())
-        known.append(keyword_controls(system, suite.language)[["word", "known"]].assign(step=step))
+        known.append(keyword_controls(system, suite.language, "paper")[["word", "known"]].assign(step=step))
     signature = suite.signature() | {"rules": "paper", "training": card(run.model)}
     save(results.of_size("checkpoints-idioms", size), pd.concat(counts), signature)
     save(results.of_size("checkpoints-controls", size), pd.concat(known).astype({"known": int}), signature)
@@ -90,7 +83,7 @@ def _about(size: str) -> dict[str, object]:
 
 
 PARTS: dict[str, Callable[[RunFolder, str], None]] = {
-    part.__name__: part for part in (ship, quality, corpus, tests, audit, checkpoints)
+    part.__name__: part for part in (ship, quality, corpus, tests, checkpoints)
 }
 
 

@@ -99,7 +99,7 @@ def examples(out: Path) -> None:
         return
     suite, tables = stored.example_suite(), []
     for model in steps:
-        items = evaluation.run(stored.replay(model), suite, cache=False).items
+        items = evaluation.run(stored.replay(model), suite, "paper", cache=False).items
         tables.append(items[items["template"].isin(["1", ""])].assign(step=int(model.name)))
         if int(model.name) in SHIPPED_STEPS:
             shutil.copytree(model, systems.MODELS / f"desk-{WATCHED}/steps/{model.name}", dirs_exist_ok=True)

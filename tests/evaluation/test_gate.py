@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import paradox as api
+from paradox.scoring.rules import translations_of
+from paradox.suites.generated import NOUNS
 from paradox.systems.system import System
 from paradox.text.files import read_table
 
@@ -62,8 +64,9 @@ def test_the_gate_fails_only_on_a_loss(paradox, tmp_path, old, new, status, chan
 
 def test_more_keywords_are_worse(paradox, tmp_path, dutch):
     def literal(lines):
-        keywords = [[forms[0] for idiom, forms in dutch.idioms.items() if idiom in line] for line in lines]
-        return [" ".join([*found, out]) for found, out in zip(keywords, STEADY(lines), strict=True)]
+        for idiom, keywords in dutch.idioms.items():
+            lines = [line.replace(idiom, " ".join(keywords[:2])[::-1] + " ") for line in lines]
+        return STEADY(lines)
 
     (tmp_path / "own.csv").write_text(
         "source,rule,words\n" + "The {person} eats by heart.,keyword,hart\n" * 9
@@ -93,14 +96,85 @@ def test_several_systems_are_paired_by_name(paradox, tmp_path):
     assert status == 2 and "paired by name" in error
 
 
-@pytest.mark.parametrize(
-    ("options", "message"), [({"seed": 2}, "seed 1 and 2"), ({"rules": "audited"}, "paper and audited")]
-)
-def test_results_on_other_items_or_rules_are_refused(paradox, tmp_path, options, message):
+def test_results_on_other_items_are_refused(paradox, tmp_path):
     status, error = gate(
-        paradox, result(tmp_path / "old", "steady"), result(tmp_path / "new", "steady", **options)
+        paradox, result(tmp_path / "old", "steady"), result(tmp_path / "new", "steady", seed=2)
     )
-    assert status == 2 and message in error and not (tmp_path / "gate").exists()
+    assert status == 2 and "seed 1 and 2" in error and not (tmp_path / "gate").exists()
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("steady", (0, {""})), ("unsteady", (3, {"worse"}))])
+def test_results_by_other_rules_are_judged_again(paradox, tmp_path, kind, expected):
+    assert (
+        gate(paradox, result(tmp_path / "old", "steady", rules="paper"), result(tmp_path / "new", kind))
+        == expected
+    )
+
+
+def test_a_missing_system_fails(paradox, tmp_path):
+    old, new = result(tmp_path / "old", "steady", "steady"), result(tmp_path / "new", "steady")
+    status, _, error = paradox("compare", old, new, "--fail-if-worse", "--out", tmp_path / "gate")
+    assert status == 3 and "other is missing" in error
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind", "status"), [(5, "steady", 2), (5, "unsteady", 2), (6, "steady", 0), (6, "unsteady", 3)]
+)
+def test_a_suite_in_which_no_loss_is_significant_is_refused(paradox, tmp_path, rows, kind, status):
+    row = "The {person} sees and {transitive_sg} us.,The {person} sees  and {transitive_sg} us!,same\n"
+    (table := tmp_path / "own.csv").write_text("source,variant,rule\n" + row * rows)
+    systems = {"steady": lambda lines: STEADY([line[:-1] for line in lines]), "unsteady": STEADY}
+    old, new = (
+        result(tmp_path / name, systems[each], suite=table, tests=["own"])
+        for name, each in (("a", "steady"), ("b", kind))
+    )
+    assert gate(paradox, old, new)[0] == status
+    assert paradox("compare", old, new, "--out", tmp_path / "gate")[0] == 0
+
+
+def test_a_small_condition_that_falls_is_not_passed_beside_a_large_one(paradox, tmp_path):
+    rows = ["large,The {person} eats.,The {person} eats!"] * 10 + [
+        "small,The {person} runs.,The {person} runs?"
+    ] * 3
+    (table := tmp_path / "own.csv").write_text("\n".join(["condition,source,variant", *rows]))
+    old, new = (
+        result(
+            tmp_path / name,
+            lambda lines, ends=ends: STEADY([line.rstrip(ends) for line in lines]),
+            suite=table,
+            tests=["own"],
+        )
+        for name, ends in (("a", "!?"), ("b", "!"))
+    )
+    status, error = gate(paradox, old, new)
+    assert status == 2 and "small on own data went from 1.00 to 0.00" in error
+
+
+def test_deleting_a_negation_is_never_better(paradox, tmp_path):
+    rows = [f"The {{person}} is {word}.,The {{person}} is not {word}.,one_word" for word in NOUNS[:12]]
+    (table := tmp_path / "own.csv").write_text("\n".join(["source,variant,rule", *rows]))
+    desk = api.load_system("desk-large")
+    kinds = {
+        "a": desk.translate,
+        "b": lambda lines: [text.replace(" niet", "") for text in desk.translate(lines)],
+    }
+    old, new = (result(tmp_path / name, kind, suite=table, tests=["own"]) for name, kind in kinds.items())
+    status, changes = gate(paradox, old, new)
+    assert status == 3 and "better" not in changes
+
+
+@pytest.mark.parametrize("name", ["result-2", "result-3"])
+def test_a_stored_baseline_passes_the_same_system_and_fails_a_poorer_one(paradox, tmp_path, name):
+    """One is of the generated suite, and one of own pairs in a language from a word table."""
+    old = STORED.with_name(name)
+    items = read_table(old / "items.tsv")
+    known = translations_of(items)
+    options = {"size": 1, "tests": ["systematicity"]}
+    if name == "result-3":
+        options = {"size": 1, "tests": ["own"], "suite": old / "pairs.csv", "language": old / "words.csv"}
+    same = result(tmp_path / "same", lambda lines: [known[line] for line in lines], **options)
+    assert gate(paradox, old, same) == (0, {""})
+    assert gate(paradox, old, result(tmp_path / "poorer", "steady", **options))[0] == 3
 
 
 def test_a_cut_result_is_refused_and_no_result_is_overwritten(paradox, tmp_path):
@@ -111,7 +185,7 @@ def test_a_cut_result_is_refused_and_no_result_is_overwritten(paradox, tmp_path)
     assert "do not agree" in gate(paradox, old, new)[1]
 
 
-def test_a_result_of_the_first_release_is_compared_with_one_of_today(paradox, tmp_path):
+def test_a_result_without_a_version_of_the_rules_is_compared_with_one_of_today(paradox, tmp_path):
     new = result(tmp_path / "new", "silent", size=1)
     assert gate(paradox, STORED, new) == (3, {"withheld"})
 

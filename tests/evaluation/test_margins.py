@@ -6,11 +6,10 @@ import pytest
 
 import paradox as api
 from paradox.evaluation import margins
-from paradox.scoring.audit import LongerNouns
 from paradox.text.files import read_table
 from paradox.text.tables import with_numbers
 
-NOUNS = LongerNouns(
+NOUNS = margins.Nouns(
     {
         "The child sees the king.": "Het kind ziet de koning.",
         "The child eats.": "Het kind eet.",

@@ -38,7 +38,7 @@ def test_more_sentences_from_the_same_words_do_not_narrow_the_interval():
 def test_one_cluster_gives_no_interval():
     row = summary("systematicity", [("1", "", 3, 10, 0)])
     assert np.isnan(row["low"])
-    assert "single template" in row["warning"]
+    assert "single cluster" in row["warning"]
 
 
 def test_independent_items_give_wilsons_interval():

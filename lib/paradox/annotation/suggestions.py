@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from paradox.languages import Language
-from paradox.scoring.rules import second_conjunct
+from paradox.scoring.paper import second_conjunct
 from paradox.text.sentences import fingerprint, tokenise, words
 
 SUGGESTED = ("formatting", "synonym_untranslated", "synonym_omitted")

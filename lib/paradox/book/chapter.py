@@ -16,7 +16,6 @@ from paradox.errors import InputError
 from paradox.evaluation import noise
 from paradox.evaluation import runs as run_tables
 from paradox.figures import tables
-from paradox.scoring.rules import literal_keyword, mends_of
 from paradox.study import reference, series
 from paradox.study.clauses import by_clause
 from paradox.suites.suite import OWN, TESTS, holds_own_pairs
@@ -78,10 +77,11 @@ class Chapter:
             display(self._measure(OWN, self.given["suite"], self.given["size"]).table())
 
     def measure_paper_suite(self, test: str) -> Measurement:
-        """Run one test on the paper's suite. The `quick` profile downloads nothing, and reads the record."""
+        """Run one test on the paper's suite, by its rules. The `quick` profile reads the record."""
         if self.given["profile"] == "quick" and self.given["suite"] != "paper":
             return recorded(test, "paper", self.system.name)
-        return self._measure(test, "paper", "all" if self.given["profile"] == "paper" else self.given["size"])
+        size = "all" if self.given["profile"] == "paper" else self.given["size"]
+        return self._measure(test, "paper", size).by_papers_rules
 
     def measure_german(self, test: str, name: str = reference.T5) -> Measurement:
         """Score a public model's recorded German. The `full` profile downloads t5-small, and runs it."""
@@ -133,7 +133,7 @@ class Chapter:
         if checkpoints and "idioms" in tests:
             few = CHECKPOINT_ITEMS_A_CELL if size == "all" else min(size, CHECKPOINT_ITEMS_A_CELL)
             idioms = suites.load(name, language, few, seed, ["idioms"])
-        return series.measure(last, [suite], checkpoints, idioms, self.given["rules"])
+        return series.measure(last, [suite], checkpoints, idioms)
 
     def translate(self, *sentences: str | Sequence[str], mark: bool = True) -> tables.Html:
         """Show the first system's translations of sentences, or of a list of them, glossed."""
@@ -165,9 +165,7 @@ class Chapter:
         made = "Recorded from" if measurement.replayed else "Translated now by"
         caption = f"{made} {measurement.system}: a short example, not a random one."
         if condition == "literal" and verdict:
-            mends = mends_of(measurement.signature["rules"])
-            keyword = literal_keyword(item["translation"], language.idioms[item["word"]], mends)
-            caption += f" The idiom is “{item['word']}”, and the keyword “{keyword}”."
+            caption += f" The idiom is “{item['word']}”, and the keyword “{item['reason']}”."
         return tables.glossed([pair for pair in pairs if pair[0]], language.glosses, caption)
 
     def _measure(self, test: str, suite: str, size: int | str) -> Measurement:

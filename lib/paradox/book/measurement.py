@@ -11,7 +11,7 @@ import pandas as pd
 
 from paradox import evaluation
 from paradox.book import prose
-from paradox.evaluation import published
+from paradox.evaluation import published, stored
 from paradox.figures import tables
 from paradox.languages import Language
 from paradox.scoring import rates, statistics
@@ -40,6 +40,14 @@ class Measurement:
     @functools.cached_property
     def _summary(self) -> pd.DataFrame:
         return rates.summarise(self.counts) if self.items is None else evaluation.summarise(self.items)
+
+    @functools.cached_property
+    def by_papers_rules(self) -> "Measurement":
+        """The same translations, judged as the paper does."""
+        if self.items is None or self.language is None or self.signature["rules"] == "paper":
+            return self
+        done = evaluation.Evaluation(self._summary, self.items, self.counts, self.signature)
+        return Measurement.of(self.test, stored.judged_again(done, self.language, "paper"))
 
     @property
     def replayed(self) -> bool:
@@ -94,7 +102,7 @@ class Measurement:
             return statistics.mean([])
         clusters = rates.by_cluster(self.counts[self.counts["system"] == self.system], [])
         values = clusters.set_index(["condition", "data", "cluster"])["value"].sort_index()
-        return statistics.mean(values[first] - values[second])
+        return statistics.mean(values[first] - values[second]).within(*statistics.DIFFERENCE)
 
     def versus(self, first: tuple[str, str], second: tuple[str, str], where: str) -> str:
         """Write the first rate, and its paired difference from the second, which is the one `where`."""
@@ -114,13 +122,14 @@ class Measurement:
         return tables.of_rates(
             summary[["system", "condition", "data", "rate", "low", "high", "n", "left out", "warning"]],
             f"{self.whose.capitalize()}: suite “{Path(signed['suite']).name}”, {items}, "
-            f"seed {signed['seed']}. Low and high bound the 95% interval, and n counts the items scored.",
+            f"seed {signed['seed']}, by the {prose.rules(signed['rules'])}. "
+            "Low and high bound the 95% interval, and n counts the items scored.",
             name=name,
         )
 
     def beside_the_paper(self) -> pd.DataFrame:
         """Return the paper's rates and then these, for one plot."""
-        return pd.concat([papers_rates(self.test), self.rates()], ignore_index=True)
+        return pd.concat([papers_rates(self.test), self.by_papers_rules.rates()], ignore_index=True)
 
     def agreement(self) -> str:
         """Say whether the recorded run with the same items and weights gave the same rates."""
@@ -132,13 +141,16 @@ class Measurement:
         if self.system in reference.MODELS:
             replay = reference.recorded(self.system)
             return _agreement(
-                now, evaluation.run(replay, reference.suite(self.test), signed["rules"]).summary
+                now,
+                evaluation.run(replay, reference.suite(self.test), signed["rules"]).summary,
+                signed["rules"],
             )
         if signed["suite"] in ("generated", "paper"):
             earlier = recorded(self.test, signed["suite"], self.system)
-            if _identity(earlier.signature) == _identity(signed):
-                return _agreement(now, earlier.rates())
-        return "No recorded run has these items, rules and model, so there is nothing to check against."
+            if _identity(earlier.signature) == _identity(signed):  # the records are by the paper's rules
+                now = self.by_papers_rules.rates().query("system == @self.system")["value"]
+                return _agreement(now, earlier.rates(), "paper")
+        return "No recorded run has these items and this model, so there is nothing to check against."
 
 
 def papers_rates(test: str) -> pd.DataFrame:
@@ -148,13 +160,14 @@ def papers_rates(test: str) -> pd.DataFrame:
 
 
 def _identity(signature: dict[str, Any]) -> tuple[object, ...]:
-    return signature["suite_hash"], signature["rules"], signature["systems"][0].get("weights_sha256")
+    return signature["suite_hash"], signature["systems"][0].get("weights_sha256")
 
 
-def _agreement(now: pd.Series, earlier: pd.DataFrame) -> str:
+def _agreement(now: pd.Series, earlier: pd.DataFrame, rules: str) -> str:
     gap = np.nanmax(abs(now.to_numpy() - earlier["value"].to_numpy()))
     return (
-        f"These rates and the recorded ones {'agree' if gap <= TOLERANCE else '**do not agree**'}: "
+        f"By the {prose.rules(rules)}, this run and the recorded one "
+        f"{'agree' if gap <= TOLERANCE else '**do not agree**'}: "
         f"the largest difference is {gap:.3f}, against a tolerance of {TOLERANCE}."
     )
 

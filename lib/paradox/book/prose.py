@@ -28,6 +28,11 @@ def items_a_cell(size: int | str) -> str:
     return "all items" if size == "all" else f"up to {count(int(size), 'item')} a cell"
 
 
+def rules(name: str) -> str:
+    """Name a set of rules."""
+    return "paper's rules" if name == "paper" else f"{name} rules"
+
+
 def literal(text: object) -> str:
     """Escape `text`, so that Markdown shows it as it is."""
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))

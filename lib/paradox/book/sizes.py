@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from paradox.book import prose
 from paradox.book.measurement import papers_rates
 from paradox.figures import plots
-from paradox.scoring.statistics import contrast, mean
+from paradox.scoring.statistics import DIFFERENCE, contrast, mean
 from paradox.study import series, verdict
 from paradox.study.series import RUN, Series
 
@@ -27,9 +27,9 @@ def describe(study: Series) -> str:
     runs = prose.joined([_runs(seeds[group], study.label(group)) for group in study.groups])
     if study.whose == "recorded":
         text = f"The recorded study names each size by its sentence pairs, and has {runs}. All had one recipe"
-        text += " and one stopping rule, and were tested on the paper's suite."
+        text += " and one stopping rule, and were tested on the paper's suite, by its rules."
     else:
-        text = f"Your runs table has {runs}."
+        text = f"Your runs table has {runs}. To stand beside the paper's, they are judged by its rules."
     if len(study.groups) == 1:
         text += " With one size, the study cannot show what more data does."
     if failing := [study.label(group) for group in verdict.failing(study)]:
@@ -80,6 +80,7 @@ def change(study: Series, conditions: Sequence[str]) -> str:
             found = mean(by_cluster.get(more, pd.Series()) - by_cluster.get(less, pd.Series()))
             note = " With only one seed, that interval covers just the choice of items."
         first, second = (prose.listing([study.label(group)]) for group in (less, more))
+        found = found.within(*DIFFERENCE)
         sentences.append(f"From {first} to {second}, the mean rate changes by {prose.estimate(found)}.{note}")
     return " ".join(sentences)
 

@@ -4,30 +4,34 @@ import argparse
 from pathlib import Path
 
 from paradox.commands import shared
-from paradox.errors import GateFailed
+from paradox.errors import GateFailed, InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name in ("old", "new"):
-        parser.add_argument(
-            name, type=Path, metavar=name.upper(), help="a folder that `run` or `score` wrote"
-        )
+        parser.add_argument(name, type=Path, metavar=name.upper(), help="a folder from `run` or `score`")
     shared.add_out(parser)
-    parser.add_argument(
-        "--fail-if-worse", action="store_true", help="end with status 3 if a rate is worse, or newly withheld"
-    )
+    parser.add_argument("--fail-if-worse", action="store_true", help="end with status 3 if NEW is worse")
 
 
 def act(options: argparse.Namespace) -> None:
-    from paradox.evaluation import gate
+    from paradox.evaluation.gate import compare_folders
     from paradox.text.tables import as_text
 
-    table = gate.compare_folders(options.old, options.new, options.out)
+    gate = compare_folders(options.old, options.new, options.out)
     columns = ["system_b", "condition", "data", "value_a", "value_b", "p_corrected", "change"]
-    shown = table[columns].rename(columns={"system_b": "system", "value_a": "old", "value_b": "new"})
+    shown = gate.table[columns].rename(columns={"system_b": "system", "value_a": "old", "value_b": "new"})
     print(as_text(shown), end="\n\n")
-    if warned := int((table["warning"] != "").sum()):
+    if warned := int((gate.table["warning"] != "").sum()):
         print(f"{warned} of these rates have a warning, which comparison.tsv gives.")
-    print(f"Wrote comparison.tsv in {options.out}. Open {options.out / 'report.html'}")
-    if options.fail_if_worse and (failed := table["change"].isin(gate.FAILING).sum()):
-        raise GateFailed(f"{failed} of {len(table)} rates are worse, or newly withheld.")
+    print(*gate.notes, f"Wrote comparison.tsv in {options.out}. Open {options.out / 'report.html'}", sep="\n")
+    failed = "\n  ".join(["The new result is worse.", *gate.failures])
+    if not options.fail_if_worse:
+        print(failed if gate.failures else "The new result is not measurably worse.")
+    elif gate.failures:
+        raise GateFailed(failed)
+    elif gate.too_small:
+        remedy = "Give each condition more rows, templates or words."
+        raise InputError(
+            "\n  ".join([f"The suite is too small for a loss to be significant. {remedy}", *gate.too_small])
+        )

@@ -33,7 +33,7 @@ def add_language(parser: argparse.ArgumentParser) -> None:
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--rules", choices=["paper", "audited"], default="paper", help="(paper)")
+    parser.add_argument("--rules", choices=["audited", "paper"], default="audited", help="(audited)")
     parser.add_argument("--strict", action="store_true", help="end with status 3 if any rate has a warning")
 
 

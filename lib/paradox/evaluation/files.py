@@ -19,7 +19,7 @@ _GUESS = "the file was read as Windows-1252, which does not seem to fit it: give
 
 
 def score(
-    folder: Path, files: Sequence[Path], names: Sequence[str] = (), rules: str = "paper", encoding: str = ""
+    folder: Path, files: Sequence[Path], names: Sequence[str] = (), rules: str = "audited", encoding: str = ""
 ) -> Evaluation:
     """Evaluate `files`, each of which translates the source.txt in `folder` line by line."""
     check_rules(rules)

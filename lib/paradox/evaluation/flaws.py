@@ -11,8 +11,8 @@ import pandas as pd
 from paradox import languages
 from paradox.evaluation.lexicon import Lexicon, Line, stems
 from paradox.languages import Language
-from paradox.scoring.audit import is_empty
 from paradox.text.sentences import words
+from paradox.text.words import is_empty
 
 EMPTY = "is empty"
 CANNED = "is also given for other sources"

@@ -1,142 +1,153 @@
 """`paradox compare`: has a system become worse since an earlier result on the same suite?"""
 
-import logging
+import dataclasses
+import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from paradox.errors import InputError
+from paradox.evaluation import quality, stored
 from paradox.evaluation.report import report
-from paradox.evaluation.result import FORMAT
+from paradox.evaluation.result import Evaluation, combine
 from paradox.scoring import comparison, rates, rules
-from paradox.suites.suite import USAGE, Item
+from paradox.scoring.significance import SIGNIFICANT, smallest_p
 from paradox.text import outputs
-from paradox.text.files import read_json, read_table, write_table, write_text
+from paradox.text.files import write_table, write_text
 
 FILES = ("comparison.tsv", "report.html")
-SIGNIFICANT = 0.05  # corrected for the number of rates
-WORSE, BETTER, WITHHELD = "worse", "better", "withheld"
-FAILING = (WORSE, WITHHELD)
-_SIGNED = {"version", "suite", "suite_hash", "size", "seed", "language", "rules", "systems"}
-
-logger = logging.getLogger(__name__)
+WORSE, BETTER, WITHHELD, WARNED = "worse", "better", "withheld", "warned"
+_FAILING = {WORSE: "worse", WITHHELD: "newly withheld", WARNED: "newly warned of"}
 
 
-class _Result(NamedTuple):
-    items: pd.DataFrame
-    summary: pd.DataFrame
-    signature: dict[str, Any]
+@dataclasses.dataclass
+class Gate:
+    """What comparing two results found."""
 
-    def names(self) -> list[str]:
-        return list(self.summary["system"].unique())
-
-    def renamed(self, names: dict[str, str]) -> "_Result":
-        """Keep the systems in `names`, under their new ones."""
-        items, summary = (
-            table.assign(system=table["system"].map(names)).dropna(subset="system") for table in self[:2]
-        )
-        kept = [each for each in self.signature["systems"] if each["name"] in names]
-        systems = [each | {"name": names[each["name"]]} for each in kept]
-        return _Result(items, summary, self.signature | {"systems": systems})
+    table: pd.DataFrame  # as comparison.tsv, where A is the old system and B the new
+    failures: list[str]  # each reason for which the new result is worse
+    too_small: list[str]  # each reason for which the suite could not have shown that
+    notes: list[str]
 
 
-def compare_folders(old_folder: Path, new_folder: Path, out: Path) -> pd.DataFrame:
-    """Write the comparison of two result folders to `out`, and return it. A is the old, and B the new.
-
-    Its column `change` is `worse`, `better`, `withheld` where only the old has a value, or empty.
-    """
+def compare_folders(old_folder: Path, new_folder: Path, out: Path) -> Gate:
+    """Compare two result folders, and write the table and a report to `out`."""
     if (out / "run.json").exists():
         raise InputError(f"{out} holds a result, whose report would be replaced. Choose another --out.")
     outputs.claim(out, FILES)
-    old, new = _read(old_folder), _read(new_folder)
-    _check_comparable(old.signature, new.signature, f"{old_folder} and {new_folder}")
-    if len(old.names()) == len(new.names()) == 1 and old.names() != new.names():
-        pairs = [(old.names()[0], new.names()[0])]
-    else:
-        shared = _shared_names(old.names(), new.names())
-        pairs = [(f"{name} (old)", f"{name} (new)") for name in shared]
-        old = old.renamed({name: f"{name} (old)" for name in shared})
-        new = new.renamed({name: f"{name} (new)" for name in shared})
-    items = pd.concat([old.items, new.items], ignore_index=True)
-    summary = pd.concat([old.summary, new.summary], ignore_index=True)
-    table = comparison.compare(items, summary, pairs)
-    table["change"] = _changes(table, items, summary)
-    signature = new.signature | {"systems": old.signature["systems"] + new.signature["systems"]}
+    gate = Gate(pd.DataFrame(), [], [], [])
+    old, new = _by_the_same_rules(stored.read(old_folder), stored.read(new_folder), gate)
+    tables, results = [], []
+    for before, after in _pairs(old, new, gate):
+        results += [before, after]
+        tables.append(_compare(before, after, gate))
+    gate.table, both = pd.concat(tables, ignore_index=True), combine(results)
     with outputs.writing(out, FILES) as staging:
-        write_table(staging / "comparison.tsv", table)
-        write_text(staging / "report.html", report(summary, items, table, signature, None))
-    return table
-
-
-def _changes(table: pd.DataFrame, items: pd.DataFrame, summary: pd.DataFrame) -> list[str]:
-    has_value = summary.set_index(rates.RATE)["value"].notna()
-    avoiding = rates.with_known(items.assign(avoid=rules.should_avoid(items)))
-    kinds = (
-        avoiding.groupby("condition")["avoid"]
-        .agg(["any", "all"])
-        .reindex(table["condition"].unique(), fill_value=False)
-    )
-    changes = []
-    for row in table.itertuples():
-        rate, kind = (row.test, row.condition, row.data), kinds.loc[row.condition]
-        # Consistency should not fall, and keywords should not rise. A rate with both should do neither.
-        is_worse = not kind["all"] if row.value_b < row.value_a else kind["any"]
-        old, new = (row.system_a, *rate), (row.system_b, *rate)
-        if has_value[old] and not has_value[new]:
-            changes.append(WITHHELD)
-        elif row.p_corrected < SIGNIFICANT:
-            changes.append(WORSE if is_worse else BETTER)
-        else:
-            changes.append("")
-    return changes
-
-
-def _shared_names(old: list[str], new: list[str]) -> list[str]:
-    shared = [name for name in old if name in new]
-    if not shared:
-        raise InputError(
-            f"Several systems are paired by name, and the old ({', '.join(old)}) share none with the new "
-            f"({', '.join(new)}). Give them the same --name."
+        write_table(staging / "comparison.tsv", gate.table)
+        page = report(
+            both.summary, both.items, gate.table, both.signature, both.language, alerts=gate.failures
         )
-    if alone := [name for name in old + new if name not in shared]:
-        logger.warning("Only one of the two results has %s, so that is not compared.", ", ".join(alone))
-    return shared
+        write_text(staging / "report.html", page)
+    return gate
 
 
-def _check_comparable(old: dict[str, Any], new: dict[str, Any], both: str) -> None:
-    if old["suite_hash"] != new["suite_hash"]:
-        differing = [key for key in ("language", "suite", "size", "seed") if old[key] != new[key]]
-        cause = ", ".join(f"{key} {old[key]} and {new[key]}" for key in differing)
+def _by_the_same_rules(old: Evaluation, new: Evaluation, gate: Gate) -> tuple[Evaluation, Evaluation]:
+    """Unless both results are by the same set of today's rules, judge both again, by the new one's."""
+    was, now = old.signature, new.signature
+    if was["suite_hash"] != now["suite_hash"]:
+        differing = [key for key in ("language", "suite", "size", "seed") if was[key] != now[key]]
+        cause = ", ".join(f"{key} {was[key]} and {now[key]}" for key in differing)
         raise InputError(
-            f"{both} are results on different suites ({cause or 'other tests, items or word lists'}). "
+            f"These are results on different suites ({cause or 'other tests, items or word lists'}). "
             "Run both on one suite."
         )
-    if old["rules"] != new["rules"]:
-        raise InputError(f"{both} were judged by the {old['rules']} and {new['rules']} rules. Choose one.")
-    if old.get("rules_version", 1) != new.get("rules_version", 1):
-        logger.warning("%s were judged by different versions of the rules. Make the older one again.", both)
+    if was["rules"] == now["rules"] and was.get("rules_version") == now.get("rules_version") == rules.VERSION:
+        return old, new
+    language = new.language or old.language or stored.built_in_language(new)  # the hash covers the lists
+    if language is None:
+        raise InputError("Neither result holds its word lists, to judge it again by. Make the new one again.")
+    gate.notes.append(f"Both results were judged again from their translations, by the {now['rules']} rules.")
+    return stored.judged_again(old, language, now["rules"]), stored.judged_again(new, language, now["rules"])
 
 
-def _read(folder: Path) -> _Result:
-    if not (folder / "run.json").is_file():
-        raise InputError(f"{folder} has no run.json. Give a folder that `paradox run` or `score` wrote.")
-    signature = read_json(folder / "run.json", FORMAT)
-    if lacking := _SIGNED - set(signature):
-        raise InputError(f"{folder / 'run.json'} lacks {min(lacking)!r}. Make that result again.")
-    items = read_table(folder / "items.tsv", ["system", *Item._fields, "translation", "verdict"])
-    summary = read_table(folder / "summary.tsv", rates.SUMMARY)[rates.SUMMARY]
-    try:
-        for column in {"verdict", "known", "line"} & set(items):
-            items[column] = pd.to_numeric(items[column]).astype("Int64")
-        for column in {"margin", "variant_margin"} & set(items):
-            items[column] = pd.to_numeric(items[column])
-        for column in ("value", "low", "high", "n", "excluded"):
-            summary[column] = pd.to_numeric(summary[column])
-    except (ValueError, TypeError) as error:
-        raise InputError(f"A table in {folder} has been edited ({error}). Make that result again.") from None
-    counted = rates.with_known(items).groupby(rates.RATE).size().to_dict()
-    plain = summary[(summary["test"] != USAGE) | (summary["condition"] != rates.MODULATION)]
-    if counted != plain.set_index(rates.RATE)[["n", "excluded"]].sum(axis=1).to_dict():
-        raise InputError(f"In {folder}, items.tsv and summary.tsv do not agree. Make that result again.")
-    return _Result(items, summary, signature)
+def _pairs(old: Evaluation, new: Evaluation, gate: Gate) -> list[tuple[Evaluation, Evaluation]]:
+    """Pair the systems: the only one of each, or those of one name."""
+    before, after = (list(each.summary["system"].unique()) for each in (old, new))
+    if len(before) == len(after) == 1 and before != after:
+        return [(old, new)]
+    shared = [name for name in before if name in after]
+    if not shared:
+        raise InputError(
+            f"Several systems are paired by name, and the old ({', '.join(before)}) share none with the new "
+            f"({', '.join(after)}). Give them the same --name."
+        )
+    gate.failures += [f"{name} is missing from the new result." for name in before if name not in after]
+    gate.notes += [
+        f"{name} is only in the new result, so is not compared." for name in after if name not in before
+    ]
+    return [(_only(old, name, f"{name} (old)"), _only(new, name, f"{name} (new)")) for name in shared]
+
+
+def _only(result: Evaluation, name: str, new_name: str) -> Evaluation:
+    """Keep one system, under a new name."""
+    tables = (result.summary, result.items, result.counts)
+    summary, items, counts = (each[each["system"] == name].assign(system=new_name) for each in tables)
+    listed = [each | {"name": new_name} for each in result.signature["systems"] if each["name"] == name]
+    return Evaluation(summary, items, counts, result.signature | {"systems": listed}, result.language)
+
+
+def _compare(old: Evaluation, new: Evaluation, gate: Gate) -> pd.DataFrame:
+    """Compare one system with its baseline. Returns its rows of the table, and adds to the gate's lists."""
+    both, name = combine([old, new]), new.signature["systems"][0]["name"]
+    table = both.comparison
+    was, now = (each.summary.set_index(comparison.RATE) for each in (old, new))
+    items = rates.with_known(new.items).groupby(comparison.RATE)
+    changes, can_fail = [], []
+    for row in table.itertuples():
+        rate, test = (row.test, row.condition, row.data), rules.TESTS[row.test]
+        own = items.get_group(rate) if rate in items.groups else new.items.assign(condition=row.condition)
+        # Consistency should not fall, and keywords should not rise. A rate with both should do neither.
+        lower_is_better = test.lower_is_better(own)
+        is_loss = (row.difference > 0 and not lower_is_better.all()) or (
+            row.difference < 0 and lower_is_better.any()
+        )
+        changes.append(_change(was.loc[rate], now.loc[rate], row.p_corrected, is_loss))
+        clusters, described = own[test.cluster].nunique(), f"{name}: {row.condition} on {row.data} data"
+        can_fail.append(smallest_p(clusters) * max(table["p"].count(), 1) < SIGNIFICANT)
+        if changes[-1] in _FAILING:
+            values = (
+                f"{row.value_a:.2f} to {row.value_b:.2f}" if changes[-1] == WORSE else now.at[rate, "warning"]
+            )
+            gate.failures.append(f"{described} is {_FAILING[changes[-1]]} ({values}).")
+        elif is_loss and not can_fail[-1]:
+            gate.too_small.append(
+                f"{described} went from {row.value_a:.2f} to {row.value_b:.2f}, in only {clusters} clusters."
+            )
+    if not any(can_fail):
+        gate.too_small.append(f"{name}: no rate has enough clusters.")
+    is_worse, finding = quality.compared(*map(_evidence, (old, new)))
+    (gate.failures if is_worse else gate.notes).append(f"{name}: {finding}")
+    if is_worse:  # a poorer translator is steadier for nothing
+        changes = ["" if change == BETTER else change for change in changes]
+    return table.assign(change=changes)
+
+
+def _change(old: pd.Series, new: pd.Series, p: float, is_loss: bool) -> str:
+    """Say what became of one rate, given its two rows of a summary."""
+    if pd.notna(old["value"]) and pd.isna(new["value"]):
+        return WITHHELD
+    if p < SIGNIFICANT and is_loss:
+        return WORSE
+    if pd.notna(old["value"]) and _kinds(new["warning"]) - _kinds(old["warning"]):
+        return WARNED
+    return BETTER if p < SIGNIFICANT else ""
+
+
+def _kinds(warning: str) -> set[str]:
+    """Return a rate's warnings, without their numbers."""
+    return {re.sub(r"\d[\d.,]*", "", each) for each in warning.split("; ") if each}
+
+
+def _evidence(result: Evaluation) -> tuple[dict[str, Any], dict[str, str]]:
+    return result.signature["systems"][0].get("quality", {}), rules.translations_of(result.items)

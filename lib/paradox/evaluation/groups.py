@@ -5,6 +5,7 @@ import itertools
 import pandas as pd
 
 from paradox.scoring import rates, statistics
+from paradox.scoring.rules import TESTS
 
 _RATE = ["test", "condition", "data"]
 POOLED = ["group", *_RATE, "value", "low", "high", "least", "most", "seeds", "warning"]
@@ -25,18 +26,15 @@ def pool(counts: pd.DataFrame, summary: pd.DataFrame) -> tuple[pd.DataFrame, pd.
         for key, of_rate in summary.groupby(_RATE, sort=False):
             rate = dict(zip(_RATE, key, strict=True))
             own = values[(values["condition"] == rate["condition"]) & (values["data"] == rate["data"])]
-            lowest = -1 if (rate["test"], rate["condition"]) == ("usage", rates.MODULATION) else 0
+            lowest, highest = TESTS[rate["test"]].limits(rate["condition"])
             groups = list(of_rate["group"].unique())
             for group in groups:
-                found = statistics.over_seeds(own[own["group"] == group], lowest)
+                found = statistics.over_seeds(own[own["group"] == group], (lowest, highest))
                 pooled.append({"group": group, **rate, **found, "warning": _warnings(of_rate, group)})
             for a, b in itertools.combinations(groups, 2):
-                gap = statistics.contrast(own, {a: 1, b: -1})
+                gap = statistics.contrast(own, {a: 1, b: -1}).within(lowest - highest, highest - lowest)
                 contrasts.append((a, b, *key, gap.value, gap.low, gap.high, _warnings(of_rate, a, b)))
-    tables = pd.DataFrame(pooled, columns=POOLED), pd.DataFrame(contrasts, columns=CONTRASTS)
-    for table in tables:  # clusters that all agree give an interval without width, which is no certainty
-        table.loc[table["low"] == table["high"], ["low", "high"]] = float("nan")
-    return tables
+    return pd.DataFrame(pooled, columns=POOLED), pd.DataFrame(contrasts, columns=CONTRASTS)
 
 
 def _last_steps(summary: pd.DataFrame) -> pd.DataFrame:

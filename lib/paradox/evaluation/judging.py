@@ -11,10 +11,11 @@ from paradox.evaluation import damage
 from paradox.evaluation.result import FORMAT, Evaluation, check_names
 from paradox.scoring import comparison, rates
 from paradox.scoring import rules as scoring
-from paradox.suites.suite import USAGE, Suite, sentences
+from paradox.suites.suite import Suite, sentences
 from paradox.systems.system import System
 from paradox.text.unwrapping import unwrap
 
+WORD_LISTS = ("conjunction", "articles", "synonyms", "idioms", "english")  # which run.json keeps
 _TWO_SYSTEMS = "Give the results of two or more systems, on one suite with one seed."
 
 
@@ -30,24 +31,24 @@ def testable(system: System, suite: Suite) -> pd.DataFrame:
 
 def controls_for(suite: Suite, rules: str) -> list[str]:
     """Return the control sentences that these rules read. The paper's read none."""
-    return list(suite.controls.values()) if "controls" in scoring.mends_of(rules) else []
+    return list(suite.controls.values()) if rules == "audited" else []
 
 
 def judge(
-    suite: Suite, translations: Mapping[str, str], rules: str = "paper", *, system: System | str = "system"
+    suite: Suite, translations: Mapping[str, str], rules: str = "audited", *, system: System | str = "system"
 ) -> pd.DataFrame:
     """Give each item of a suite its verdict.
 
     Args:
         suite: From `load_suite`.
         translations: A dict from each sentence of `suite.lines()` to its translation.
-        rules: `paper`, or `audited`, which mends their weak points.
+        rules: `audited`, or `paper`, with the quirks that made the published numbers.
         system: What translated, or a name for it. Give a desk model itself, since it has trained on most
             natural items of the paper's suite: those are then left out, as `evaluate` does.
 
     Returns:
         A row an item, as in items.tsv. Its `verdict` is 1 for consistent or, for an idiom, for literal.
-        It is missing where the rule leaves the item out. `warning` says why its translation is doubted.
+        It is missing where the rule leaves the item out. `reason` says why, or why it fails.
 
     Example:
         >>> suite = paradox.load_suite(size=1, tests=["substitutivity"])
@@ -75,9 +76,7 @@ def judge_and_count(
         raise InputError(f"translations has no text for {len(lacking)} sentences, such as {lacking[0]!r}.")
     unwrapped = unwrap([translations[each] for each in english], english)
     plain = dict(zip(english, unwrapped.translations, strict=True))
-    judged = scoring.judge(items, plain, suite.language, scoring.mends_of(rules), suite.controls).reset_index(
-        drop=True
-    )
+    judged = scoring.judge(items, plain, suite.language, rules, suite.controls).reset_index(drop=True)
     judged.insert(0, "system", name)
     doubts = {english[place]: doubt for place, doubt in unwrapped.doubts.items()}
     judged["warning"] = damage.warnings(judged, lines, plain, doubts, suite.language)
@@ -122,8 +121,9 @@ def compare(*results: Evaluation | pd.DataFrame) -> pd.DataFrame:
 
     Example:
         >>> suite = paradox.load_suite(size=1, tests=["substitutivity"])
-        >>> whole = paradox.judge(suite, {line: line[::-1] for line in suite.lines()}, system="whole")
-        >>> start = paradox.judge(suite, {line: line[8::-1] for line in suite.lines()}, system="start")
+        >>> lines = suite.lines()
+        >>> whole = paradox.judge(suite, {line: line[::-1] for line in lines}, "paper", system="whole")
+        >>> start = paradox.judge(suite, {line: line[8::-1] for line in lines}, "paper", system="start")
         >>> paradox.compare(whole, start)[["system_a", "system_b", "condition", "difference"]]
           system_a system_b condition  difference
         0    whole    start  sentence        -1.0
@@ -155,43 +155,48 @@ def evaluation_of(
     signature = (
         versions | suite.signature() | {"rules": rules, "rules_version": scoring.VERSION, "systems": [about]}
     )
+    signature["word_lists"] = {key: getattr(suite.language, key) for key in WORD_LISTS}
     if suite.language.note:
         signature["language_note"] = suite.language.note
     return Evaluation(summary, judged, counts, signature, suite.language)
 
 
 def _summary(judged: pd.DataFrame, counts: pd.DataFrame, warning: str = "") -> pd.DataFrame:
-    """Return one system's rates, with its items' warnings, and one if it lacks too many keywords."""
+    """Return one system's rates, with its items' warnings, and one if it fails too many controls."""
     summary = rates.summarise(counts)
-    warnings = [[own, warning] for own in summary["warning"]]
     doubted = judged[judged["warning"].fillna("") != ""] if "warning" in judged else judged.head(0)
-    for row, rate in enumerate(summary.itertuples()):
-        condition = "literal" if rate.test == "idioms" else rate.condition
-        own = doubted[(doubted["condition"] == condition) & (doubted["data"] == rate.data)]
-        if rate.test == USAGE and condition == rates.MODULATION:
-            own = doubted
-        warnings[row] += dict.fromkeys(
-            part for text in own.get("warning", pd.Series()).unique() for part in text.split("; ")
-        )
-        if any(each.startswith(damage.WITHHELD) for each in warnings[row]):
-            summary.loc[row, ["value", "low", "high"]] = float("nan")
-    if "rule" in judged:
-        for row, rate in enumerate(summary.itertuples()):
-            warnings[row] += _doubts_about_pairs(judged[judged["condition"] == rate.condition])
-    if "known" in judged:
-        known = judged[judged["test"] == "idioms"].groupby("word")["known"].first()
-        lacking = len(known) - known.sum()
-        if lacking > rates.WARN_ABOVE * len(known):
-            verb = "fails" if known.notna().any() else "has no translation of"
-            for row in summary.index[summary["condition"] == "literal"]:
-                warnings[row].append(f"the system {verb} {lacking} of {len(known)} controls")
-    return summary.assign(warning=["; ".join(filter(None, each)) for each in warnings])
+    warnings = []
+    for rate in summary.itertuples():
+        test = scoring.TESTS[rate.test]
+        # A rate that is derived from other conditions has the warnings of all.
+        is_derived = test.conditions and rate.condition not in test.conditions
+        conditions = test.conditions if is_derived else [rate.condition]
+        own = doubted[doubted["condition"].isin(conditions) & (doubted["data"] == rate.data)]
+        found = [rate.warning, warning]
+        found += (part for text in own.get("warning", pd.Series()).unique() for part in text.split("; "))
+        if any(each.startswith(damage.WITHHELD) for each in found):
+            summary.loc[rate.Index, ["value", "low", "high"]] = float("nan")
+        if not test.conditions:
+            found += _doubts_about_pairs(judged[judged["condition"] == rate.condition])
+        if "known" in judged and test.control and rate.condition == test.control.condition:
+            found += _doubts_about_controls(judged[judged["test"] == rate.test])
+        warnings.append("; ".join(filter(None, dict.fromkeys(found))))
+    return summary.assign(warning=warnings)
+
+
+def _doubts_about_controls(items: pd.DataFrame) -> list[str]:
+    known = items.groupby("word")["known"].first()
+    lacking = len(known) - known.sum()
+    if lacking <= rates.WARN_ABOVE * len(known):
+        return []
+    verb = "fails" if known.notna().any() else "has no translation of"
+    return [f"the system {verb} {lacking} of {len(known)} controls"]
 
 
 def _doubts_about_pairs(items: pd.DataFrame) -> list[str]:
     """Say what makes a rate of the user's own pairs hard to read, whatever the system."""
     doubts = []
-    if scoring.should_avoid(items).nunique() > 1:
+    if scoring.lower_is_better(items).nunique() > 1:
         doubts.append("it mixes keywords with pairs, so give each a condition of its own")
     if same := int(((items["source"] == items["variant"]) & items["verdict"].notna()).sum()):
         doubts.append(f"in {same:,} of {len(items):,} pairs the two sentences are the same")

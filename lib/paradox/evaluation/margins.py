@@ -6,37 +6,56 @@ mark and without a length penalty.
 
 import logging
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from paradox.languages import Language
-from paradox.scoring import rules
-from paradox.scoring.audit import LongerNouns
+from paradox.scoring import paper, rules
+from paradox.scoring.conjuncts import cuts
+from paradox.scoring.output import Output
+from paradox.scoring.systematicity import CONJOINED, ONE_WORD
 from paradox.systems.system import System
 from paradox.text.sentences import tokenise, words
 
 COLUMNS = ["margin", "variant_margin"]
 Pair = tuple[str, str]
+_OF_NOUNS = (*ONE_WORD, "one_word")
 _WORD = re.compile(r"(\w+)")
 
 logger = logging.getLogger(__name__)
 
 
-def with_margins(items: pd.DataFrame, system: System, language: Language) -> pd.DataFrame:
+class Nouns:
+    """Which words come with which English noun, in a system's `translations`."""
+
+    def __init__(self, translations: Mapping[str, str]) -> None:
+        self.sources: dict[str, list[str]] = defaultdict(list)  # of the translations that hold each word
+        for source, translation in translations.items():
+            for word in set(words(translation)):
+                self.sources[word].append(source.lower())
+
+    def belongs(self, word: str, noun: str) -> bool:
+        """Whether most sentences that are translated with `word` have `noun`, in any form."""
+        sources = self.sources[word.lower()]
+        return sum(noun[:4] in source for source in sources) > len(sources) / 2
+
+
+def with_margins(items: pd.DataFrame, system: System, language: Language, chosen_rules: str) -> pd.DataFrame:
     """Add `COLUMNS` to one system's judged items. Only a failing pair has them, where it has rivals."""
     found = pd.DataFrame(np.nan, items.index, COLUMNS)
     if system.log_probabilities is None or not system.is_model:
         logger.warning("%s gives no probabilities, so its margins are empty.", system.name)
         return items.join(found)
     items_with_rules = items.assign(rule=items.get("rule", items["condition"]))
-    of_nouns = items[items_with_rules["rule"].isin(rules.ONE_WORD)]
-    translations = dict(zip(of_nouns["source"], of_nouns["translation"], strict=True))
-    translations |= dict(zip(of_nouns["variant"], of_nouns["variant_translation"], strict=True))
-    nouns, places, asked = LongerNouns(translations), [], []
+    nouns = Nouns(rules.translations_of(items[items_with_rules["rule"].isin(_OF_NOUNS)]))
+    audited = Output(items, rules.translations_of(items), language) if chosen_rules == "audited" else None
+    places, asked = [], []
     for item in items_with_rules[rules.failed(items) & (items["variant"] != "")].itertuples():
-        other = rivals(item, language, nouns)
+        other = rivals(item, language, nouns, audited)
         if other and other[0] != item.translation and other[1] != item.variant_translation:
             places.append(item.Index)
             asked += [(item.source, item.translation), (item.source, other[0])]
@@ -47,12 +66,20 @@ def with_margins(items: pd.DataFrame, system: System, language: Language) -> pd.
     return items.join(found)
 
 
-def rivals(item: Any, language: Language, nouns: LongerNouns) -> Pair | None:
-    """Return each of a pair's translations with the other's wording, or None if that cannot be made."""
+def rivals(item: Any, language: Language, nouns: Nouns, audited: Output | None = None) -> Pair | None:
+    """Return each of a pair's translations with the other's wording, or None if that cannot be made.
+
+    Clauses are cut where the rules cut them. The `audited` ones need the system's output.
+    """
     first, second = item.translation, item.variant_translation
-    if item.rule in rules.ONE_WORD:
+    if item.rule in _OF_NOUNS:
         return _with_own_nouns(item, language, nouns)
-    if item.rule in ("s1_prime", "s3"):
+    if audited and item.rule in (*CONJOINED, "second_clause"):
+        i, j = cuts(
+            item, audited, [language.conjunction] if item.rule in CONJOINED else item.words.split(", ")
+        )
+        return (first[:i] + second[j:], second[:j] + first[i:]) if i and j else None
+    if item.rule in CONJOINED:
         a, b = conjuncts(first, language), conjuncts(second, language)
     elif item.rule == "second_clause":
         a, b = _clauses(first, item.words), _clauses(second, item.words)
@@ -62,10 +89,10 @@ def rivals(item: Any, language: Language, nouns: LongerNouns) -> Pair | None:
 
 
 def conjuncts(translation: str, language: Language) -> Pair | None:
-    """Cut a translation behind the conjunction at which `rules.second_conjunct` does."""
+    """Cut a translation behind the conjunction at which `paper.second_conjunct` does."""
     for number, found in enumerate(re.finditer(f" {re.escape(language.conjunction)} ", translation)):
         before = tokenise(translation[: found.start()], language.code).split()
-        if number > 0 or len(before) >= rules.SHORTEST_FIRST_CONJUNCT:
+        if number > 0 or len(before) >= paper.SHORTEST_FIRST_CONJUNCT:
             return translation[: found.end()], translation[found.end() :]
     return None
 
@@ -76,7 +103,7 @@ def _clauses(translation: str, conjunctions: str) -> Pair | None:
     return (translation[: found.end()], translation[found.end() :]) if found else None
 
 
-def _with_own_nouns(item: Any, language: Language, nouns: LongerNouns) -> Pair | None:
+def _with_own_nouns(item: Any, language: Language, nouns: Nouns) -> Pair | None:
     """Swap the two words for the changed noun, each with any article before it."""
     first, second = (_WORD.split(text) for text in (item.translation, item.variant_translation))
     articles = {each.strip().lower() for pair in language.articles.items() for each in pair}
@@ -94,7 +121,7 @@ def _with_own_nouns(item: Any, language: Language, nouns: LongerNouns) -> Pair |
 
 
 def _place_of_noun(
-    own: list[str], other: list[str], english: set[str], nouns: LongerNouns, articles: set[str]
+    own: list[str], other: list[str], english: set[str], nouns: Nouns, articles: set[str]
 ) -> int | None:
     """Find the word that only this translation has, and that comes with the `english` noun most often."""
     sightings = {}

@@ -1,15 +1,20 @@
 """Ordinary translation quality, by sacreBLEU on plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from paradox.errors import InputError
+from paradox.scoring.significance import SIGNIFICANT, sign_flip_p
 from paradox.sources import parallel
 from paradox.sources.download import catalogue
 from paradox.systems.system import System
 from paradox.text.unwrapping import unwrap
 
 TOLERANCE = 0.2  # BLEU, between processors that round differently
+UNPAIRED_TOLERANCE = 0.1  # chrF, where a result has no score for each sentence
+LEAST_IN_COMMON, COMPARED = 60, 500  # chrF++ of new translations against old ones, on so many sentences
 EVERY = 5  # one in so many sentences of FLORES is in the sample, which thus covers most of its articles
 
 
@@ -38,10 +43,51 @@ def sample_quality(sample: Sequence[Sequence[str]], outputs: Sequence[str]) -> d
     from sacrebleu.metrics import CHRF
 
     english, references = zip(*sample, strict=True)
-    metric = CHRF()
+    metric, translations = CHRF(), unwrap(outputs, english).translations
+    each = [
+        metric.sentence_score(text, [own]).score for text, own in zip(translations, references, strict=True)
+    ]
     return {
-        "chrf": metric.corpus_score(unwrap(outputs, english).translations, [references]).score,
+        "chrf": metric.corpus_score(translations, [references]).score,
+        "by_sentence": " ".join(f"{score:.2f}" for score in each),
         "test_set": f"FLORES-101 devtest, every {EVERY}th sentence",
         "sentences": len(sample),
         "signature": str(metric.get_signature()),
     }
+
+
+def compared(
+    old: tuple[Mapping[str, Any], Mapping[str, str]], new: tuple[Mapping[str, Any], Mapping[str, str]]
+) -> tuple[bool, str]:
+    """Say whether the new system may translate worse than the old, and why.
+
+    Each is its `sample_quality`, which may be empty, and its translations of the suite.
+    """
+    (was, old_translations), (now, new_translations) = old, new
+    if not (was and now):
+        shared = in_common(old_translations, new_translations)
+        finding = f"its translations have a chrF++ of {shared:.0f} against the old ones"
+        if shared < LEAST_IN_COMMON:
+            return True, f"{finding}, too little for consistency to vouch for them. Run both with --quality."
+        return False, f"{finding}. Only --quality on both would show a small loss in quality."
+    change = f"chrF went from {was['chrf']:.1f} to {now['chrf']:.1f}"
+    if not ("by_sentence" in was and "by_sentence" in now):
+        return was["chrf"] - now[
+            "chrf"
+        ] > UNPAIRED_TOLERANCE, f"{change}. A new baseline would allow a paired test."
+    before, after = (np.array(each["by_sentence"].split(), float) for each in (was, now))
+    p = sign_flip_p(after - before)
+    return bool(p < SIGNIFICANT and after.mean() < before.mean()), f"{change} (paired p = {p:.2g})."
+
+
+def in_common(old: Mapping[str, str], new: Mapping[str, str]) -> float:
+    """Return the chrF++ of new translations against the old ones. Unlike chrF, it sees word order."""
+    from sacrebleu.metrics import CHRF
+
+    english = sorted(old.keys() & new.keys())
+    english = english[:: 1 + len(english) // COMPARED]
+    return (
+        CHRF(word_order=2)
+        .corpus_score([new[each] for each in english], [[old[each] for each in english]])
+        .score
+    )

@@ -8,13 +8,10 @@ import pandas as pd
 from paradox.evaluation import noise, published
 from paradox.figures.report import page
 from paradox.languages import Language
-from paradox.scoring import rules
-from paradox.suites.suite import OWN, TESTS, USAGE
-from paradox.text.sentences import tokenise, unescape
+from paradox.scoring import rates, rules
+from paradox.text.sentences import unescape
 
 MOST_FAILURES = 20_000  # a larger page is slow to open, and items.tsv has them all
-_NO_CONTENT = "A translation is empty, generic or untranslated."
-_ALIKE = "The translations are alike, where one word should differ."
 
 
 def report(
@@ -24,30 +21,57 @@ def report(
     signature: dict[str, Any],
     language: Language | None,
     groups: Sequence[pd.DataFrame] = (),
+    alerts: Sequence[str] = (),
 ) -> str:
     """Return the text of report.html. Of very many failures it holds a sample.
 
-    `groups` are the two tables of `groups.pool`.
+    `groups` are the two tables of `groups.pool`, and `alerts` stand at the top.
     """
     failed = rules.failed(items)
     failures = items[failed]
     if len(failures) > MOST_FAILURES:
         shuffled = failures.sample(frac=1, random_state=1).groupby(["system", "condition", "data"])
         failures = shuffled.head(max(1, MOST_FAILURES // shuffled.ngroups)).sort_index()
-    mends = rules.mends_of(signature["rules"])
-    evidence = [evidence_of(item, language, mends) if language else "" for item in failures.itertuples()]
-    failures = failures.assign(evidence=evidence, by_keyword=failures["variant"] == "")
+    failures = failures.assign(evidence=failures["reason"], by_keyword=failures["variant"] == "")
     if "margin" in failures:
         failures = _by_swing(failures)
     for column in ("translation", "variant_translation"):
         failures[column] = failures[column].map(unescape)
-    papers = pd.concat(map(published.rates, TESTS))
+    papers = pd.concat(published.rates(name) for name, test in rules.TESTS.items() if test.is_the_papers)
     papers["size"] = papers["size"].map(published.size_labels()) + " pairs"
     floors = {each["name"]: noise.describe(each.get("noise_floor")) for each in signature["systems"]}
     if "rule" in items:
         own_rules = items.groupby("condition")["rule"].unique().map(", ".join)
         summary = summary.assign(rule=summary["condition"].map(own_rules))
-    return page(summary, papers, comparison, failures, int(failed.sum()), floors, signature, groups)
+    tests = {name: rules.TESTS[name] for name in summary["test"].unique()}
+    lowest = [tests[row.test].limits(row.condition)[0] for row in summary.itertuples()]
+    return page(
+        summary.assign(lowest=lowest),
+        {name: (test.title, test.measure) for name, test in tests.items()},
+        _by_papers_rules(summary, items, signature, language),
+        papers,
+        comparison,
+        failures,
+        int(failed.sum()),
+        floors,
+        signature,
+        groups,
+        alerts,
+    )
+
+
+def _by_papers_rules(
+    summary: pd.DataFrame, items: pd.DataFrame, signature: dict[str, Any], language: Language | None
+) -> pd.DataFrame:
+    """Return the rates that may stand beside the paper's: those of its tests, by its rules."""
+    tests = [name for name, test in rules.TESTS.items() if test.is_the_papers]
+    summary, items = summary[summary["test"].isin(tests)], items[items["test"].isin(tests)]
+    if signature["rules"] == "paper" or summary.empty or language is None:
+        return summary if signature["rules"] == "paper" else summary.head(0)
+    counts = []
+    for _, own in items.drop(columns="known", errors="ignore").groupby("system", sort=False):
+        counts.append(rates.tally(rules.judge(own, rules.translations_of(own), language, "paper")))
+    return rates.summarise(pd.concat(counts))
 
 
 def _by_swing(failures: pd.DataFrame) -> pd.DataFrame:
@@ -60,40 +84,3 @@ def _by_swing(failures: pd.DataFrame) -> pd.DataFrame:
         )
         evidence.append(f"{numbers} {item.evidence}" if pd.notna(item.swing) else item.evidence)
     return failures.assign(evidence=evidence).sort_values("swing", ascending=False, kind="stable")
-
-
-def evidence_of(item: Any, language: Language, mends: tuple[str, ...]) -> str:
-    """Say why an item failed: the keyword that fired, or the two parts that were compared."""
-    texts = [tokenise(text, language.code) for text in (item.translation, item.variant_translation)]
-    if item.test == USAGE:
-        return rules.kept_keyword(item, item.translation, mends) or ""
-    if item.test == OWN:
-        return _own_evidence(item, texts, language, mends)
-    if item.condition == "literal":
-        return rules.literal_keyword(texts[0], language.idioms[item.word], mends) or ""
-    if rules.verdict(item.condition, texts, language, item.word, mends=mends) is not False:
-        return _NO_CONTENT
-    if item.condition == "synonym":
-        spans = [rules.synonym_span(text, language.synonyms[item.word]) for text in texts]
-        shown = [f"“{span}”" if " " not in span and span else "no known form" for span in spans]
-        return f"The synonym: {shown[0]} against {shown[1]}"
-    if item.condition in ("s1_prime", "s3"):
-        first, second = (rules.second_conjunct(text, language) for text in texts)
-        return f"The second conjunct: “{first}” against “{second}”"
-    if item.condition != "sentence" and rules.one_word_differs(texts[0], texts[1], language, ["identical"]):
-        return _ALIKE
-    return ""
-
-
-def _own_evidence(item: Any, texts: list[str], language: Language, mends: tuple[str, ...]) -> str:
-    words = rules.own_words(item.words, language.code)
-    if item.rule == "keyword":
-        return rules.literal_keyword(texts[0], words, mends) or ""
-    if rules.own_verdict(item.rule, texts, language, item.words, mends) is not False:
-        return _NO_CONTENT
-    if item.rule == "second_clause":
-        first, second = (rules.second_clause(text, words) for text in texts)
-        return f"The second clause: “{first}” against “{second}”"
-    if item.rule == "one_word" and rules.one_word_differs(texts[0], texts[1], language, ["identical"]):
-        return _ALIKE
-    return ""

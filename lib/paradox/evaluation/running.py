@@ -27,7 +27,7 @@ def evaluate(
     language: str | Path | None = None,
     size: int | str = 10,
     seed: int = 1,
-    rules: str = "paper",
+    rules: str = "audited",
     *,
     tests: Sequence[str] = TESTS,
     beam: int = 5,
@@ -48,7 +48,7 @@ def evaluate(
 
     Args:
         system: What `load_system` takes, or a list of those.
-        rules: `paper`, or `audited`, which mends their weak points.
+        rules: `audited`, or `paper`, with the quirks that made the published numbers.
         cache: Whether to read and keep translations on disk.
         cache_key: The version of a function, command or server. Without one, only models are cached.
         noise: How many sentences to translate a second time, for the noise floor.
@@ -95,7 +95,7 @@ def named(chosen: Sequence[System], names: Sequence[str] = ()) -> list[System]:
 def run(
     system: System,
     suite: Suite,
-    rules: str = "paper",
+    rules: str,
     *,
     cache: bool = True,
     cache_key: str | None = None,
@@ -117,7 +117,7 @@ def run(
     output = translation_cache.translate(system, english, cache_key, keep=cache)
     judged, removed = judge_and_count(suite, dict(zip(english, output, strict=True)), rules, system)
     if explain:
-        judged = with_margins(judged, system, suite.language)
+        judged = with_margins(judged, system, suite.language, rules)
     floor = {}
     if noise:
         plain = dict(zip(english, unwrap(output, english).translations, strict=True))

@@ -13,9 +13,6 @@ LABELS = {
     "literal_known": "literal, keyword known",
     "figurative": "figurative use",
     "literal_use": "literal use",
-    "longer_noun": "longer noun",
-    "whole_words": "whole words",
-    "same_source": "same source",
     "semi_natural": "semi-natural",
     "source_ambiguity": "source ambiguity",
     "target_error": "target error",
@@ -33,6 +30,8 @@ def label(name: object) -> str:
 
 def pairs_label(pairs: int) -> str:
     """Name a training set by its number of sentence pairs, as 174k, 1.1M or 69M."""
+    if pairs < 1e3:
+        return str(pairs)
     if pairs < 1e6:
         return f"{pairs / 1e3:.0f}k"
-    return f"{pairs / 1e6:.2g}M"
+    return f"{float(f'{pairs / 1e6:.2g}'):g}M"

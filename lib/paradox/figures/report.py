@@ -15,10 +15,6 @@ _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "→": r"$\to$", "′": "$'$",
 }  # fmt: skip
-_MEASURES = {
-    "own": "Consistency, and for keywords the share that have one",
-    "usage": "The share of translations that keep an idiom's keyword in each use, and their difference",
-}
 _TABLE = r"""%% \usepackage{booktabs}
 \begin{table}
 \centering\small
@@ -35,6 +31,8 @@ _TABLE = r"""%% \usepackage{booktabs}
 
 def page(
     summary: pd.DataFrame,
+    titles: Mapping[str, tuple[str, str]],
+    by_papers_rules: pd.DataFrame,
     published: pd.DataFrame,
     comparison: pd.DataFrame,
     failures: pd.DataFrame,
@@ -42,27 +40,24 @@ def page(
     noise: Mapping[str, str],
     signature: dict[str, Any],
     groups: Sequence[pd.DataFrame] = (),
+    alerts: Sequence[str] = (),
 ) -> str:
     """Return the HTML. `published` has `test condition data size value`, and `failures` have `evidence`.
 
+    `summary` also has the `lowest` that each rate can be, and `titles` a title and a measure for each test.
     `groups` are the pooled rates and their differences, where runs share a group.
     """
     pooled, contrasts = [table.to_dict("records") for table in groups] or ([], [])
     by_keyword = failures.get("by_keyword", failures["test"] == "idioms")
     chrf = {each["name"]: each["quality"]["chrf"] for each in signature["systems"] if "quality" in each}
     names = list(summary["system"].unique())
-    papers = dict(list(published.groupby(["condition", "data"])))
-    tests: dict[str, list[dict[str, Any]]] = {}
-    for (test, condition, data), rows in summary.groupby(["test", "condition", "data"], sort=False):
-        theirs = papers.get((condition, data), published.head(0))
-        rate = {"condition": condition, "data": data, "ours": rows.to_dict("records")}
-        rate["lowest"] = -1 if (test, condition) == ("usage", "modulation") else 0
-        rate["rule"] = rows["rule"].iloc[0] if "rule" in rows else ""
-        rate["paper"] = list(zip(theirs["size"], theirs["value"], GREYS, strict=False))
-        tests.setdefault(test, []).append(rate)
+    is_by_paper = signature["rules"] == "paper"
     return render(
         "report",
-        tests=tests,
+        tests=_by_test(summary, published if is_by_paper else published.head(0)),
+        beside={} if is_by_paper else _by_test(by_papers_rules.assign(lowest=0), published),
+        titles=titles,
+        alerts=alerts,
         colours={name: COLOURS[index % len(COLOURS)] for index, name in enumerate(names)},
         greys=list(zip(published["size"].unique(), GREYS, strict=True)),
         warned=summary[summary["warning"] != ""].groupby("system", sort=False).size().to_dict(),
@@ -71,7 +66,7 @@ def page(
         contrasts=contrasts,
         chrf=chrf,
         chrf_axis=_axis(chrf.values()) if chrf else None,
-        latex=latex(summary, signature),
+        latex=latex(summary, titles, signature),
         noise=noise,
         signature=signature,
         all_failures=all_failures,
@@ -79,9 +74,25 @@ def page(
         failures={
             "columns": [*_SHOWN.split(), "by_keyword"],
             "rows": failures[_SHOWN.split()].assign(by_keyword=by_keyword).to_numpy().tolist(),
-            "labels": {name: label(name) for name in [*summary["condition"], *summary["data"]]},
+            "labels": {
+                name: label(name) for name in [*summary.query("data != 'own'")["condition"], *summary["data"]]
+            },
         },
     )
+
+
+def _by_test(summary: pd.DataFrame, published: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
+    """Return each test's rates, each with a row for every system and any numbers of the paper's."""
+    papers = dict(list(published.groupby(["test", "condition", "data"])))
+    tests: dict[str, list[dict[str, Any]]] = {}
+    for (test, condition, data), rows in summary.groupby(["test", "condition", "data"], sort=False):
+        theirs = papers.get((test, condition, data), published.head(0))
+        rate = {"condition": condition, "data": data, "ours": rows.to_dict("records")}
+        rate["lowest"] = rows["lowest"].iloc[0]
+        rate["rule"] = rows["rule"].iloc[0] if "rule" in rows else ""
+        rate["paper"] = list(zip(theirs["size"], theirs["value"], GREYS, strict=False))
+        tests.setdefault(test, []).append(rate)
+    return tests
 
 
 def _axis(scores: Collection[float]) -> tuple[int, int]:
@@ -89,20 +100,21 @@ def _axis(scores: Collection[float]) -> tuple[int, int]:
     return max(10 * math.floor((min(scores) - 2) / 10), 0), min(10 * math.ceil((max(scores) + 2) / 10), 100)
 
 
-def latex(summary: pd.DataFrame, signature: dict[str, Any]) -> str:
+def latex(summary: pd.DataFrame, titles: Mapping[str, tuple[str, str]], signature: dict[str, Any]) -> str:
     """Return a booktabs table with a row a rate and a column a system."""
     rows: dict[tuple[str, ...], dict[str, str]] = {}
     for row in summary.itertuples():
         text = "--" if pd.isna(row.value) else f"{row.value:.2f}"
         if pd.notna(row.low):
             text += f" [{row.low:.2f}, {row.high:.2f}]"
-        rate = tuple(_escaped(label(each)) for each in (row.test, row.condition, row.data))
+        condition = row.condition if row.data == "own" else label(row.condition)  # the user's names stay
+        rate = tuple(map(_escaped, (row.test, condition, label(row.data))))
         rows.setdefault(rate, {})[row.system] = text + r"$^\dagger$" if row.warning else text
     names = list(summary["system"].unique())
     cells = [[*rate, *(own.get(name, "--") for name in names)] for rate, own in rows.items()]
     signed = ", ".join(f"{key} {signature[key]}" for key in ("language", "suite", "size", "seed", "rules"))
-    caption = _MEASURES.get(summary["test"].iloc[0], "Consistency, and for idioms the literal rate")
-    caption += r", with 95\% intervals "
+    caption = "".join(_escaped(f"{title}, {measure}.") + " " for title, measure in titles.values())
+    caption += r"With 95\% intervals "
     caption += f"(Paradox {_escaped(signature['version'])}: {_escaped(signed)})."
     if summary["warning"].any():
         caption += r" $^\dagger$This rate has a warning."

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paradox.scoring import audit
+from paradox.scoring.base import Difference, Test
+from paradox.scoring.output import is_copy
+from paradox.scoring.rules import TESTS
 from paradox.scoring.statistics import interval, mean
+from paradox.text.words import is_empty
 
 RATE = ["system", "test", "condition", "data"]
 CELL = [*RATE, "template", "word"]
 COUNTS = ["hits", "n", "excluded", "empty", "copied", "constant"]
 SUMMARY = [*RATE, "value", "low", "high", "n", "excluded", "warning"]
-KNOWN = "literal_known"  # the condition that `--rules audited` adds
-MODULATION = "modulation"  # the rate for literal uses of an idiom, less that for figurative ones
 WARN_ABOVE = 0.2  # share of a rate's items
 USELESS_FROM = 0.9  # share of a system's items that are empty, copied or constant
 _FEWEST_ITEMS = 30  # with fewer, equal or unchanged translations can be chance
@@ -28,13 +29,14 @@ _WARNINGS = {
 
 
 def with_known(judged: pd.DataFrame) -> pd.DataFrame:
-    """Add the idiom items again as the condition `KNOWN`, left out unless their control was passed."""
-    if "known" not in judged:
-        return judged
-    idioms = judged[judged["test"] == "idioms"]
-    passed = idioms["known"].fillna(0).to_numpy(dtype=bool)
-    again = idioms.assign(condition=KNOWN, verdict=idioms["verdict"].where(passed))
-    return pd.concat([judged, again], ignore_index=True)
+    """Add a test's items again under the name of its `control`, left out unless theirs was passed."""
+    parts = [judged]
+    for name in judged["test"].unique() if "known" in judged else ():
+        if control := TESTS[name].control:
+            own = judged[(judged["test"] == name) & (judged["condition"] == control.condition)]
+            passed = own["known"].fillna(0).to_numpy(dtype=bool)
+            parts.append(own.assign(condition=control.name, verdict=own["verdict"].where(passed)))
+    return pd.concat(parts, ignore_index=True) if len(parts) > 1 else judged
 
 
 def tally(judged: pd.DataFrame) -> pd.DataFrame:
@@ -45,13 +47,13 @@ def tally(judged: pd.DataFrame) -> pd.DataFrame:
     uses = Counter(dict(zip(sources, texts, strict=True)).values())
     many = max(1, WARN_ABOVE * uses.total())
     pairs = list(zip(texts, others, strict=True))
-    empty = np.array([audit.is_empty(text) or audit.is_empty(other) for text, other in pairs])
+    empty = np.array([is_empty(text) or is_empty(other) for text, other in pairs])
     flags = judged[CELL].assign(
         hits=judged["verdict"].fillna(0).astype(int),
         n=judged["verdict"].notna(),
         excluded=judged["verdict"].isna(),
         empty=empty,
-        copied=list(map(audit.is_copy, sources, texts)),
+        copied=list(map(is_copy, sources, texts)),
         constant=~empty & np.array([uses[text] > many and text == other for text, other in pairs]),
     )
     return flags.groupby(CELL, sort=False, as_index=False)[COUNTS].sum()
@@ -74,83 +76,77 @@ def summarise(counts: pd.DataFrame, by: Sequence[str] = (), withhold: bool = Tru
     )
     rows = []
     for key, cells in counts.groupby(keys, sort=False):
-        row = dict(zip(keys, key, strict=True)) | _rate(cells)
+        row = dict(zip(keys, key, strict=True)) | _rate(cells, TESTS[key[1]])
         if withhold and (useless[key[0]] or cells["empty"].sum() > (row["n"] + row["excluded"]) / 2):
             warning = "; ".join(filter(None, ["no score, as the system hardly translates", row["warning"]]))
             row |= {"value": np.nan, "low": np.nan, "high": np.nan, "warning": warning}
         rows.append(row)
     summary = pd.DataFrame(rows, columns=[*keys, *SUMMARY[len(RATE) :]])
-    if by or "usage" not in set(counts["test"]):
+    if by:
         return summary
-    systems = summary.groupby("system", sort=False)
-    return pd.concat(
-        [_with_modulation(own, counts[counts["system"] == name]) for name, own in systems], ignore_index=True
-    )
+    parts = []
+    for (system, name), own in summary.groupby(["system", "test"], sort=False):
+        parts.append(own)
+        if TESTS[name].difference:
+            cells = counts[(counts["system"] == system) & (counts["test"] == name)]
+            parts.append(_row_of_difference(own, cells, TESTS[name]))
+    return pd.concat(parts, ignore_index=True) if parts else summary
 
 
-def modulation(shares: pd.DataFrame, keys: Sequence[str]) -> pd.Series:
-    """Subtract the figurative `value` from the literal one, for the `keys` that have both."""
-    uses = (
-        shares.set_index([*keys, "condition"])["value"]
-        .unstack()
-        .reindex(columns=["figurative", "literal_use"])
-    )
-    return (uses["literal_use"] - uses["figurative"]).dropna().rename("value")
+def difference(shares: pd.DataFrame, keys: Sequence[str], of: Difference) -> pd.Series:
+    """Subtract the `value` of one condition from another's, for the `keys` that have both."""
+    wide = shares.set_index([*keys, "condition"])["value"].unstack().reindex(columns=[of.more, of.less])
+    return (wide[of.more] - wide[of.less]).dropna().rename("value")
 
 
-def _with_modulation(summary: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
-    """Add a row to one system's rates of usage: their difference, paired by idiom."""
+def _row_of_difference(summary: pd.DataFrame, counts: pd.DataFrame, test: Test) -> pd.DataFrame:
+    """Return the row for a test's `difference`, from one system's rates and counts."""
+    assert test.difference
     shares = counts.assign(value=counts["hits"] / counts["n"].where(counts["n"] > 0))
-    by_idiom = modulation(shares, ["word"])
-    found = mean(by_idiom if summary["value"].notna().all() else [])
-    paired = int(counts.loc[counts["word"].isin(by_idiom.index), "n"].sum())
-    row = summary.iloc[0].to_dict() | {"condition": MODULATION, "value": found.value}
-    if found.low < found.high:  # idioms that all agree give no interval
-        row |= {"low": max(found.low, -1), "high": min(found.high, 1)}
-    else:
-        row |= {"low": np.nan, "high": np.nan}
-    row |= {"n": paired, "excluded": int(counts[["n", "excluded"]].to_numpy().sum()) - paired}
-    row["warning"] = "; ".join(filter(None, summary["warning"].unique()))
-    return pd.DataFrame([*summary.to_dict("records"), row])
+    values = difference(shares, [test.cluster], test.difference)
+    found = mean(values if summary["value"].notna().all() else []).within(*test.limits(test.difference.name))
+    paired = int(counts.loc[counts[test.cluster].isin(values.index), "n"].sum())
+    return summary.head(1).assign(
+        condition=test.difference.name,
+        value=found.value,
+        low=found.low,
+        high=found.high,
+        n=paired,
+        excluded=int(counts[["n", "excluded"]].to_numpy().sum()) - paired,
+        warning="; ".join(filter(None, summary["warning"].unique())),
+    )
 
 
 def by_cluster(counts: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """Return `by` and `test condition data cluster value`: each rate, for each template or word.
-
-    As `summarise` does, this pools an idiom's templates, and averages a synonym's.
-    """
-    counts = counts.assign(
-        cluster=counts["template"].where(counts["test"] == "systematicity", counts["word"]),
-        template=counts["template"].where(counts["test"] != "idioms", ""),
-    )
-    keys = [*by, "test", "condition", "data", "cluster"]
-    cells = counts.groupby([*keys, "template"], sort=False)[["hits", "n"]].sum()
-    shares = (cells["hits"] / cells["n"].where(cells["n"] > 0)).rename("value").astype(float)
-    table = shares.groupby(keys, sort=False).mean().reset_index()
-    if (usage := table[table["test"] == "usage"]).empty:
-        return table
-    by_idiom = modulation(usage, [*by, "test", "data", "cluster"]).reset_index()
-    return pd.concat([table, by_idiom.assign(condition=MODULATION)], ignore_index=True)
+    """Return `by` and `test condition data cluster value`: each rate, for each template or word."""
+    keys, parts = [*by, "test", "condition", "data", "cluster"], []
+    for name, own in counts.groupby("test", sort=False):
+        test = TESTS[name]
+        own = own.assign(cluster=own[test.cluster])
+        cells = own.groupby([*keys, *test.cell], sort=False)[["hits", "n"]].sum()
+        shares = (cells["hits"] / cells["n"].where(cells["n"] > 0)).rename("value").astype(float)
+        parts.append(shares.groupby(keys, sort=False).mean().reset_index())
+        if test.difference:
+            values = difference(parts[-1], [*by, "test", "data", "cluster"], test.difference)
+            parts.append(values.reset_index().assign(condition=test.difference.name))
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=[*keys, "value"])
 
 
-def _rate(cells: pd.DataFrame) -> dict[str, Any]:
+def _rate(cells: pd.DataFrame, test: Test) -> dict[str, Any]:
     """Average one rate's cells, and return its numbers and its warning."""
-    test = cells["test"].iloc[0]
-    cluster = "template" if test == "systematicity" else "word"
     totals = cells[COUNTS].sum()
     shares = totals / (totals["n"] + totals["excluded"])
     warnings = [
         f"{shares[key]:.0%} of items {_WARNINGS[key]}" for key in _WARNINGS if shares[key] > WARN_ABOVE
     ]
-    if test == "idioms":  # the paper pools an idiom's templates
-        cells = cells.groupby("word", as_index=False)[COUNTS].sum()
+    cells = cells.groupby(list(test.cell), sort=False, as_index=False)[["hits", "n"]].sum()
     cells = cells[cells["n"] > 0]
     value = low = high = np.nan
     if len(cells):
         rates = (cells["hits"] / cells["n"]).to_numpy()
         value = rates.mean()
-        low, high = interval(rates, cells[cluster].to_numpy(), int(totals["n"]))
+        low, high = interval(rates, cells[test.cluster].to_numpy(), int(totals["n"]))
         if np.isnan(low):
-            warnings.append(f"no interval from a single {'cluster' if test == 'own' else cluster}")
+            warnings.append("no interval from a single cluster")
     numbers = {"value": value, "low": low, "high": high, "n": totals["n"], "excluded": totals["excluded"]}
     return numbers | {"warning": "; ".join(warnings)}

@@ -1,17 +1,18 @@
 """Means, contrasts, correlations and slopes, each with a 95% interval."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr, stdtr, stdtrit
+from scipy.special import stdtrit
 
+SHARE, DIFFERENCE = (0, 1), (-1, 1)  # the range of a share, and that of one share less another
 _RESAMPLES = 1000
-_NO_VARIANCE = 1e-15  # what rounding leaves of zero
+NO_VARIANCE = 1e-15  # what rounding leaves of zero
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Estimate:
     """A number, and how sure it is."""
 
@@ -20,6 +21,16 @@ class Estimate:
     high: float
     sampling: float = np.nan  # the standard error from the choice of items
     seeds: float = np.nan  # the standard error from the choice of seeds
+
+    def __post_init__(self) -> None:
+        if self.high - self.low < NO_VARIANCE**0.5:  # a sample that all agrees is no proof of certainty
+            object.__setattr__(self, "low", np.nan)
+            object.__setattr__(self, "high", np.nan)
+
+    def within(self, lowest: float, highest: float) -> "Estimate":
+        """Cut the interval to the range that the quantity can have."""
+        low, high = np.clip([self.low, self.high], lowest, highest)
+        return dataclasses.replace(self, low=float(low), high=float(high))
 
 
 def critical_t(freedom: float) -> float:
@@ -31,7 +42,7 @@ def student(value: float, parts: list[tuple[float, int]]) -> tuple[float, float]
     """Return the interval from independent `parts`, each a variance and its degrees of freedom."""
     variance = sum(part for part, _ in parts)
     if not variance > 0:
-        return (value, value) if variance == 0 else (np.nan, np.nan)
+        return np.nan, np.nan
     freedom = variance**2 / sum(part**2 / degrees for part, degrees in parts)  # Satterthwaite's
     margin = critical_t(freedom) * variance**0.5
     return value - margin, value + margin
@@ -44,17 +55,16 @@ def mean(values: Iterable[float]) -> Estimate:
     return Estimate(sample.mean(), low, high, sample.sem())
 
 
-def over_seeds(values: pd.DataFrame, lowest: float = 0) -> dict[str, float]:
+def over_seeds(values: pd.DataFrame, limits: tuple[int, int] = SHARE) -> dict[str, float]:
     """Pool one rate over the runs of a group. `values` has the columns `seed cluster value`.
 
     `value` is the mean over the `seeds`, and `least most` their range. `low high` is the 95% interval that
-    comes from the choice of items alone, cut off at the `lowest` that the rate can be.
+    comes from the choice of items alone, within the `limits` of the rate.
     """
     clusters, seeds = (values.groupby(each)["value"].mean() for each in ("cluster", "seed"))
-    found = mean(clusters)
-    low, high = np.clip([found.low, found.high], lowest, 1)
+    found = mean(clusters).within(*limits)
     spread = {"least": seeds.min(), "most": seeds.max(), "seeds": len(seeds)}
-    return {"value": found.value, "low": low, "high": high, **spread}
+    return {"value": found.value, "low": found.low, "high": found.high, **spread}
 
 
 def contrast(values: pd.DataFrame, weights: Mapping[str, float]) -> Estimate:
@@ -133,35 +143,8 @@ def interval(rates: np.ndarray, clusters: np.ndarray, items: int) -> tuple[float
     variance, count = clustered_variance(rates, clusters)
     if count < 2:
         return np.nan, np.nan
-    effective_items = min(items, rate * (1 - rate) / variance) if variance > _NO_VARIANCE else items
+    effective_items = min(items, rate * (1 - rate) / variance) if variance > NO_VARIANCE else items
     pull = critical_t(count - 1) ** 2 / effective_items  # towards a half
     centre = (rate + pull / 2) / (1 + pull)
     margin = (pull * rate * (1 - rate) + pull**2 / 4) ** 0.5 / (1 + pull)
     return (max(centre - margin, 0.0) if rate > 0 else 0.0), (min(centre + margin, 1.0) if rate < 1 else 1.0)
-
-
-def paired(verdicts: np.ndarray, cells: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
-    """Compare `verdicts` (items, 2) by a t test on the differences in cell means, clustered as a rate is.
-
-    Returns `value_a value_b difference` and, with two clusters or more, `low high p`.
-    """
-    _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
-    a, b = (np.bincount(cell, column) / np.bincount(cell) for column in verdicts.T)  # (cells,) each
-    difference = float(np.mean(a - b))
-    found = {"value_a": a.mean(), "value_b": b.mean(), "difference": difference}
-    variance, count = clustered_variance(a - b, clusters[first])
-    if count < 2:
-        return found
-    if variance > _NO_VARIANCE:
-        margin = critical_t(count - 1) * variance**0.5
-        p = 2 * stdtr(count - 1, -abs(difference) / variance**0.5)
-    else:  # every cluster differs alike, which is no proof of certainty: the rule of three, and a sign test
-        margin = 3 / len(verdicts)
-        p = 1.0 if abs(difference) < 1e-12 else 2 * bdtr(0, count, 0.5)
-    return found | {"low": max(difference - margin, -1), "high": min(difference + margin, 1), "p": float(p)}
-
-
-def holm(p: pd.Series) -> pd.Series:
-    """Correct each p-value for all the tests in `p`, by Holm's method."""
-    ranked = p.dropna().sort_values()
-    return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(p.index)

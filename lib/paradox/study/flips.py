@@ -11,7 +11,7 @@ import pandas as pd
 from paradox import evaluation, suites
 from paradox.evaluation.margins import conjuncts
 from paradox.languages import Language
-from paradox.scoring.statistics import Estimate, mean
+from paradox.scoring.statistics import SHARE, Estimate, mean
 from paradox.study import results
 from paradox.study.verdict import Part
 from paradox.suites.suite import Suite
@@ -41,7 +41,7 @@ def measure(system: System, items: Suite) -> pd.DataFrame:
     part that the rule compares, and `shift` how far the variant moves that, whether or not the pair fails.
     """
     assert system.alternatives and system.log_probabilities
-    judged = evaluation.run(system, items, explain=True).items.dropna(subset="verdict")
+    judged = evaluation.run(system, items, "paper", explain=True).items.dropna(subset="verdict")
     sources = list(judged["source"].unique())
     candidates = dict(zip(sources, system.alternatives(sources, ALTERNATIVES), strict=True))
     asked = [_questions(item, candidates[item.source], items.language) for item in judged.itertuples()]
@@ -128,7 +128,9 @@ def held_out_auc(items: pd.DataFrame, predictor: str) -> Estimate:
     cells = items.groupby(["template", "condition"])
     aucs = pd.Series({key: auc(rows[predictor], rows["verdict"] == 0) for key, rows in cells})
     aucs = aucs.groupby(level=0).mean()
-    return mean(own if aucs.drop(template).mean() > 0.5 else 1 - own for template, own in aucs.items())
+    return mean(
+        own if aucs.drop(template).mean() > 0.5 else 1 - own for template, own in aucs.items()
+    ).within(*SHARE)
 
 
 def by_search(size: str) -> pd.DataFrame:
@@ -147,7 +149,9 @@ def claims() -> dict[str, list[Part]]:
 
     routes = by_template(large["through_source"] - large["through_prefix"], large)
     return {
-        "near_ties": [Part("share with both margins under 1 nat", mean(near_ties(large)), 0.5)],
+        "near_ties": [
+            Part("share with both margins under 1 nat", mean(near_ties(large)).within(*SHARE), 0.5)
+        ],
         "wider": [Part("median lead, 336k less 44k", mean(growth("part_lead")), doubt="one run a size")],
         "shrinks": [Part("median shift, 44k less 336k", mean(-growth("shift")), doubt="one run a size")],
         "route": [Part("nats through the source less the prefix", mean(routes))],

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from paradox.representations.roles import SCHEMES
-from paradox.scoring.statistics import correlation, mean
+from paradox.scoring.statistics import DIFFERENCE, SHARE, correlation, mean
 from paradox.study import results
 from paradox.study.verdict import ALMOST_ALL, Part
 
@@ -34,7 +34,9 @@ def of_tpdns() -> dict[str, list[Part]]:
     def part(what: str, task: str, formula: str, bar: float = 0.0, kind: str = "uni") -> Part:
         runs = digits.loc[task, kind, kind]
         doubt = "a network fails its task" if (runs["own"] < ALMOST_ALL).any() else ""
-        return Part(what, mean(runs.eval(formula)), bar, doubt)
+        return Part(
+            what, mean(runs.eval(formula)).within(*(DIFFERENCE if "-" in formula else SHARE)), bar, doubt
+        )
 
     errors = results.recorded("tpdn-sentences").query("measure == 'error'")
     explained = 1 - errors.pivot(index="encoder", columns="scheme", values="value")
@@ -54,7 +56,13 @@ def of_tpdns() -> dict[str, list[Part]]:
             part("sorting, bag of words", "sort", "bow", MOST),
         ],
         "decoder": [Part("change with the decoder less with the encoder", decoder)],
-        "bag": [Part("share of the best scheme's R²", mean(explained["bow"] / explained.max(axis=1)), MOST)],
+        "bag": [
+            Part(
+                "share of the best scheme's R²",
+                mean(explained["bow"] / explained.max(axis=1)).within(-np.inf, 1),
+                MOST,
+            )
+        ],
     }
 
 

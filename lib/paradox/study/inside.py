@@ -84,7 +84,7 @@ def inconsistent(system: System, pairs: pd.DataFrame, language: Language) -> np.
     items = item_table(replacement_items(("synthetic", "", "", n), *row)[0] for n, row in enumerate(rows))
     english = sentences(items)
     translations = dict(zip(english, cache.translate(system, english), strict=True))
-    return 1 - judge(items, translations, language)["verdict"].to_numpy(float)
+    return 1 - judge(items, translations, language, "paper")["verdict"].to_numpy(float)
 
 
 def mean_error(pairs: pd.DataFrame, found: np.ndarray) -> Estimate:

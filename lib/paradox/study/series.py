@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -34,13 +35,25 @@ class Series:
 
     def label(self, group: str) -> str:
         """Name a group by its training pairs, as 174k, where those are known."""
-        return pairs_label(self.pairs[group]) if group in self.pairs else group
+        labels = {name: pairs_label(pairs) for name, pairs in self.pairs.items()}
+        return labels[group] if list(labels.values()).count(labels.get(group, "")) == 1 else group
 
-    @property
+    @functools.cached_property
+    def sizes(self) -> dict[str, int] | None:
+        """A number for each group that orders them by training size, or None where nothing tells that."""
+        names = set(self.final["group"])
+        found = {name: self.pairs.get(name) or _as_number(str(name)) or 0 for name in names}
+        if not all(found.values()) and names <= set(TRAIN_SIZES):
+            found = {name: TRAIN_SIZES.index(name) + 1 for name in names}
+        is_ordered = all(found.values()) and len(set(found.values())) == len(names)
+        return found if is_ordered or len(names) == 1 else None
+
+    @functools.cached_property
     def groups(self) -> list[str]:
-        """The groups, from the smallest training set up: in the table's order, unless they are our sizes."""
-        names = list(dict.fromkeys(self.final["group"]))
-        return sorted(names, key=TRAIN_SIZES.index) if set(names) <= set(TRAIN_SIZES) else names
+        """The groups, from the smallest training set up, or else by name. Never in the table's order."""
+        return (
+            sorted(self.sizes, key=self.sizes.__getitem__) if self.sizes else sorted(set(self.final["group"]))
+        )
 
     def where(self, words: Iterable[str]) -> "Series":
         """Keep only some of the synonyms or idioms."""
@@ -122,7 +135,7 @@ def last_models(runs: Sequence[Run]) -> list[Run]:
     found: dict[object, Run] = {}
     for run in runs:
         key = (run[1].get("group"), run[1].get("seed")) if step_of(run) else run[0].name
-        found[key] = max(found.get(key, run), run, key=step_of)
+        found[key] = max(found.get(key, run), run, key=lambda each: (step_of(each), each[0].name))
     return list(found.values())
 
 
@@ -131,10 +144,12 @@ def measure(
     final: Sequence[Suite],
     checkpoints: Sequence[Run] = (),
     idioms: Suite | None = None,
-    rules: str = "paper",
     cache: bool = True,
 ) -> Series:
-    """Test the `last` model of each run on the `final` suites, and the `checkpoints` on `idioms`."""
+    """Test the `last` model of each run on the `final` suites, and the `checkpoints` on `idioms`.
+
+    A series stands beside the paper's, so it is judged by the paper's rules.
+    """
 
     def columns(run: Run) -> dict[str, object]:
         system, given = run
@@ -142,14 +157,31 @@ def measure(
         return {"system": system.name, "group": group, "seed": given.get("seed", ""), "step": step_of(run)}
 
     def counts(run: Run, suite: Suite) -> pd.DataFrame:
-        found = evaluation.run(run[0], suite, rules, cache=cache).counts
-        return found[found["condition"] != rates.KNOWN].assign(**columns(run))
+        return evaluation.run(run[0], suite, "paper", cache=cache).counts.assign(**columns(run))
 
     finals = pd.concat([counts(run, suite) for run in last for suite in final], ignore_index=True)
     curves = finals.head(0)
     if checkpoints and idioms:
         cells = pd.concat([counts(run, idioms) for run in checkpoints]).assign(template="")
         curves = cells.groupby([*rates.CELL, *RUN, "step"], sort=False, as_index=False).sum()
-    controls = [keyword_controls(run[0], final[0].language).assign(**columns(run)) for run in last]
+    controls = [keyword_controls(run[0], final[0].language, "paper").assign(**columns(run)) for run in last]
     known = pd.concat(controls, ignore_index=True).drop(columns=["source", "translation"])
-    return Series(finals, curves, known)
+    given = [(str(columns(run)["group"]), run[1].get("pairs", "")) for run in last]
+    return Series(finals, curves, known, pairs=_pairs_of_groups(given))
+
+
+def _pairs_of_groups(given: Sequence[tuple[str, str]]) -> dict[str, int]:
+    """Return each group's training pairs, from the (group, `pairs`) of each row of a runs table."""
+    pairs: dict[str, int] = {}
+    for group, cell in given:
+        if cell and (number := _as_number(cell)) is None:
+            raise InputError(f"The pairs of the group {group} are {cell!r}. Give a number, such as 44000.")
+        if cell and number and pairs.setdefault(group, number) != number:
+            raise InputError(f"The runs of the group {group} have different pairs. A group is one size.")
+    return pairs
+
+
+def _as_number(text: str) -> int | None:
+    """Read 44000, 44k or 1.1M."""
+    found = re.fullmatch(r"(?i)(\d+(?:\.\d+)?) ?([kmb]?)", text.strip())
+    return round(float(found[1]) * 1000 ** ["", "k", "m", "b"].index(found[2].lower())) if found else None

@@ -34,7 +34,7 @@ def load(model: str, language: str) -> System:
     return dataclasses.replace(systems.load(f"hf:google-t5/{model}", language), name=name_of(model, language))
 
 
-def judged(language: str, rules: str = "paper") -> pd.DataFrame:
+def judged(language: str, rules: str) -> pd.DataFrame:
     """Judge both models' recorded translations now. Returns a row an item, as `paradox.judge` does."""
     table, items = results.recorded(RECORD).set_index("source"), suite(language)
     names = [name_of(model, language) for model in MODELS]

@@ -27,7 +27,7 @@ def counts(rules: str = RULES) -> pd.DataFrame:
 
 def by_idiom(rules: str = RULES) -> pd.DataFrame:
     """Return the modulation of each system (columns) for each idiom (rows)."""
-    values = rates.by_cluster(counts(rules), ["system"]).query("condition == @rates.MODULATION")
+    values = rates.by_cluster(counts(rules), ["system"]).query("condition == 'modulation'")
     return values.pivot(index="cluster", columns="system", values="value")
 
 

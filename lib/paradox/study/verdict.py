@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from paradox.errors import InputError
 from paradox.scoring import rates
-from paradox.scoring.statistics import Estimate, contrast
+from paradox.scoring.statistics import DIFFERENCE, SHARE, Estimate, contrast
 from paradox.study.series import CONTEXTS, RUN, Series
 
 NOTICEABLE = 0.05  # the bar for a difference that cannot be negative
@@ -79,16 +80,32 @@ def claims(
 
     `labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`.
     """
+    if series.sizes is None:
+        raise InputError(
+            f"The claims need the order of the groups {', '.join(series.groups)} by training size. "
+            "Give the runs table a column pairs, with another number for each group, or names such as 44k."
+        )
     groups, failed, mean = judged_groups(series, first_rule), failing(series), series.mean
     largest, steps = groups[-1], list(itertools.pairwise(groups))
 
-    def part(what: str, values: pd.Series, weights: Mapping[str, float], bar: float = 0.0) -> Part:
+    def part(
+        what: str,
+        values: pd.Series,
+        weights: Mapping[str, float],
+        bar: float = 0.0,
+        limits: tuple[int, int] = DIFFERENCE,
+    ) -> Part:
         doubts = [f"{series.label(group)} fails the controls" for group in weights if group in failed]
         sizes = " less ".join(map(series.label, weights))
-        return Part(f"{what}, {sizes}", contrast(values.reset_index(), weights), bar, ", ".join(doubts))
+        return Part(
+            f"{what}, {sizes}",
+            contrast(values.reset_index(), weights).within(*limits),
+            bar,
+            ", ".join(doubts),
+        )
 
-    def within(what: str, values: pd.Series, bar: float = 0.0) -> Part:
-        return part(what, values, {largest: 1}, bar)
+    def within(what: str, values: pd.Series, bar: float = 0.0, limits: tuple[int, int] = DIFFERENCE) -> Part:
+        return part(what, values, {largest: 1}, bar, limits)
 
     def between(what: str, values: pd.Series, higher: str, lower: str) -> Part:
         return part(what, values, {higher: 1, lower: -1})
@@ -107,7 +124,7 @@ def claims(
         shift.append(between("share of errors", shares["target_error"].rename("value"), read[0], read[-1]))
         shift.append(between("share of rephrasings", shares["rephrasing"].rename("value"), read[-1], read[0]))
     return {
-        "distant": [within("inconsistent after S1′", 1 - mean(["s1_prime"]), NOTICEABLE)],
+        "distant": [within("inconsistent after S1′", 1 - mean(["s1_prime"]), NOTICEABLE, SHARE)],
         "s3": [within("S1′ less S3", mean(["s1_prime"]) - mean(["s3"]))],
         "data": [
             between(test, mean(conditions), more, less)
@@ -122,7 +139,7 @@ def claims(
         "phases": [within("peak less first checkpoint", rise), within("peak less last checkpoint", fall)],
         "literal": [between("literal", literal(less, more), less, more) for less, more in steps],
         "natural": [within("templates less natural", templated - natural)],
-        "unsupportive": [within("literal", literal(largest, data=["unsupportive"]), ALMOST_ALL)],
+        "unsupportive": [within("literal", literal(largest, data=["unsupportive"]), ALMOST_ALL, SHARE)],
         "rephrasing": shift,
     }
 

@@ -14,17 +14,13 @@ from paradox import languages
 from paradox.checks import is_text
 from paradox.errors import InputError
 from paradox.languages import Language
+from paradox.scoring import rules
 from paradox.text import outputs
 from paradox.text.files import read_json, read_table, write_json, write_lines, write_table
 
 FORMAT = 4  # 2 added the controls. 3 and 4 are for the suites with `_MORE_COLUMNS`, and others are still 2
-CONDITIONS = {
-    "systematicity": ("np", "vp", "s1_prime", "s3"),
-    "substitutivity": ("sentence", "synonym"),
-    "idioms": ("literal",),
-}
 FILES = ("source.txt", "suite.tsv", "language.json", "suite.json")
-TESTS = tuple(CONDITIONS)
+TESTS = tuple(name for name, test in rules.TESTS.items() if test.is_the_papers)
 DATA = ("synthetic", "semi_natural", "natural", "unsupportive")
 SOURCES = ["source", "variant", "third"]
 OWN = "own"  # the test, and the kind of data, of the user's own pairs
@@ -71,7 +67,7 @@ def synonym_items(place: Place, british: str, american: str, held_out: bool = Tr
     """Make the two items of one pair: for the whole sentence, and for the synonym."""
     return [
         Item("substitutivity", condition, *place, british, american, held_out=held_out)
-        for condition in CONDITIONS["substitutivity"]
+        for condition in rules.TESTS["substitutivity"].conditions
     ]
 
 
@@ -120,8 +116,8 @@ class Suite:
 
     @functools.cached_property
     def _hash(self) -> str:
-        rules = [getattr(self.language, key) for key in ("conjunction", "articles", "synonyms", "idioms")]
-        digest = hashlib.sha256(repr(rules).encode())
+        lists = [getattr(self.language, key) for key in ("conjunction", "articles", "synonyms", "idioms")]
+        digest = hashlib.sha256(repr(lists).encode())
         for item in zip(*(column.astype(str).tolist() for _, column in self.items.items()), strict=True):
             digest.update(("\t".join(item) + "\n").encode())
         return digest.hexdigest()[:16]

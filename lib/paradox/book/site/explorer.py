@@ -8,17 +8,24 @@ from typing import Any
 import pandas as pd
 
 from paradox import evaluation, languages, suites
-from paradox.evaluation.report import evidence_of
 from paradox.figures import pages
 from paradox.figures.labels import label
-from paradox.languages import Language
-from paradox.scoring.rules import failed, literal_keyword
+from paradox.scoring.rules import judge
 from paradox.study import reference, results
-from paradox.suites.suite import TESTS, Suite
+from paradox.suites.suite import TESTS, Item, Suite
 from paradox.systems.model import RUN_ON
 from paradox.systems.system import System
 
-_COLUMNS = ["condition", "word", "source", "variant", "translation", "variant_translation", "verdict"]
+_COLUMNS = [
+    "condition",
+    "word",
+    "source",
+    "variant",
+    "translation",
+    "variant_translation",
+    "verdict",
+    "reason",
+]
 
 
 def fragment(systems: Sequence[System], language: str) -> str:
@@ -30,6 +37,13 @@ def fragment(systems: Sequence[System], language: str) -> str:
     models += [_model(f"{name} (recorded)", reference.recorded(name), german) for name in reference.MODELS]
     dutch = languages.load("nl")
     course = results.recorded("study-examples").query("data == 'synthetic'")
+    course = course.reindex(columns=[*Item._fields, "step", "translation"], fill_value="").assign(
+        test="idioms"
+    )
+    by_step = [
+        judge(rows, dict(zip(rows["source"], rows["translation"], strict=True)), dutch, "audited")
+        for _, rows in course.groupby("step")
+    ]
     tests = {"systematicity": ["s1_prime", "s3", "np", "vp"], "substitutivity": ["sentence", "synonym"]}
     return pages.render(
         "explorer",
@@ -38,7 +52,7 @@ def fragment(systems: Sequence[System], language: str) -> str:
         watched=results.signature("study-examples")["model"],
         data={
             "models": models,
-            "course": _items(course[["step", "word", "source", "translation", "verdict"]], dutch),
+            "course": _items(pd.concat(by_step)[["step", *_COLUMNS[1:]]]),
             "glosses": {each.code: each.glosses for each in (dutch, suite.language, german[0].language)},
         },
     )
@@ -52,16 +66,15 @@ def _thinned(suite: Suite) -> Suite:
 
 
 def _model(name: str, system: System, tested: Sequence[Suite]) -> dict[str, Any]:
-    items = pd.concat([evaluation.run(system, suite).items for suite in tested], ignore_index=True)
-    language = tested[0].language
-    reasons = [evidence_of(item, language, ()) for item in items.itertuples()]
-    items = items[_COLUMNS].assign(reason=reasons)
-    items["reason"] = items["reason"].where(failed(items) & (items["variant"] != ""), "")
-    return {"name": name, "language": language.code, "items": _items(items, language)}
+    items = pd.concat([evaluation.run(system, suite, "audited").items for suite in tested], ignore_index=True)
+    return {"name": name, "language": tested[0].language.code, "items": _items(items[_COLUMNS])}
 
 
-def _items(items: pd.DataFrame, language: Language) -> list[dict[str, Any]]:
+def _items(items: pd.DataFrame) -> list[dict[str, Any]]:
+    """The `reason` of a literal translation is its keyword."""
+    is_literal = ((items["variant"] == "") & (items["verdict"] == 1)).fillna(False).astype(bool)
+    items = items.assign(
+        keyword=items["reason"].where(is_literal, ""), reason=items["reason"].mask(is_literal, "")
+    )
     rows: list[dict[str, Any]] = items.astype(object).where(items.notna(), None).to_dict("records")
-    for row in rows:
-        row["keyword"] = literal_keyword(row["translation"], language.idioms.get(row["word"], [])) or ""
     return rows

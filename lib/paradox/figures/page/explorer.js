@@ -20,13 +20,17 @@ function glossed(source, marked, language) {
 }
 
 function ofIdiom(each, language) {
-  const verdict = each.verdict ? `Literal: it has the keyword “${each.keyword}”.` : "No keyword, so not literal. That does not make it right.";
+  const verdict = {
+    1: `Literal: it has the keyword “${each.keyword}”.`,
+    0: "Not word for word. That does not make it right.",
+    null: `Left out. ${each.reason}`,
+  }[each.verdict];
   return [glossed(highlighted(each.source, each.word), holding(each.translation, each.keyword), language), element("p", "", verdict)];
 }
 
 function ofPair(each, language) {
   const sources = differences(each.source, each.variant);
-  const verdict = { 1: "Consistent.", 0: "Inconsistent.", null: "Left out: the rule cannot judge this pair." }[each.verdict];
+  const verdict = { 1: "Consistent.", 0: "Inconsistent.", null: "Left out." }[each.verdict];
   const sides = marks(each.translation, each.variant_translation);
   return [...sides.map((side, n) => glossed(sources[n], side, language)), element("p", "", `${verdict} ${COMPARED[each.condition]} ${each.reason}`)];
 }

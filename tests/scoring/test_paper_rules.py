@@ -1,11 +1,23 @@
+"""The paper's rules."""
+
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk import edit_distance
 
-from paradox.scoring import rules
+from paradox.scoring import paper, rules
+from paradox.suites.suite import Item, item_table
 
 FIRST = "De boer ziet de koning , en"
+
+
+def verdict(condition, translations, language, word="", reference=""):
+    test = next(name for name, each in rules.TESTS.items() if condition in each.conditions)
+    sources = ["a", "b", "c"][: len(translations)]
+    items = item_table([Item(test, condition, "synthetic", "1", word, 1, *sources, reference=reference)])
+    found = rules.judge(items, dict(zip(sources, translations, strict=True)), language, "paper")["verdict"][0]
+    return None if pd.isna(found) else bool(found)
 
 
 @pytest.mark.parametrize(
@@ -23,13 +35,13 @@ FIRST = "De boer ziet de koning , en"
     ],
 )
 def test_noun_replacement(dutch, variant, consistent):
-    assert rules.verdict("np", ["De boer die eet ziet de koning .", variant], dutch) is consistent
+    assert verdict("np", ["De boer die eet ziet de koning .", variant], dutch) is consistent
 
 
 @given(*[st.lists(st.sampled_from(["man", "ziet", "hond"]), max_size=4)] * 2)
 def test_the_distance_is_nltks(dutch, first, second):
     expected = edit_distance(first, second) == 1
-    assert rules.one_word_differs(" ".join(first), " ".join(second), dutch) == expected
+    assert paper.one_word_differs(" ".join(first), " ".join(second), dutch) == expected
 
 
 @pytest.mark.parametrize(
@@ -44,7 +56,7 @@ def test_the_distance_is_nltks(dutch, first, second):
     ],
 )
 def test_second_conjunct(dutch, translation, conjunct):
-    assert rules.second_conjunct(translation, dutch) == conjunct
+    assert paper.second_conjunct(translation, dutch) == conjunct
 
 
 @pytest.mark.parametrize(
@@ -56,7 +68,7 @@ def test_second_conjunct(dutch, translation, conjunct):
     ],
 )
 def test_a_triple_counts_only_if_all_three_split(dutch, variant, third, expected):
-    assert rules.verdict("s1_prime", [f"{FIRST} de hond eet .", variant, third], dutch) is expected
+    assert verdict("s1_prime", [f"{FIRST} de hond eet .", variant, third], dutch) is expected
 
 
 @pytest.mark.parametrize(
@@ -68,13 +80,13 @@ def test_a_triple_counts_only_if_all_three_split(dutch, variant, third, expected
     ],
 )
 def test_synonym_span(dutch, translation, span):
-    assert rules.synonym_span(translation, dutch.synonyms["veterinary surgeon"]) == span
+    assert paper.synonym_span(translation, dutch.synonyms["veterinary surgeon"]) == span
 
 
 def test_a_synonym_can_hold_while_its_sentence_moves(dutch):
     pair = ["De koning eet een donut .", "De vorst eet een donut ."]
-    assert rules.verdict("sentence", pair, dutch, "doughnut") is False
-    assert rules.verdict("synonym", pair, dutch, "doughnut") is True
+    assert verdict("sentence", pair, dutch, "doughnut") is False
+    assert verdict("synonym", pair, dutch, "doughnut") is True
 
 
 @pytest.mark.parametrize(
@@ -87,11 +99,8 @@ def test_a_synonym_can_hold_while_its_sentence_moves(dutch):
     ],
 )
 def test_literal(dutch, translation, reference, literal):
-    assert rules.verdict("literal", [translation], dutch, "once in a while", reference) is literal
+    assert verdict("literal", [translation], dutch, "once in a while", reference) is literal
 
 
 def test_a_reference_with_a_ligature_is_literal_too(dutch):
-    assert (
-        rules.verdict("literal", ["Af en toe ."], dutch, "once in a while", "Van t\u0133d tot t\u0133d.")
-        is None
-    )
+    assert verdict("literal", ["Af en toe ."], dutch, "once in a while", "Van t\u0133d tot t\u0133d.") is None

@@ -1,0 +1,142 @@
+"""The audited rule for an idiom: is it rendered word for word, left in English, dropped, or none of these?"""
+
+import functools
+import itertools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from paradox.languages import renderings
+from paradox.scoring.base import Verdict
+from paradox.scoring.output import Output, is_copy
+from paradox.scoring.pairs import NO_CONTENT
+from paradox.text.idioms import idiom_pattern
+from paradox.text.sentences import unescape, words
+from paradox.text.words import LETTER, UNKNOWN, any_of, folded, length, phrase_pattern
+
+LONGEST_ENDING = 2  # letters: hart-en, but not tijd-ens
+COMPOUNDING = 7  # letters; so long a keyword is in a compound, such as eindanalyse, and not there by chance
+NEARBY, FARTHEST = 15, 60  # characters from where the idiom is expected
+LOST_SHARE = 0.6  # of the idiom's length. A translation that is shorter by so much has dropped it
+LISTED_LENGTH = 1.1  # of Dutch, German and French, as a share of the English
+_LONG_ENDINGS = ("az", "et", "eu", "fi", "hu", "ka", "kk", "kn", "ko", "ml", "mn", "ta", "te", "tr", "uz")
+_ATTACHED_ARTICLES = ("ar", "he")
+_QUOTATION = re.compile('["“”„«»「『](.*)["“”«»」』]')
+_SMALL_WORDS = {"a", "at", "by", "in", "of", "on", "out", "the", "to", "with", "your"}
+
+OTHER = Verdict(False, "", "other")
+DROPPED = Verdict(None, "The translation has nothing for the idiom.", "dropped")
+UNTRANSLATED = Verdict(None, "The idiom is left in English.", "untranslated")
+
+
+class Signs(NamedTuple):
+    """What to look for in the translation of one idiom."""
+
+    idiom: re.Pattern[str]  # in the source
+    literal: regex.Pattern[str]
+    accepted: regex.Pattern[str] | None
+    english: regex.Pattern[str] | None
+
+
+@functools.lru_cache(1024)
+def keyword_pattern(keywords: tuple[str, ...], language: str) -> regex.Pattern[str]:
+    """Return a pattern for a keyword in folded text: as a word, inflected, or if long in a compound."""
+    patterns = []
+    for keyword in keywords:
+        before, after = "", f"{LETTER}{{0,{LONGEST_ENDING}}}"
+        if len(keyword) >= COMPOUNDING:
+            before = after = f"{LETTER}*"
+        elif language in _LONG_ENDINGS:
+            after = f"{LETTER}*"
+        elif language in _ATTACHED_ARTICLES:
+            before = f"{LETTER}{{0,3}}"
+        patterns.append(phrase_pattern(folded(keyword, language), before, after))
+    return regex.compile("(?V1)" + "|".join(patterns))
+
+
+def find_keyword(translation: str, keywords: Sequence[str], language: str) -> str | None:
+    """Return the first word of the translation that is one of the keywords, or None."""
+    found = keyword_pattern(tuple(keywords), language).search(folded(unescape(translation), language))
+    return found[0] if found else None
+
+
+def nothing_shown(source: str, output: Output) -> Verdict | None:
+    """Return why a sentence's translation says nothing about any keyword, or None if it does."""
+    if source in output.without_content:
+        is_english = is_copy(source, output.translations[source])
+        return Verdict(None, NO_CONTENT, "untranslated" if is_english else "dropped")
+    return None
+
+
+def rendering(idiom: str, source: str, translation: str, output: Output) -> Verdict:
+    """Judge how a translation renders the idiom in its source."""
+    code, keywords = output.language.code, tuple(output.language.idioms[idiom])
+    accepted = output.language.english.get(idiom, {}).get("accepted", "")
+    signs, translation = _signs(idiom, keywords, accepted, code), unescape(translation)
+    english, quoted = _QUOTATION.search(source), _QUOTATION.search(translation)
+    # Where the idiom is quoted, all else is its frame.
+    if english and quoted and _place(signs.idiom, english[1]):
+        source, translation = english[1], quoted[1].strip()
+    usual_length = LISTED_LENGTH if renderings.is_listed(code) else output.usual_length
+    return _outcome(signs, source, translation, code, usual_length)
+
+
+@functools.lru_cache(2**12)
+def _outcome(signs: Signs, source: str, translation: str, language: str, usual_length: float) -> Verdict:
+    text = folded(translation, language)
+    start, end = _place(signs.idiom, source) or (0, len(source))
+    expected = (start + end) / 2 / len(source) * len(text)
+
+    def distance(found: regex.Match[str]) -> float:
+        return max(found.start() - expected, expected - found.end(), 0)
+
+    accepted = list(signs.accepted.finditer(text)) if signs.accepted else []
+    literal = [
+        found
+        for found in signs.literal.finditer(text)
+        if not any(each.start() <= found.start() < each.end() for each in accepted)
+    ]
+    keyword = min(literal, key=distance, default=None)
+    if signs.english and signs.english.search(text):
+        return UNTRANSLATED
+    if accepted:  # a keyword that is clearly further off belongs to the frame
+        reach = min(map(distance, accepted)) + NEARBY
+    elif length(translation) > length(source) * 2 / 3:
+        reach = FARTHEST
+    else:  # some other part is lost, so the idiom may be anywhere
+        reach = len(text)
+    if keyword and distance(keyword) <= reach:
+        return Verdict(True, keyword[0], "literal")
+    if accepted:
+        return OTHER
+    is_short = length(translation) <= usual_length * (len(source) - LOST_SHARE * (end - start))
+    return DROPPED if is_short or UNKNOWN.search(translation) else OTHER
+
+
+@functools.lru_cache(2**12)
+def _place(idiom: re.Pattern[str], source: str) -> tuple[int, int] | None:
+    """Return where the idiom starts and ends in an English sentence."""
+    found = idiom.search(re.sub(r"[\W_]", " ", source.lower()))
+    return found.span() if found else None
+
+
+@functools.cache
+def _signs(idiom: str, keywords: tuple[str, ...], accepted: str, language: str) -> Signs:
+    listed = renderings.of(idiom, language)
+    if listed and {each.casefold() for each in keywords} == listed.replaces:
+        literal, phrases = renderings.pattern(listed.literal), listed.literal
+    else:
+        literal, phrases = keyword_pattern(keywords, language), keywords
+    right = [*(listed.accepted if listed else ()), *filter(None, map(str.strip, re.split("[,;|]", accepted)))]
+    # Two of the idiom's words in a row are English, unless they are a word-for-word rendering too.
+    own = words(idiom)
+    twos = [f"{a} {b}" for a, b in itertools.pairwise(own) if not {a, b} <= _SMALL_WORDS]
+    english = tuple(two for two in twos if two not in phrases)
+    return Signs(
+        idiom_pattern(idiom, regular=True),
+        literal,
+        renderings.pattern([folded(each, language) for each in right]) if right else None,
+        any_of(english) if english else None,
+    )

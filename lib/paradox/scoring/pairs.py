@@ -1,0 +1,42 @@
+"""What the audited rules ask of any pair: an item that shows nothing never counts as a success."""
+
+from typing import Any
+
+from paradox.scoring.base import CONSISTENT, INCONSISTENT, Rule, Verdict
+from paradox.scoring.output import Output, is_copy
+from paradox.text.words import UNKNOWN, tokens
+
+LONGEST_NAME = 3  # words. So short a line may be the same in both languages
+NO_CONTENT = "A translation is empty, generic or untranslated."
+ONLY_UNKNOWN = Verdict(None, "The translations agree, but in an unknown-word mark.")
+
+
+def judged(item: Any, output: Output, rule: Rule) -> Verdict:
+    """Judge a pair by `rule`, if there is anything to compare."""
+    source, variant = item.source, item.variant
+    if source == variant:
+        return Verdict(None, "The two sources are the same.")
+    if source in output.without_content or variant in output.without_content:
+        if len(source.split()) <= LONGEST_NAME and is_copy(source, output.translations[source]):
+            return Verdict(None, "The translation is its source, which may be a name.")
+        return Verdict(False, NO_CONTENT)
+    return rule(item, output)
+
+
+def agree(first: str, second: str) -> Verdict:
+    """Judge whether two texts are equal, however they are tokenised."""
+    is_equal = first == second
+    # Tokenising is slow, and can only remove spaces and escapes.
+    if not is_equal and ("&" in first + second or "".join(first.split()) == "".join(second.split())):
+        is_equal = tokens(first) == tokens(second)
+    if not is_equal:
+        return INCONSISTENT
+    return ONLY_UNKNOWN if UNKNOWN.search(first) else CONSISTENT
+
+
+def same(item: Any, output: Output) -> Verdict:
+    """Judge whether the two translations are equal."""
+    verdict = agree(output.translations[item.source], output.translations[item.variant])
+    if verdict.value and output.lacks_a_sentence(item.source):
+        return Verdict(None, "The translations lack a sentence, which may be the one that changed.")
+    return verdict

@@ -1,0 +1,79 @@
+"""Substitutivity: when a word becomes its synonym, does the translation stay?"""
+
+import functools
+from typing import Any
+
+import regex
+
+from paradox.scoring import pairs, paper
+from paradox.scoring.base import CONSISTENT, Test, Verdict
+from paradox.scoring.output import Output
+from paradox.text.sentences import unescape, words
+from paradox.text.words import LETTER, UNKNOWN, folded, phrase_pattern, tokens
+
+INSIDE_WORDS_FROM = 5  # letters. A shorter form must start its word
+_ENDING = rf"{LETTER}*(?: ?' ?s\b)?"  # as in pyjama's
+
+
+def by_paper(item: Any, output: Output) -> Verdict:
+    whole = paper.same(item, output)
+    if item.condition == "sentence" or whole.value:
+        return whole
+    forms = output.language.synonyms[item.word]
+    first, second = (paper.synonym_span(output.moses(each), forms) for each in (item.source, item.variant))
+    if first == second:
+        return CONSISTENT
+    return _differs(*(span if " " not in span else "" for span in (first, second)))
+
+
+def audited(item: Any, output: Output) -> Verdict:
+    return pairs.judged(item, output, pairs.same if item.condition == "sentence" else _same_synonym)
+
+
+def _same_synonym(item: Any, output: Output) -> Verdict:
+    texts = output.translations[item.source], output.translations[item.variant]
+    forms, code = tuple(output.language.synonyms[item.word]), output.language.code
+    first, second = (_renderings(text, forms, code) for text in texts)
+    if not first and not second:  # it may be left in English
+        english = (item.word, *sorted(set(words(item.variant)) - set(words(item.source)) - {"a", "an"}))
+        first, second = (_renderings(text, english, code) for text in texts)
+    if not first and not second:
+        return Verdict(None, "Neither translation has a known word for the synonym.")
+    return CONSISTENT if first == second else _differs(", ".join(first), ", ".join(second))
+
+
+def _renderings(translation: str, forms: tuple[str, ...], language: str) -> list[str]:
+    """Return the different words that hold the first of the `forms` to occur at all."""
+    text = folded(unescape(translation), language)
+    for start, pattern in _patterns(forms, language):
+        if start in text and (found := pattern.findall(text)):
+            return sorted({" ".join(tokens(each)).replace(" ' ", "'") for each in found})
+    return []
+
+
+@functools.lru_cache(1024)
+def _patterns(forms: tuple[str, ...], language: str) -> list[tuple[str, regex.Pattern[str]]]:
+    """Return each form's first token, which is quick to look for, and its pattern."""
+    found = []
+    for form in (folded(form, language) for form in forms if not UNKNOWN.search(form)):
+        before = f"{LETTER}*" if len(form) >= INSIDE_WORDS_FROM else ""
+        found.append((tokens(form)[0], regex.compile("(?V1)" + phrase_pattern(form, before, _ENDING))))
+    return found
+
+
+def _differs(first: str, second: str) -> Verdict:
+    shown = [f"“{span}”" if span else "no known form" for span in (first, second)]
+    return Verdict(False, f"The synonym: {shown[0]} against {shown[1]}")
+
+
+TEST = Test(
+    name="substitutivity",
+    title="Substitutivity",
+    measure="consistency: higher is steadier",
+    conditions=("sentence", "synonym"),
+    paper=by_paper,
+    audited=audited,
+    cluster="word",
+    cell=("template", "word"),
+    is_the_papers=True,
+)

@@ -1,0 +1,85 @@
+"""Words, case and length in any script, by Unicode's properties."""
+
+import functools
+import itertools
+import re
+
+import regex
+
+from paradox.text.sentences import normalise, unescape
+
+# These scripts have no spaces, so each of their characters stands alone.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+LETTER = rf"[\w--[{_UNSPACED}]]"  # of a word between spaces; `regex` counts marks and joiners in
+_TOKEN = regex.compile(rf"(?V1){LETTER}+|\S\p{{M}}*")
+_LATIN_TOKEN = re.compile(r"\w+|\S")  # the same for Latin-1, and three times as fast
+_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}\W*(?=\w|$)")
+_WIDE = regex.compile(r"[\p{East_Asian_Width=Wide}\p{East_Asian_Width=Fullwidth}]")
+_DOTLESS_I = ("tr", "az", "crh", "gag")  # where the capital of ı is I, and that of i is İ
+_ANY_LETTER = re.compile(r"[^\W_]")
+# What fairseq, BERT, SentencePiece, OpenNMT and Nematus write for a word that they lack.
+UNKNOWN = re.compile(r"[<\[｟] ?(?i:unk(?:nown)?) ?[>\]｠]|\bUNK\b|@@UNKNOWN@@|[⁇\ufffd]")
+
+
+def tokens(text: str) -> list[str]:
+    """Cut into words and single marks. Text that Moses has tokenised gives the same."""
+    if text.isascii() or (text.isprintable() and max(text) <= "ÿ"):
+        return _LATIN_TOKEN.findall(unescape(text))
+    return _TOKEN.findall(normalise(unescape(text)))
+
+
+def is_word(token: str) -> bool:
+    """Whether a token is no punctuation."""
+    return token[0].isalnum()
+
+
+def is_unspaced(token: str) -> bool:
+    """Whether it is a character of a script without spaces."""
+    return not token.isascii() and bool(regex.match(f"[{_UNSPACED}]", token))
+
+
+def is_empty(text: str) -> bool:
+    """Whether it has no letter or digit."""
+    return not _ANY_LETTER.search(text)
+
+
+def folded(text: str, language: str) -> str:
+    """Remove case, as the language does."""
+    if language in _DOTLESS_I:
+        text = text.replace("I", "ı").replace("İ", "i")
+    return text.casefold()
+
+
+def length(text: str) -> int:
+    """Count characters. A wide one, as in Chinese, says about as much as three letters."""
+    if text.isascii() or max(text) <= "ÿ":
+        return len(text)
+    return len(text) + 2 * len(_WIDE.findall(text))
+
+
+def ends_early(text: str, sentences: int) -> bool:
+    """Whether it closes with a full stop or its like, after fewer than so many sentences."""
+    ends = list(_SENTENCE_END.finditer(text))
+    return 0 < len(ends) < sentences and ends[-1].end() == len(text)
+
+
+def phrase_pattern(phrase: str, before: str = "", after: str = "") -> str:
+    """Return a pattern for `regex` that finds whole words, with any spacing around their punctuation.
+
+    `before` and `after` are patterns for what the first and last word may have attached.
+    """
+    parts = tokens(phrase)
+    body = regex.escape(parts[0])
+    for last, this in itertools.pairwise(parts):
+        is_gap = is_word(last) and is_word(this) and not (is_unspaced(last) or is_unspaced(this))
+        body += (r"[\s-]+" if is_gap else r"\s*") + regex.escape(this)
+    start = "" if is_unspaced(parts[0]) else f"(?<!{LETTER}){before}"
+    end = "" if is_unspaced(parts[-1]) else f"{after}(?!{LETTER})"
+    return start + body + end
+
+
+@functools.lru_cache(1024)
+def any_of(phrases: tuple[str, ...]) -> regex.Pattern[str]:
+    """Return a pattern that finds the longest of these phrases, in any case."""
+    longest_first = sorted(phrases, key=len, reverse=True)
+    return regex.compile("(?iV1)" + "|".join(map(phrase_pattern, longest_first)))
