@@ -62,7 +62,7 @@ def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         [{vocabulary.setdefault(word[:6], len(vocabulary)) for word in words(pair[side])} for pair in pairs]
         for side in (0, 1)
     ]
-    source, target = (_incidence(side, len(vocabulary)) for side in sides)  # (pairs, words) each
+    source, target = (incidence(side, len(vocabulary)) for side in sides)  # (pairs, words) each
     together = (source.T @ target).tocoo()  # (source words, target words)
     dice = 2 * together.data / (source.sum(0)[together.row] + target.sum(0)[together.col])
     together.data = ((together.data >= 3) & (dice >= 0.1)).astype(np.float32)
@@ -71,7 +71,8 @@ def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
     return np.minimum(_covered(source, target @ dictionary.T), _covered(target, source @ dictionary))
 
 
-def _incidence(rows: list[set[int]], width: int) -> sparse.csr_array:
+def incidence(rows: list[set[int]], width: int) -> sparse.csr_array:
+    """Return the matrix (rows, width) with a 1 wherever a row has that number."""
     columns = np.fromiter((column for row in rows for column in row), dtype=np.int32)
     starts = np.cumsum([0, *map(len, rows)])
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(rows), width))

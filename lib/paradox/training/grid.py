@@ -36,6 +36,9 @@ def train_grid(
 ) -> Path:
     """Train each size with each seed. Returns the runs table, which lists every finished run in `out`."""
     run.require_fairseq()
+    submitting = slurm and shutil.which("sbatch")
+    if not submitting:  # a refusal must not wait for the corpus
+        run.count_processes(recipe, processes, device)
     outputs.claim(out, TABLES, _has_older_tables(out))
     for folder in (out / f"{size}-seed{seed}" for size in sizes for seed in seeds):
         is_used = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
@@ -53,7 +56,7 @@ def train_grid(
         for size, data in folders.items()
         for seed in dict.fromkeys(seeds)
     ]
-    if slurm and shutil.which("sbatch"):
+    if submitting:
         _submit(jobs, out / "slurm")
     else:
         if slurm:

@@ -73,17 +73,9 @@ def train(
     processes: int | None = 1,
     device: str = "auto",
 ) -> RunFolder:
-    """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change.
-
-    Without a number of `processes`, the paper's recipe takes one for each GPU, and a small one just one.
-    """
+    """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change."""
     require_fairseq()
-    gpus = _gpus() if device != "cpu" and (recipe.by_epoch or device == "cuda") else 0
-    if device == "cuda" and not gpus:
-        raise ToolError(
-            "PyTorch finds no GPU that works. Install a build for it, or train with --device cpu."
-        )
-    processes = processes or (max(1, gpus) if recipe.by_epoch else 1)
+    processes = count_processes(recipe, processes, device)
     run = RunFolder(folder)
     with sole_use(folder):
         settings = _claim(run, data, recipe, seed)
@@ -119,10 +111,30 @@ def _claim(run: RunFolder, data: Path, recipe: Recipe, seed: int) -> dict[str, A
     return settings
 
 
+def count_processes(recipe: Recipe, wanted: int | None, device: str) -> int:
+    """Return how many processes share a run, and refuse what this machine's GPUs cannot do.
+
+    Unless a number is `wanted`, the paper's recipe takes one for each GPU, and a small one just one.
+    """
+    if not recipe.by_epoch:
+        wanted = wanted or 1
+    if device == "cpu" or (device == "auto" and wanted == 1):
+        return wanted or 1
+    gpus = _gpus()
+    if device == "cuda" and not gpus:
+        raise ToolError(
+            "PyTorch finds no GPU that works. Install a build for it, or train with --device cpu."
+        )
+    if wanted and 0 < gpus < wanted:
+        raise InputError(
+            f"--processes {wanted} needs a GPU for each, and PyTorch finds {gpus}. "
+            "Ask for fewer, or train with --device cpu."
+        )
+    return wanted or gpus or 1
+
+
 def _gpus() -> int:
     """Count the GPUs that work, in another process, since PyTorch would hold its memory here."""
-    if not shutil.which("nvidia-smi"):
-        return 0
     program = (
         "import torch, paradox.cores; paradox.cores.torch_device('cuda'); print(torch.cuda.device_count())"
     )

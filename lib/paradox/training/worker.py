@@ -90,6 +90,8 @@ def train(
     # By itself fairseq skips an update that does not fit, and so can go on for ever.
     Trainer.train_step = functools.partialmethod(Trainer.train_step, raise_oom=True)
     gpu = torch_device(device) == "cuda"
+    # Even under --cpu, fairseq moves the gradient's norm to any GPU that it sees.
+    torch.cuda.is_available = lambda: gpu
     if recipe.bfloat16 and not gpu and bfloat16.available():
         bfloat16.use_bfloat16()
     if gpu and processes == 1 and not recipe.by_epoch:  # Transformer-base fills a GPU with one batch

@@ -1,0 +1,1 @@
+"""The locality loss: its tuning, its runs and their records."""
