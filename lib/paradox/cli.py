@@ -6,13 +6,13 @@ import importlib
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import metadata
 from typing import NoReturn
 
 from paradox.errors import GateFailed, InputError, ToolError
-from paradox.text.secrets import hide_secrets
 
 COMMANDS = (
     "book",
@@ -31,7 +31,10 @@ COMMANDS = (
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Its exit status is 1 where a tool failed, 2 for bad input, and 3 for a failed gate."""
-    options = parser().parse_args(arguments)
+    options, unknown = (top := parser()).parse_known_args(arguments)
+    if unknown:  # they may be the rest of a command that lacks its quotation marks, and hold a key
+        names = [name[0] if (name := re.match(r"--[\w-]+|-\w", word)) else "…" for word in unknown]
+        top.error(f"unrecognized arguments: {' '.join(names)}")
     gc.set_threshold(100_000)  # a suite is millions of small objects, with no cycles to collect
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the terminal lacks
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -62,7 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {hide_secrets(message)}. See `{self.prog} --help`.\n")
+        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
 
 
 def parser() -> argparse.ArgumentParser:

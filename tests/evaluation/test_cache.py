@@ -1,6 +1,10 @@
 import dataclasses
+import hashlib
+import json
 import shutil
+import sqlite3
 import types
+from contextlib import closing
 
 import pytest
 
@@ -42,6 +46,38 @@ def test_two_commands_under_one_key_are_kept_apart():
     assert cache.translate(systems.load("cmd:tr a c"), ["a"], "key") == ["c"]
 
 
+def stored_by_the_first_release(folder, identity, rows):
+    name = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+    (folder / "translations-1").mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(folder / f"translations-1/{name}.sqlite")) as database, database:
+        database.execute("CREATE TABLE translations (source TEXT PRIMARY KEY, translation TEXT)")
+        database.executemany("INSERT INTO translations VALUES (?, ?)", rows)
+
+
+def test_a_cache_of_the_first_release_serves_but_for_lines_in_which_it_blanked_a_word(folder, server):
+    identity = [{"kind": "cmd", "command": "tr a-z A-Z"}, "cmd:tr a-z A-Z", "key"]
+    stored_by_the_first_release(folder, identity, [("a", "stored"), ("b", "de [hidden]")])
+    assert cache.translate(systems.load("cmd:tr a-z A-Z"), ["a", "b"], "key") == ["stored", "B"]
+
+    address = f"http://127.0.0.1:{server.server_port}/v1/"
+    settings = {"kind": "openai", "model": "m", "endpoint": address, "prompt": "{}", "temperature": 0}
+    stored_by_the_first_release(folder, [settings, "openai:m", "key"], [("a", "stored")])
+    assert cache.translate(systems.load("openai:m", prompt="{}", workers=9), ["a"], "key") == ["stored"]
+
+    desk = systems.load("desk-small")
+    names = ["engine", "language", "weights_sha256", "other_files_sha256", "precision", "beam", "device"]
+    settings = {name: desk.settings[name] for name in names} | {"kind": "ct2", "decoding": 1}
+    stored_by_the_first_release(folder, [settings], [("a", "stored")])
+    assert cache.translate(desk, ["a"]) == ["stored"]
+
+
+def test_the_whole_reply_is_kept_and_the_translation_is_taken_from_it_once():
+    plain = systems.load(upper)
+    chat = dataclasses.replace(plain, from_reply=lambda reply, source: reply[1:] + source)
+    assert [cache.translate(chat, ["ab"], "key") for _ in range(2)] == [chat.translate(["ab"]), ["Bab"]]
+    assert cache.translate(plain, ["ab"], "key") == ["AB"]
+
+
 def test_an_interrupted_run_resumes():
     broken = [True]
 
@@ -64,8 +100,8 @@ def test_a_model_is_known_by_its_files_and_settings_and_not_by_its_name(tmp_path
         cache.translate(systems.load(f"ct2:{copy}", **options), ["I have a dog."])
         return len(calls)
 
-    calls, real = [], System.translate
-    monkeypatch.setattr(System, "translate", lambda self, texts: calls.append(texts) or real(self, texts))
+    calls, real = [], System.replies
+    monkeypatch.setattr(System, "replies", lambda self, texts: calls.append(texts) or real(self, texts))
     copy = shutil.copytree(systems.MODELS / "desk-full", tmp_path / "copy")
     cache.translate(systems.load("desk-full"), ["I have a dog."])
     assert [asked(), asked(beam=2), asked(beam=2)] == [0, 1, 0]

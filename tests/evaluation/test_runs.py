@@ -5,6 +5,8 @@ import json
 import pandas as pd
 import pytest
 import sacrebleu
+from hypothesis import given
+from hypothesis import strategies as st
 
 import paradox as api
 from paradox import InputError
@@ -65,10 +67,16 @@ def test_examples_are_read_as_people_save_them(text):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("system,beam\ndesk-small,wide", "line 2: beam must be a number"),
+        ("system,beam\ndesk-small,wide", "line 2: beam must be a whole number"),
         ("system,beam\ndesk-small,2.5", "line 2: beam must be a whole number"),
         ("system,temperature\ndesk-small,nan", "line 2: temperature must be"),
         ("system,max_tokens\ndesk-small,0", "line 2: max_tokens must be"),
+        *(
+            (f"system;step\ncmd:cat;{step}", "line 2: step must be")
+            for step in ("best", "0.500", "1,500k", "-1")
+        ),
+        ("system,pairs\ncmd:cat,44k pairs", "line 2: pairs must be"),
+        pytest.param("system\n" + "cmd:cat\n" * 2001, "the limit is 2,000", id="too many rows"),
         ("system,beam\ncmd:cat,2", "takes no beam"),
         ("system,prompt\ndesk-small,Say {}", "takes no prompt"),
         ("system,system_prompt\ndesk-small,Be brief", "takes no system_prompt"),
@@ -81,6 +89,24 @@ def test_examples_are_read_as_people_save_them(text):
 def test_a_bad_cell_is_refused(tmp_path, table, message):
     with pytest.raises(InputError, match=message):
         choose(tmp_path, table)
+
+
+@given(st.integers(0, 10**6))
+def test_steps_and_pairs_become_plain_numbers_however_they_are_written(tmp_path_factory, hundreds):
+    number, table = 100 * hundreds, tmp_path_factory.mktemp("runs") / "runs.csv"
+    cells = [f"{number:,}".replace(",", mark) for mark in ",. _'\xa0"]
+    cells += [f"{number}.0", f"{number:.8E}", f" {hundreds / 10}k", f"{hundreds / 10} K".replace(".", ",")]
+    cells += [f"{hundreds / 10**4:.4f}M"]
+    rows = [f"cmd:cat;{place};{cell};{cell}" for place, cell in enumerate(cells)]
+    table.write_text("\n".join(["system;name;step;pairs", *rows]), encoding="utf-8")
+    for _, columns in runs.choose([], table, "nl"):
+        assert columns == {"step": str(number), "pairs": str(number)}
+
+
+def test_a_group_or_seed_that_is_spelt_otherwise_is_the_same(tmp_path):
+    (tmp_path / "runs.csv").write_text("system,group,seed,step\ncmd:cat,full,1,\ncmd:rev, Full,1.0,")
+    first, second = (columns for _, columns in runs.choose([], tmp_path / "runs.csv", "nl"))
+    assert first == second == {"group": "full", "seed": "1", "step": ""}
 
 
 def test_two_rows_that_sample_are_two_samples_and_their_noise_is_warned(paradox, tmp_path):

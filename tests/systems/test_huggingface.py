@@ -1,8 +1,9 @@
-"""Tiny Marian, NLLB and M2M models, each taught two languages in the way that its documentation gives."""
+"""Tiny models in the layouts of public ones, each taught to translate as its documentation says."""
 
 import io
 import json
 import shutil
+import types
 
 import pytest
 import sentencepiece
@@ -36,14 +37,18 @@ def subwords(path):
     return [splitter.id_to_piece(i) for i in range(3, len(splitter))]
 
 
-def vocabulary(folder, pieces):
-    (folder / "vocab.json").write_text(json.dumps({piece: i for i, piece in enumerate(pieces)}))
-    return str(folder / "vocab.json")
+def vocabulary(folder, pieces, name="vocab.json"):
+    (folder / name).write_text(json.dumps({piece: i for i, piece in enumerate(pieces)}))
+    return str(folder / name)
 
 
-def marian(folder):
-    words = vocabulary(folder, ["</s>", "<unk>", *subwords(folder / "spm"), ">>nld<<", ">>deu<<", "<pad>"])
-    tokenizer = transformers.MarianTokenizer(str(folder / "spm"), str(folder / "spm"), words)
+def fine_tuned_marian(folder, separate_vocabs=False):
+    """Training moves the row of <pad>, from which its decoder starts."""
+    pieces = [*subwords(folder / "spm"), ">>nld<<", ">>deu<<"]
+    words = vocabulary(folder, ["</s>", "<unk>", *pieces, "<pad>"])
+    target = vocabulary(folder, ["</s>", "<unk>", *reversed(pieces), "<pad>"], "target.json")
+    files = [str(folder / "spm"), str(folder / "spm"), words, target if separate_vocabs else None]
+    tokenizer = transformers.MarianTokenizer(*files, separate_vocabs=separate_vocabs)
     pad = tokenizer.pad_token_id
     config = transformers.MarianConfig(
         vocab_size=pad + 1, pad_token_id=pad, decoder_start_token_id=pad, eos_token_id=0, **SHAPE
@@ -52,13 +57,26 @@ def marian(folder):
     return tokenizer, transformers.MarianMTModel(config), lambda language: f"{codes[language]} "
 
 
-def multilingual(tokenizer, codes, size):
+def marian(folder, separate_vocabs=False):
+    """As Marian itself trains it: the decoder starts from the zero vector, and never writes <pad>."""
+    tokenizer, network, choose = fine_tuned_marian(folder, separate_vocabs)
+    network.generation_config.bad_words_ids = [[tokenizer.pad_token_id]]
+    rows = torch.tensor([tokenizer.pad_token_id])
+    network.get_input_embeddings().weight.register_hook(lambda gradient: gradient.index_fill(0, rows, 0))
+    return tokenizer, network, choose
+
+
+def marian_with_separate_vocabs(folder):
+    return marian(folder, separate_vocabs=True)
+
+
+def multilingual(tokenizer, codes, size, family="M2M100", **settings):
     def choose(language):
         tokenizer.src_lang, tokenizer.tgt_lang = codes["en"], codes[language]
         return ""
 
-    config = transformers.M2M100Config(vocab_size=size, **SHAPE)
-    return tokenizer, transformers.M2M100ForConditionalGeneration(config), choose
+    config = getattr(transformers, f"{family}Config")(vocab_size=size, **SHAPE, **settings)
+    return tokenizer, getattr(transformers, f"{family}ForConditionalGeneration")(config), choose
 
 
 def m2m(folder):
@@ -75,14 +93,35 @@ def nllb(folder):
     return multilingual(tokenizer, {"en": "eng_Latn", "nl": "nld_Latn", "de": "deu_Latn"}, len(tokenizer))
 
 
-@pytest.fixture(scope="module", params=[marian, m2m, nllb])
-def model(request, tmp_path_factory):
+def mbart25(folder, kind="MBartTokenizer", **settings):
+    """The language's code ends the source, and starts the decoder."""
+    codes = {"en": "en_XX", "nl": "nl_XX", "de": "de_DE"}
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *subwords(folder / "spm"), *codes.values(), "<mask>"]
+    tokenizer = getattr(transformers, kind)(vocab=[(piece, -1.0) for piece in pieces])
+    return multilingual(tokenizer, codes, len(tokenizer), "MBart", normalize_before=True, **settings)
+
+
+def mbart50(folder):
+    """Its config.json names no `tokenizer_class`, so that the converter takes it for mBART-25."""
+    return mbart25(folder, "MBart50Tokenizer", decoder_start_token_id=2)
+
+
+def flan_t5(folder):
+    pieces = ["<pad>", "</s>", "<unk>", *subwords(folder / "spm")]
+    tokenizer = transformers.T5Tokenizer([(piece, -1.0) for piece in pieces], extra_ids=0)
+    shape = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2, "dropout_rate": 0}
+    own = {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False, "decoder_start_token_id": 0}
+    config = transformers.T5Config(vocab_size=len(tokenizer), **shape, **own)
+    return tokenizer, transformers.T5ForConditionalGeneration(config), lambda _: ""
+
+
+def taught(layout, tmp_path_factory, languages=TARGETS):
     torch.manual_seed(1)
-    tokenizer, network, choose = request.param(tmp_path_factory.mktemp("parts"))
+    tokenizer, network, choose = layout(tmp_path_factory.mktemp("parts"))
     batches = []
-    for language, targets in TARGETS.items():
+    for language in languages:
         tag = choose(language)
-        pairs = zip(ENGLISH, targets, strict=True)
+        pairs = zip(ENGLISH, TARGETS[language], strict=True)
         batches += [
             tokenizer([tag + each], text_target=[target], return_tensors="pt") for each, target in pairs
         ]
@@ -90,14 +129,17 @@ def model(request, tmp_path_factory):
     for _ in range(120):
         optimiser.zero_grad()
         sum(network(**batch).loss for batch in batches).backward()
-        if request.param is marian:  # whose start mark is the zero vector
-            network.get_input_embeddings().weight.grad[-1] = 0
         optimiser.step()
     folder = tmp_path_factory.mktemp("model")
-    if request.param is not marian:
+    if hasattr(tokenizer, "src_lang"):
         tokenizer.src_lang = tokenizer.tgt_lang  # so that English must be asked for
     tokenizer.save_pretrained(folder), network.save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="module", params=[marian, m2m, nllb, mbart25])
+def model(request, tmp_path_factory):
+    return taught(request.param, tmp_path_factory)
 
 
 @pytest.mark.parametrize("convert", [True, False])
@@ -142,6 +184,55 @@ def test_both_engines_give_the_same_probabilities(model, tmp_path):
     fast, plain = (huggingface.make("model", str(copy), Options(), convert) for convert in (True, False))
     right, wrong = plain.log_probabilities(pairs)
     assert fast.log_probabilities(pairs) == pytest.approx([right, wrong], abs=0.01) and 0 > right > -1 > wrong
+
+
+@pytest.mark.parametrize("layout", [fine_tuned_marian, marian_with_separate_vocabs, mbart50, flan_t5])
+def test_a_model_that_conversion_might_change_stays_the_same_model(layout, tmp_path_factory):
+    folder = str(taught(layout, tmp_path_factory, ["nl"]))
+    usual, plain = (huggingface.make("model", folder, Options(), convert) for convert in (True, False))
+    pairs = [(english, dutch) for english in ENGLISH for dutch in TARGETS["nl"]]
+    assert usual.translate(ENGLISH) == plain.translate(ENGLISH) == TARGETS["nl"]
+    assert usual.log_probabilities(pairs) == pytest.approx(plain.log_probabilities(pairs), abs=0.01)
+
+
+def test_a_copy_that_was_never_compared_is_not_trusted(model, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("PARADOX_CACHE", str(tmp_path))
+    name = f"hf:{as_on_the_hub(model, tmp_path)}"
+    systems.load(name, device="cpu")
+    [verdict] = tmp_path.glob("converted-1/*/compared.json")
+    verdict.unlink()
+    [listed] = verdict.parent.glob("*_vocabulary.json")
+    pieces = json.loads(listed.read_text())
+    listed.write_text(json.dumps([*pieces[:4], *reversed(pieces[4:40]), *pieces[40:]]))
+    system = systems.load(name, device="cpu")
+    assert system.translate(ENGLISH) == TARGETS["nl"] and "other probabilities" in caplog.text
+
+
+def test_opus_mt_is_known_by_its_own_tokeniser_files(tmp_path_factory, tmp_path):
+    from ctranslate2.converters import TransformersConverter
+
+    folder = taught(marian, tmp_path_factory, ["nl"])
+    files = ["source.spm", "target.spm", "vocab.json"]
+    TransformersConverter(str(folder), copy_files=files).convert(str(tmp_path), force=True)
+    for source in ("en", "eng", "gem", "mul"):
+        (tmp_path / "tokenizer_config.json").write_text(json.dumps({"source_lang": source}))
+        assert systems.load(f"ct2:{tmp_path}").translate(ENGLISH) == TARGETS["nl"]
+    for source in ("de", "deu"):
+        (folder / "tokenizer_config.json").write_text(json.dumps({"source_lang": source}))
+        with pytest.raises(InputError, match=f"translates from {source}"):
+            systems.load(f"hf:{folder}")
+
+
+def test_a_gated_model_is_said_to_be_so(monkeypatch):
+    import huggingface_hub
+
+    def refuse(*_):
+        response = types.SimpleNamespace(headers={}, request=None)
+        raise huggingface_hub.errors.GatedRepoError("401 Client Error.", response=response)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    with pytest.raises(InputError, match="is gated"):
+        systems.load("hf:owner/model")
 
 
 def test_it_does_so_too_once_converted_to_ctranslate2(model, tmp_path):

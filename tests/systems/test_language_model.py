@@ -144,6 +144,21 @@ def test_a_template_that_refuses_a_system_prompt_says_so(chat, tmp_path):
         systems.load(f"hf:{copy}", system_prompt="Be brief.")
 
 
+def test_a_template_that_takes_two_languages_gets_them_as_translategemmas_does(chat, tmp_path):
+    copy = shutil.copytree(chat, tmp_path / "copy")
+    user = (
+        "{% if each.content | length != 1 %}{{ raise_exception('Give one part') }}{% endif %}"
+        "{% set part = each.content[0] %}{% set names = {'en': 'English', 'nl': 'Dutch'} %}"
+        "{{ 'Translate this ' + names[part.source_lang_code] + ' ' + part.type + ' into ' "
+        "+ names[part.target_lang_code] + '. Answer with the translation alone.\\n\\n' + part.text }}"
+    )
+    content = f"{{% if each.role == 'user' %}}{user}{{% else %}}{{{{ each.content }}}}{{% endif %}}"
+    (copy / "chat_template.jinja").write_text(TEMPLATE.replace("{{ each.content }}", content))
+    assert systems.load(f"hf:{copy}", beam=1).translate(ENGLISH) == list(DUTCH.values())
+    with pytest.raises(InputError, match="refuses this conversation"):
+        systems.load(f"hf:{copy}", "de")
+
+
 @pytest.mark.parametrize("kind", [("bert", "BertForMaskedLM"), ("llama", "LlamaForSequenceClassification")])
 def test_a_network_that_writes_no_text_is_refused(chat, tmp_path, kind):
     copy = shutil.copytree(chat, tmp_path / "copy")

@@ -1,3 +1,7 @@
+import signal
+import subprocess
+import sys
+
 import pytest
 
 from paradox import InputError, ToolError, suites, systems
@@ -62,11 +66,41 @@ def test_a_command_gets_sentences_as_text(tmp_path):
     assert not (tmp_path / "made").exists()
 
 
+@pytest.mark.parametrize("command", ["cat; echo", r"cat; printf ' \r\n\n'", "head -c -1", "cat /dev/stdin"])
+def test_a_command_may_end_its_output_as_a_file_may(command):
+    english = [f"Sentence {n}." for n in range(20_000)]  # more than a pipe holds
+    assert systems.load(f"cmd:{command}").translate(english) == english
+
+
+@pytest.mark.parametrize(
+    "command", ["sleep 600", "cat; exec >&-; sleep 600", "while sleep .1; do printf .; done"]
+)
+def test_a_command_that_hangs_is_ended(command):
+    with pytest.raises(ToolError, match="--timeout"):
+        systems.load(f"cmd:{command}", timeout=1).translate(["One."])
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_all_that_a_command_started_ends_with_the_run(ending):
+    command = f"cmd:(trap '' TERM; echo started >&2; sleep 600) & sleep {600 if ending else 0.2}; cat"
+    program = "import signal, paradox; signal.signal(2, signal.default_int_handler); "
+    program += f"paradox.load_system({command!r}).translate(['One.'])"
+    run = subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE)
+    assert run.stderr.readline() == b"started\n"
+    if ending:
+        run.send_signal(ending)
+    run.communicate(timeout=60)  # its standard error closes only once every process that shares it is gone
+    assert (run.returncode == 0) == (ending is None)
+
+
 @pytest.mark.parametrize(
     ("system", "message"),
     [
         ("cmd:exit 3", "status 3"),
         ("cmd:head -n 1", "1 translations for 2 sentences"),
+        ("cmd:yes Enter a sentence:", "more lines than its 2 sentences"),
+        ("cmd:yes ''", "more lines than its 2 sentences"),
+        (r"cmd:yes | tr -d '\n'", "a line of over 100,000"),
         (r"cmd:printf 'a\n\351\n'", "line 2: .*UTF-8"),
         (lambda _: ["a", "b" * 100_001], "over 100,000 characters for sentence 2"),
         (lambda _: "ab", "returned a str"),

@@ -27,9 +27,16 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fast", action="store_true", help="run a model faster, less exactly")
     parser.add_argument("--prompt", metavar="TEXT", help="for hf: and openai:, with {} for the sentence")
     parser.add_argument(
+        "--workers", type=positive, default=4, metavar="N", help="requests in flight to a chat server (4)"
+    )
+    parser.add_argument(
+        "--timeout", type=positive, metavar="SECONDS", help="for a server's reply, or a command's next line"
+    )
+    parser.add_argument(
         "--trust-checkpoint", action="store_true", help="let a fairseq checkpoint run the code that it holds"
     )
 
 
 def settings(options: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("beam", "device", "prompt", "trust_checkpoint", "fast")}
+    names = ("beam", "device", "fast", "prompt", "workers", "timeout", "trust_checkpoint")
+    return {name: getattr(options, name) for name in names}

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,16 @@ from paradox.evaluation.running import named, run
 from paradox.suites.suite import Suite
 from paradox.systems.system import System
 from paradox.text.files import read_bytes
-from paradox.text.secrets import hide_secrets
 from paradox.text.tables import parse_sheet
 
 COLUMNS = ["system", "group", "seed", "step", "pairs"]
 SETTINGS = ["prompt", "system_prompt", "examples", "beam", "temperature", "max_tokens"]
 _OPTIONAL = ["name", *COLUMNS[1:], *SETTINGS]
-_WITH_THOUSANDS = re.compile(r"\d{1,3}([,.'_ \xa0\u202f]\d{3})+")  # as a spreadsheet shows a number
+MOST_ROWS = 2000
+_WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'’_ \xa0\u202f])\d{3}(\1\d{3})*")  # as a spreadsheet shows it
+# In 1,500k the comma may mark either thousands or decimals.
+_NUMBER = re.compile(r"(?![1-9]\d{0,2}[.,]\d{3} ?[km])(\d{1,15}(?:[.,]\d+)?(?:e\+?\d\d?)?) ?([km]?)")
+_TIMES = {"": 1, "k": 10**3, "m": 10**6}
 Run = tuple[System, dict[str, str]]  # with the columns that carry into its results
 
 
@@ -45,17 +49,20 @@ def choose(
     sheet = parse_sheet(read_bytes(table), table, ["system"], ragged=True, optional=_OPTIONAL)
     if sheet.empty:
         raise InputError(f"{table} has a header and no rows. Add a row for each system.")
+    if len(sheet) > MOST_ROWS:
+        raise InputError(f"{table} has {len(sheet):,} rows, and the limit is {MOST_ROWS:,}. Split it.")
+    for name in sheet.columns.intersection(["group", "seed"]):  # a label in other capitals is the same label
+        labels = sheet[name].str.strip().str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
+        sheet[name] = labels.groupby(labels.str.casefold()).transform("first")
     chosen, carried = [], []
     for line, row in sheet[[name for name in ("system", *_OPTIONAL) if name in sheet]].iterrows():
         try:
+            columns = {name: row[name].strip() for name in COLUMNS[1:] if name in row}
+            counts = {name: str(_whole(name, row[name])) for name in ("step", "pairs") if columns.get(name)}
+            carried.append(columns | counts)
             chosen.append(_load(row, table.parent, options))
         except InputError as error:
             raise InputError(f"{table}, line {line}: {error}") from None
-        columns = {name: row[name].strip() for name in COLUMNS[1:] if name in row}
-        for name in ("step", "pairs"):
-            if _WITH_THOUSANDS.fullmatch(columns.get(name, "")):
-                columns[name] = re.sub(r"\D", "", columns[name])
-        carried.append(columns)
     return list(zip(named(chosen, called), carried, strict=True))
 
 
@@ -64,11 +71,9 @@ def _load(row: pd.Series, folder: Path, options: dict[str, Any]) -> System:
     own = {name: _setting(name, row[name], folder) for name in SETTINGS if row.get(name, "").strip()}
     if own.get("temperature"):
         options = options | {"beam": 1}  # plain sampling, unless the row asks for a beam too
-    system = systems.load(_located(row["system"].strip(), folder), **(options | own))
+    system = systems.load(systems.located(given := row["system"].strip(), folder), **(options | own))
     systems.check_applied(system, [name for name in own if name in ("prompt", "beam")])
-    return dataclasses.replace(
-        system, name=row.get("name", "").strip() or hide_secrets(row["system"].strip())
-    )
+    return dataclasses.replace(system, name=row.get("name", "").strip() or systems.shown(given))
 
 
 def _setting(name: str, cell: str, folder: Path) -> Any:
@@ -77,20 +82,24 @@ def _setting(name: str, cell: str, folder: Path) -> Any:
         return cell.replace("\r\n", "\n").strip(" ").replace("\\n", "\n")  # a TSV has no easier line break
     if name == "examples":
         return folder / Path(cell.strip()).expanduser()
-    if name == "max_tokens" and _WITH_THOUSANDS.fullmatch(cell.strip()):
-        return int(re.sub(r"\D", "", cell))
+    if name != "temperature":
+        return _whole(name, cell)
     try:
-        number = float(cell.replace(",", "."))
+        return float(cell.replace(",", "."))
     except ValueError:
         raise InputError(f"{name} must be a number; found {cell!r}.") from None
-    return int(number) if number.is_integer() else number
 
 
-def _located(name: str, folder: Path) -> str:
-    """Start a relative path from the table's folder, so that a folder of runs can be moved."""
-    kind, _, target = name.partition(":")
-    path = folder / Path(target).expanduser() if kind in ("ct2", "fairseq", "hf") and target else None
-    return f"{kind}:{path}" if path and (kind != "hf" or path.is_dir()) else name
+def _whole(name: str, cell: str) -> int:
+    """Read a whole number as people write it: 12000, 12,000, 12000.0, 1.2E+04 or 12k."""
+    text = cell.strip().lower()
+    if _WITH_THOUSANDS.fullmatch(text):
+        return int(re.sub(r"\D", "", text))
+    if written := _NUMBER.fullmatch(text):
+        number = Decimal(written[1].replace(",", ".")) * _TIMES[written[2]]
+        if number == int(number):
+            return int(number)
+    raise InputError(f"{name} must be a whole number, such as 2, 12000 or 12k; found {cell!r}.")
 
 
 def evaluations(chosen: Sequence[Run], suite: Suite, rules: str, **options: Any) -> Iterator[Evaluation]:

@@ -21,6 +21,7 @@ from paradox.text.files import make_folder, read_table
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS, LONGEST_PAUSE = 30, 120
+LOCK_SECONDS = 6 * 3600  # to wait for another process that is fetching or making the same file
 _REMEDY = "Try again, or set PARADOX_MIRROR to a folder that holds the file as"
 
 
@@ -109,7 +110,7 @@ def _downloaded(location: str, url: str) -> Path:
     )
     make_folder((partial := folder / f"{location}.part").parent)
     try:
-        with FileLock(f"{partial}.lock"):
+        with FileLock(f"{partial}.lock", timeout=LOCK_SECONDS):
             return Path(store.fetch(location, downloader=functools.partial(_resume, partial)))
     except requests.RequestException as error:
         cause = "no connection, or it was interrupted"
@@ -119,13 +120,9 @@ def _downloaded(location: str, url: str) -> Path:
 
 
 def _resume(partial: Path, url: str, finished: str, _: object) -> None:
-    """Download for pooch, whose own downloader starts from the first byte at each attempt."""
+    """Download for pooch, whose own downloader sends no Range, and would start gigabytes anew."""
     have = partial.stat().st_size if partial.exists() else 0
-    headers = (
-        {"Range": f"bytes={have}-", "Accept-Encoding": "identity"}
-        if have
-        else {"Accept-Encoding": "identity"}
-    )
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
     with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
         if response.status_code == 416:  # what is here is no start of that file
             partial.unlink()

@@ -1,4 +1,7 @@
-"""The cache of what took long to compute from a sentence: its translation, or its parse."""
+"""The cache of what took long to compute from a sentence: its translation, or its parse.
+
+`diskcache` does not serve: it cannot read the caches that users have, and it unpickles what it finds.
+"""
 
 import logging
 import sqlite3

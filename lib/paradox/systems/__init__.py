@@ -1,20 +1,27 @@
 """Turn sentences into translations."""
 
 import importlib
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from paradox.errors import InputError
 from paradox.systems import ct2
 from paradox.systems.prompts import Examples, example_pairs
-from paradox.systems.system import Options, System
-from paradox.text.secrets import hide_secrets
+from paradox.systems.system import Kind, Options, System
+from paradox.text.secrets import shown_command
 
 MODELS = Path(__file__).with_name("models")
 SystemLike = str | System | Callable[[list[str]], Sequence[str]]
 
-# A system's prefix, and the module that has its `make(name, target, options)`.
-_KINDS = {"fairseq": "checkpoint", "ct2": "ct2", "hf": "huggingface", "openai": "endpoint", "cmd": "command"}
+# How a system is named, and the module whose `KIND` runs it. A module is imported when it is needed.
+_KINDS = {
+    "fairseq:PATH": "checkpoint",
+    "ct2:DIR": "ct2",
+    "hf:NAME_OR_DIR": "huggingface",
+    "openai:MODEL": "endpoint",
+    "cmd:COMMAND": "command",
+}
 
 
 def shipped() -> list[str]:
@@ -44,6 +51,8 @@ def load_system(
     examples: Examples = (),
     temperature: float = 0,
     max_tokens: int | None = None,
+    workers: int = 4,
+    timeout: int | None = None,
 ) -> System:
     """Make a translation system ready. A model's weights load when it first translates.
 
@@ -60,6 +69,8 @@ def load_system(
         examples: For a language model: pairs of a sentence and its translation, or a file of them.
         temperature: Above 0, a model samples its words. Give `beam=1` for plain sampling.
         max_tokens: The most subwords of a translation, in place of a limit that follows its source.
+        workers: The requests in flight to a chat server.
+        timeout: The most seconds to wait for a server's reply, or for a command's next line.
 
     Returns:
         A `System`.
@@ -70,9 +81,9 @@ def load_system(
     """
     if isinstance(system, System):
         return system
-    pairs = example_pairs(examples)
+    pairs, limits = example_pairs(examples), (max_tokens, workers, timeout)
     options = Options(
-        language, beam, device, prompt, trust_checkpoint, fast, system_prompt, pairs, temperature, max_tokens
+        language, beam, device, prompt, trust_checkpoint, fast, system_prompt, pairs, temperature, *limits
     )
     loaded = _make(system, options)
     check_applied(loaded, options.prompt_settings() | options.decoding_settings())
@@ -85,20 +96,37 @@ def check_applied(system: System, given: Iterable[str]) -> None:
         raise InputError(f"{system.name} is a kind of system that takes no {unused[0]}. Leave it out.")
 
 
+def located(name: str, folder: Path) -> str:
+    """Return a system's name as it is meant in a table that lies in `folder`."""
+    prefix, _, target = name.partition(":")
+    return f"{prefix}:{kind.located(target, folder)}" if (kind := _kind(name)) else name
+
+
+def shown(name: str) -> str:
+    """Return what is safe to write of a system's name."""
+    prefix, _, target = name.partition(":")
+    if kind := _kind(name):
+        return f"{prefix}:{kind.shown(target)}"
+    return name if re.fullmatch(r"[\w./-]*:?[\w./-]*", name) else shown_command(name)  # it may lack its cmd:
+
+
+def _kind(name: str) -> Kind | None:
+    prefix, _, target = name.partition(":")
+    for form, module in _KINDS.items():
+        if form.startswith(f"{prefix}:") and target.strip():
+            return importlib.import_module(f"{__name__}.{module}").KIND
+    return None
+
+
 def _make(system: SystemLike, options: Options) -> System:
     if callable(system):
         return System(getattr(system, "__name__", type(system).__name__), system, {"kind": "callable"})
     name = str(system)
-    kind, _, target = name.partition(":")
     if name in shipped():
         return ct2.from_folder(name, MODELS / name, options)
-    if kind in _KINDS and target.strip():
-        loaded: System = importlib.import_module(f"{__name__}.{_KINDS[kind]}").make(name, target, options)
-        return loaded
-    raise InputError(
-        f"Unknown system {hide_secrets(name)!r}. Give {', '.join(shipped())}, "
-        "fairseq:PATH, ct2:DIR, hf:NAME_OR_DIR, openai:MODEL or cmd:COMMAND."
-    )
+    if kind := _kind(name):
+        return kind.make(name, name.partition(":")[2], options)
+    raise InputError(f"Unknown system {shown(name)!r}. Give one of {', '.join([*shipped(), *_KINDS])}.")
 
 
 load = load_system  # as systems.load

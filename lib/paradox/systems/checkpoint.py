@@ -1,7 +1,6 @@
 """A fairseq checkpoint of any translation architecture, run by fairseq itself."""
 
 import ast
-import dataclasses
 import functools
 import importlib.util
 import logging
@@ -15,10 +14,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
 from paradox.systems import ct2, subwords
 from paradox.systems.model import LONGEST_INPUT, Batch, Codec, Engine, Pieces, model_system
-from paradox.systems.system import Options, System
+from paradox.systems.system import Kind, Options, System, path_from
 from paradox.text.files import read_json, read_lines
 
 BATCH = 64
@@ -50,12 +50,10 @@ def make(name: str, target: str, options: Options) -> System:
         "language": options.language,
     }
     start = functools.partial(_start, [path, *others], dictionaries, codec, options)
-    system = model_system(
-        name, start, [path, *others], [*dictionaries, *splitters], options, settings, chunk=1024
-    )
     card = path.resolve().parents[1] / "training.json" if path.parent.name == "checkpoints" else None
     desk = bool(card and card.exists() and read_json(card, ct2.CARD_FORMAT).get("name") == "desk")
-    return dataclasses.replace(system, desk_trained=desk)
+    files = [*dictionaries, *splitters]
+    return model_system(name, start, [path, *others], files, options, settings, 1024, desk)
 
 
 def _file(path: Path) -> Path:
@@ -138,7 +136,7 @@ def _start(paths: list[Path], dictionaries: list[Path], codec: Codec, options: O
         from fairseq.search import Sampling
         from fairseq.sequence_generator import SequenceGenerator
     logging.getLogger().removeHandler(nowhere)
-    device = options.torch_device()
+    device = torch_device(options.device)
     source, target = (Dictionary.load(str(each)) for each in dictionaries)
     networks = []
     for path in paths:
@@ -181,7 +179,7 @@ def _start(paths: list[Path], dictionaries: list[Path], codec: Codec, options: O
         return [log_probability(*pair) for pair in pairs]
 
     room_for_output = min(min(network.max_positions()) for network in networks) // 2 - 16
-    return Engine(codec, search, min(LONGEST_INPUT, room_for_output), device, score=score)
+    return Engine(codec, search, score, min(LONGEST_INPUT, room_for_output), device)
 
 
 def _network(path: Path, state: dict[str, Any], source: Any, target: Any, dictionary: Path) -> Any:
@@ -203,3 +201,6 @@ def _network(path: Path, state: dict[str, Any], source: Any, target: Any, dictio
         cause = " ".join(str(error).split())[:250]
         raise InputError(f"{path} does not fit {dictionary}. Give its own dictionaries. {cause}") from None
     return network
+
+
+KIND = Kind(make, path_from)

@@ -1,30 +1,95 @@
 """A program that reads lines on standard input and writes as many."""
 
+import os
 import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from paradox.errors import InputError, ToolError
-from paradox.systems.system import Options, System
-from paradox.text.files import split_lines
-from paradox.text.secrets import blank, hide_secrets, secrets_in
+from paradox.systems.system import Caching, Kind, Options, System
+from paradox.text.encodings import check_size
+from paradox.text.files import LONGEST_LINE, split_lines
+from paradox.text.secrets import shown_command
+
+# The longest silence. It grows with the input, since many a program writes nothing until it has read all.
+START_SECONDS, SENTENCE_SECONDS = 600, 10
+MOST_BLANK_LINES = 1000  # after the last translation
+# Waits until its input closes, as it does even if we are killed, and then ends the process group $0.
+_GUARD = "read _; kill -s TERM -- -$0 && sleep 1 && kill -s KILL -- -$0"
 
 
-def make(name: str, command: str, _: Options) -> System:
-    """Make the system `cmd:command`. Its name and settings do not show a key that the command holds."""
-    shown, secrets = (
-        hide_secrets(name),
-        [command[start:end].strip("\"'") for start, end in secrets_in(command)],
-    )
+def make(_: str, command: str, options: Options) -> System:
+    """Make the system `cmd:command`. Its name and settings show only what is safe of the command."""
+    shown = shown_command(command)
+    name = f"cmd:{shown}"
 
     def translate(sentences: list[str]) -> list[str]:
-        # The shell reads the user's command, so that pipes work. It never sees a sentence.
-        text = "".join(sentence.replace("\n", " ") + "\n" for sentence in sentences)
-        done = subprocess.run(command, shell=True, input=text.encode(), stdout=subprocess.PIPE, check=False)
-        if done.returncode:
-            raise ToolError(f"{shown} ended with status {done.returncode}. Try it in a shell on a few lines.")
+        patience = options.timeout or START_SECONDS + SENTENCE_SECONDS * len(sentences)
         try:
-            return [blank(line, secrets) for line in split_lines(done.stdout, f"The output of {shown}")]
+            with _started(command, sentences) as process:
+                output = _output(name, process, len(sentences), patience)
+            if process.returncode:
+                raise ToolError(
+                    f"{name} ended with status {process.returncode}. Try it in a shell on a few lines."
+                )
+            lines = split_lines(output, f"The output of {name}")
         except InputError as error:
             raise ToolError(str(error).replace("Save the file as", "Make it write")) from None
+        while len(lines) > len(sentences) and not lines[-1].strip():
+            lines.pop()
+        return lines
 
-    settings = {"kind": "cmd", "command": hide_secrets(command)}
-    return System(shown, translate, settings, unhidden=[settings | {"command": command}, name])
+    caching = Caching(restarts=True, identity=[{"kind": "cmd", "command": command}, f"cmd:{command}"])
+    return System(name, translate, {"kind": "cmd", "command": shown}, caching=caching)
+
+
+@contextmanager
+def _started(command: str, sentences: list[str]) -> Iterator[subprocess.Popen[bytes]]:
+    """Start the command, and afterwards end it with all that it started."""
+    with tempfile.TemporaryFile() as given:
+        given.writelines(sentence.replace("\n", " ").encode() + b"\n" for sentence in sentences)
+        given.seek(0)
+        # The shell reads the user's command, so that pipes work. It never sees a sentence.
+        process = subprocess.Popen(
+            command, shell=True, stdin=given, stdout=subprocess.PIPE, start_new_session=True
+        )
+    guard = ["sh", "-c", _GUARD, str(process.pid)]
+    with (
+        process,
+        subprocess.Popen(guard, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True),
+    ):
+        yield process
+
+
+def _output(name: str, process: subprocess.Popen[bytes], sentences: int, patience: float) -> bytes:
+    """Read until the command ends. Its output may stay open for longer, in a server that it started."""
+    assert process.stdout
+    os.set_blocking(process.stdout.fileno(), False)
+    lines, size, last_line_at = [b""], 0, time.monotonic()
+    while True:
+        has_ended = process.poll() is not None
+        block = process.stdout.read(2**16) or b""
+        if has_ended and not block:
+            return b"\n".join(lines)
+        lines += (lines.pop() + block).split(b"\n")
+        size += len(block)
+        check_size(size, f"The output of {name}")
+        surplus = lines[sentences:-1]
+        if len(surplus) > MOST_BLANK_LINES or any(line.strip() for line in surplus):
+            raise ToolError(
+                f"{name} wrote more lines than its {sentences:,} sentences. It must write one for each, "
+                "and end when its input does. Send anything else to standard error."
+            )
+        if len(lines[-1]) > 4 * LONGEST_LINE:  # bytes
+            raise ToolError(f"{name} wrote a line of over {LONGEST_LINE:,} characters.")
+        if b"\n" in block:
+            last_line_at = time.monotonic()
+        elif time.monotonic() - last_line_at > patience:
+            raise ToolError(f"{name} wrote no line and did not end in {patience:,} seconds. See --timeout.")
+        if not block:
+            time.sleep(0.005)
+
+
+KIND = Kind(make, shown=shown_command)

@@ -1,6 +1,5 @@
 """A CTranslate2 folder: one that `paradox train` exported, or a converted model with its tokeniser."""
 
-import dataclasses
 import json
 import logging
 import math
@@ -14,7 +13,7 @@ from paradox.cores import cores, has_avx512
 from paradox.errors import InputError
 from paradox.systems import subwords
 from paradox.systems.model import LONGEST_INPUT, Batch, Codec, Engine, Pieces, Score, Search, model_system
-from paradox.systems.system import Options, System
+from paradox.systems.system import Kind, Options, System, path_from
 from paradox.text.files import read_bytes, read_json, read_lines
 
 BATCH = 32
@@ -35,7 +34,8 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
     if not (folder / "model.bin").is_file():
         raise InputError(f"{folder} has no model.bin. Give a folder that CTranslate2's converter wrote.")
     card = read_json(folder / "training.json", CARD_FORMAT) if (folder / "training.json").exists() else {}
-    if card.get("name") == "desk" and options.language != "nl":
+    is_desk = card.get("name") == "desk"
+    if is_desk and options.language != "nl":
         raise InputError(
             f"{name} translates into nl, not {options.language}. Choose another system or language."
         )
@@ -66,13 +66,12 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
         how = {"max_batch_size": SHORTLIST_BATCH if shortlist else batch, "use_vmap": shortlist}
         search = searching(model, options, prefix, suffix, disable_unk=True, **how)
         longest = LONGEST_INPUT if card else LONGEST_INPUT // 2  # Marian has half the positions
-        return Engine(codec, search, longest, model.device, score=scoring(model, codec, suffix))
+        return Engine(codec, search, scoring(model, codec, suffix), longest, model.device)
 
     unread = ["model.bin", "README.md"] if shortlist else ["model.bin", "README.md", "vmap.txt"]
     others = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in unread)
     chunk = 4096 if small else 512
-    system = model_system(name, start, [folder / "model.bin"], others, options, settings, chunk)
-    return dataclasses.replace(system, desk_trained=card.get("name") == "desk")
+    return model_system(name, start, [folder / "model.bin"], others, options, settings, chunk, is_desk)
 
 
 def searching(model: Any, options: Options, prefix: Pieces, suffix: Pieces, **how: Any) -> Search:
@@ -147,3 +146,6 @@ def translator(folder: Path, device: str, precision: str) -> Any:
     return ctranslate2.Translator(
         str(folder), device, compute_type=precision, inter_threads=workers, intra_threads=1
     )
+
+
+KIND = Kind(make, path_from)

@@ -11,10 +11,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
 from paradox.systems import converted, language_model
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, model_system
-from paradox.systems.system import Options, System
+from paradox.systems.system import Kind, Options, System, path_from
 from paradox.systems.tokenizer import Tokenizer, require
 
 BATCH = 16
@@ -45,12 +46,16 @@ def make(name: str, target: str, options: Options, convert: bool = True) -> Syst
         codec = Tokenizer(name, folder, options, config.get("task_specific_params"))
         settings |= codec.settings
         start = functools.partial(_start_encoder_decoder, folder, codec, options)
-        if convert and (copy := converted.find_or_make(folder, config, [*weights, *others], codec, options)):
+        original = functools.partial(_start_encoder_decoder, folder, codec, Options(device="cpu"))
+        convert = convert and converted.can_run(folder, config, codec, options)
+        if convert and (copy := converted.find_or_make(folder, [*weights, *others], codec, original)):
             settings |= {
                 "engine": converted.engine_name(),
                 "precision": "int8" if options.fast else "float32",
             }
             start = functools.partial(converted.start, copy, codec, options, _longest_input(config))
+        elif codec.starts_with_code:
+            settings["decoder_start"] = codec.prefix[0]
     else:
         _check_generates(name, config)
         prompter = language_model.Prompter(name, folder, options)
@@ -74,6 +79,7 @@ def _check_generates(name: str, config: dict[str, Any]) -> None:
 
 def _folder(target: str) -> Path:
     import huggingface_hub.utils
+    from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
 
     if Path(target).expanduser().is_dir():
         return Path(target).expanduser()
@@ -83,9 +89,12 @@ def _folder(target: str) -> Path:
         huggingface_hub.utils.disable_progress_bars()
     try:
         return _download(target)
+    except GatedRepoError:
+        raise InputError(
+            f"{target} is gated. Ask for access on its page at Hugging Face, and log in with `hf auth login`."
+        ) from None
     except Exception as error:  # the hub's client raises those of its HTTP library too
-        is_misnamed = type(error).__name__ in ("RepositoryNotFoundError", "HFValidationError")
-        kind = InputError if is_misnamed else ToolError
+        kind = InputError if isinstance(error, RepositoryNotFoundError | HFValidationError) else ToolError
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise kind(
             f"Cannot get {target} from Hugging Face: {cause} Check the name, or give a folder."
@@ -118,7 +127,7 @@ def _network(kind: str, folder: Path, options: Options, precision: str = "float3
     import transformers
     from safetensors import SafetensorError
 
-    device = options.torch_device()
+    device = torch_device(options.device)
     try:
         network = getattr(transformers, kind).from_pretrained(
             folder, dtype=precision, trust_remote_code=False
@@ -156,7 +165,12 @@ def _start_encoder_decoder(folder: Path, codec: Tokenizer, options: Options) -> 
 
     network, tokenizer = _network("AutoModelForSeq2SeqLM", folder, options), codec.tokenizer
     config, device = network.config.to_dict(), network.device.type
-    forced = {"forced_bos_token_id": tokenizer.convert_tokens_to_ids(codec.prefix[0])} if codec.prefix else {}
+    first, forced = network.generation_config.decoder_start_token_id, {}
+    code = tokenizer.convert_tokens_to_ids(codec.prefix[0]) if codec.prefix else None
+    if codec.starts_with_code:
+        first, forced = code, {"decoder_start_token_id": code, "forced_bos_token_id": None}
+    elif codec.prefix:
+        forced = {"forced_bos_token_id": code}
 
     def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
         for inputs, limit in batches:
@@ -174,20 +188,26 @@ def _start_encoder_decoder(folder: Path, codec: Tokenizer, options: Options) -> 
                 found = [_pieces(tokenizer, row) for row in rows]
                 yield from (found[index : index + n] for index in range(0, len(found), n))
 
+    # OPUS-MT's <pad> is no part of the original model, and is never written.
+    banned = [word[0] for word in network.generation_config.bad_words_ids or () if len(word) == 1]
+
     @torch.no_grad()
     def log_probability(pieces: Pieces, translation: str) -> float:
         ids = [*codec.target_ids(translation), tokenizer.eos_token_id]
+        if codec.starts_with_code:
+            ids = ids[1:]
         if tokenizer.unk_token_id in ids:
             return math.nan
         given = torch.tensor([tokenizer.convert_tokens_to_ids(pieces)], device=device)
-        written = torch.tensor([[network.generation_config.decoder_start_token_id, *ids[:-1]]], device=device)
+        written = torch.tensor([[first, *ids[:-1]]], device=device)
         logits = network(given, decoder_input_ids=written, use_cache=False).logits[0]  # (length, vocabulary)
+        logits[:, banned] = -math.inf
         return float(logits.log_softmax(-1)[range(len(ids)), ids].sum())
 
     def score(pairs: list[tuple[Pieces, str]]) -> list[float]:
         return [log_probability(*pair) for pair in pairs]
 
-    return Engine(codec, search, _longest_input(config), device, score=score)
+    return Engine(codec, search, score, _longest_input(config), device)
 
 
 def _pieces(tokenizer: Any, ids: list[int]) -> Pieces:
@@ -195,3 +215,11 @@ def _pieces(tokenizer: Any, ids: list[int]) -> Pieces:
     ends = (tokenizer.pad_token_id, tokenizer.eos_token_id)
     pieces = tokenizer.convert_ids_to_tokens([each for each in ids[1:] if each not in ends])
     return [piece for piece in pieces if piece]
+
+
+def _located(target: str, folder: Path) -> str:
+    """Return the folder of that name beside a table, if there is one, and else the name on the hub."""
+    return path if Path(path := path_from(target, folder)).is_dir() else target
+
+
+KIND = Kind(make, _located)

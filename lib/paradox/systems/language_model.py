@@ -22,7 +22,12 @@ class Prompter:
     def __init__(self, name: str, folder: Path, options: Options) -> None:
         self.tokenizer, self.options = load_tokenizer(folder), options
         self.is_chat = bool(self.tokenizer.chat_template)
-        self.prompt = prompts.chat_prompt(options) if self.is_chat else prompts.completion_prompt(options)
+        # TranslateGemma's template is given the two languages, and words the instruction itself.
+        self.takes_languages = "source_lang_code" in str(self.tokenizer.chat_template)
+        if self.takes_languages:
+            self.prompt = options.prompt or "{}"
+        else:
+            self.prompt = prompts.chat_prompt(options) if self.is_chat else prompts.completion_prompt(options)
         added = self.tokenizer.added_tokens_decoder.values()
         self.special = {*self.tokenizer.all_special_tokens, *(each.content for each in added if each.special)}
         self.special_text = re.compile("|".join(map(re.escape, self.special)) or "(?!)")
@@ -66,7 +71,13 @@ class Prompter:
         ending = self.special_text.findall(self._rendered(turns).rpartition("Reply")[2])
         return list(self.tokenizer.convert_tokens_to_ids(ending[:1]))
 
-    def _rendered(self, messages: list[dict[str, str]], **how: bool) -> str:
+    def _rendered(self, messages: list[dict[str, Any]], **how: bool) -> str:
+        if self.takes_languages:
+            target = self.options.iso()
+            part = {"type": "text", "source_lang_code": "en", "target_lang_code": target.pt1 or target.pt3}
+            for message in messages:
+                if message["role"] == "user":
+                    message["content"] = [part | {"text": message["content"]}]
         # Reasoning would take many times the tokens of the translation.
         return str(self.tokenizer.apply_chat_template(messages, tokenize=False, enable_thinking=False, **how))
 
@@ -129,7 +140,7 @@ def engine(network: Any, codec: Prompter, options: Options, decoding: dict[str, 
     positions = getattr(network.config.get_text_config(), "max_position_embeddings", None) or 2**31
     for longest_input in range(prompt_length + LONGEST_INPUT, prompt_length + 8, -1):
         if longest_input + (options.max_tokens or longest_output(longest_input)) <= positions:
-            return Engine(codec, search, longest_input, device, longest_output, score)
+            return Engine(codec, search, score, longest_input, device, longest_output)
     raise InputError(
         f"The prompt takes {prompt_length:,} of the model's {positions:,} tokens, which leaves no room for "
         "a sentence and its translation. Give fewer examples, or a lower max_tokens."

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from tqdm import tqdm
 
 from paradox.errors import InputError, ToolError
-from paradox.systems.system import Notices, Options, System
+from paradox.systems.system import Caching, Notices, Options, System
 from paradox.text.files import hash_files
 from paradox.text.sentences import normalise
 
@@ -52,10 +52,10 @@ class Engine:
 
     codec: Codec
     search: Search
+    score: Score
     longest_input: int = LONGEST_INPUT
     device: str = "cpu"
     longest_output: Callable[[int], int] = max_output_length  # for an input of that many subwords
-    score: Score | None = None
 
 
 def model_system(
@@ -66,6 +66,7 @@ def model_system(
     options: Options,
     settings: dict[str, Any],
     chunk: int,
+    desk_trained: bool = False,
 ) -> System:
     """Make a system that calls `start` on first use. Its output depends on `weights` and `others`."""
     runner = _Runner(name, start, [*weights, *others], options)
@@ -78,8 +79,11 @@ def model_system(
         "decoding": DECODING,
     }
     settings |= options.decoding_settings()
+    # With a shortlist the output depends on the chunks, which then must not follow the clock.
+    least = chunk if settings.get("shortlist") else Caching.least
+    caching = Caching(least, chunk, always_in_chunks=True, samples=bool(options.temperature))
     more: dict[str, Any] = {"observed": runner.observed, "log_probabilities": runner.log_probabilities}
-    return System(name, runner.best, settings, False, chunk, runner.several, runner.best, **more)
+    return System(name, runner.best, settings, desk_trained, caching, runner.several, runner.best, **more)
 
 
 class _Runner:
@@ -110,7 +114,6 @@ class _Runner:
     def log_probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         with self._explaining_failure():
             engine = self._engine()
-            assert engine.score, "every kind of model sets it"
             inputs = {sentence: engine.codec.encode(normalise(sentence)) for sentence in dict(pairs)}
             whole = [
                 pair for pair in dict.fromkeys(pairs) if 0 < len(inputs[pair[0]]) <= engine.longest_input
@@ -142,7 +145,7 @@ class _Runner:
         for (pieces, limit), hypotheses in zip(asked, bar, strict=True):
             if len(hypotheses[0]) >= limit:
                 end = "max_tokens" if self.options.max_tokens else "over twice their source's length"
-                self.notices.warn(f"some translations run on to {end}, and are cut there.", RUN_ON)
+                self.notices.warn(f"some translations run on to {end}, and are cut there.", logger=RUN_ON)
             outputs[pieces] = [engine.codec.decode(hypothesis) for hypothesis in hypotheses]
         return outputs
 

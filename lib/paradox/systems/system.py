@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from paradox.checks import is_text, is_whole
-from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
 from paradox.text.files import LONGEST_LINE
 
+MOST_WORKERS = 512  # each holds a connection, and a process may often open only 1,024 files
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")  # no text file can hold these
 
 
@@ -30,10 +31,16 @@ class Options:
     examples: tuple[tuple[str, str], ...] = ()  # each an English sentence and its translation
     temperature: float = 0  # above 0, the words are sampled
     max_tokens: int | None = None
+    workers: int = 4  # requests in flight
+    timeout: int | None = None  # seconds, in place of the kind's own limit
 
     def __post_init__(self) -> None:
-        if not is_whole(self.beam, 1):
-            raise InputError(f"beam must be a whole number above 0; found {self.beam!r}.")
+        for name in ("beam", "workers", "max_tokens", "timeout"):
+            value = getattr(self, name)
+            if not (is_whole(value, 1) or (value is None and name in ("max_tokens", "timeout"))):
+                raise InputError(f"{name} must be a whole number above 0; found {value!r}.")
+        if self.workers > MOST_WORKERS:
+            raise InputError(f"workers is {self.workers:,}, and the limit is {MOST_WORKERS}.")
         if self.device not in ("auto", "cpu", "cuda"):
             raise InputError(f"device must be auto, cpu or cuda; found {self.device!r}.")
         if self.prompt is not None and not (is_text(self.prompt) and "{}" in self.prompt):
@@ -42,8 +49,6 @@ class Options:
             raise InputError(f"system_prompt must be text; found {self.system_prompt!r}.")
         if not (isinstance(self.temperature, Real) and 0 <= self.temperature < math.inf):
             raise InputError(f"temperature must be a number from 0; found {self.temperature!r}.")
-        if not (self.max_tokens is None or is_whole(self.max_tokens, 1)):
-            raise InputError(f"max_tokens must be a whole number above 0; found {self.max_tokens!r}.")
 
     def prompt_settings(self) -> dict[str, Any]:
         """Return the system prompt and the examples for a signature, if they were given."""
@@ -54,10 +59,6 @@ class Options:
         """Return the temperature and the limit on tokens for a signature, if they were given."""
         settings = {"temperature": float(self.temperature), "max_tokens": int(self.max_tokens or 0)}
         return {name: value for name, value in settings.items() if value}
-
-    def torch_device(self) -> str:
-        """Return `cpu` or `cuda`, for PyTorch."""
-        return torch_device(self.device)
 
     def iso(self) -> Any:
         """Look up the target language, for its `name` and its codes `pt1` and `pt3`."""
@@ -74,6 +75,18 @@ class Options:
 
 
 @dataclass(frozen=True)
+class Caching:
+    """How a system's translations are kept. It is asked for them in chunks, and each is stored when done."""
+
+    least: int = 4  # sentences in a chunk, whose size is a multiple of this
+    most: int = 5000
+    always_in_chunks: bool = False  # also where nothing is kept, to show progress
+    restarts: bool = False  # for each chunk, so that one that starts slowly needs longer ones
+    samples: bool = False  # so that two rows of a runs table are two samples, each under its name
+    identity: list[Any] | None = field(default=None, repr=False)  # where its settings do not show all
+
+
+@dataclass(frozen=True)
 class System:
     """Anything that translates, from `load_system`.
 
@@ -86,15 +99,13 @@ class System:
     function: Callable[[list[str]], Sequence[str]]
     settings: dict[str, Any]  # for the signature of a run
     desk_trained: bool = False  # on the desk corpus, which holds most of the paper's natural items
-    chunk: int = 5000  # the most sentences to ask for at once, where an interruption would lose them
+    caching: Caching = Caching()
     alternatives: Callable[[list[str], int], list[list[str]]] | None = None  # a model's N best of each
     model: Callable[[list[str]], Sequence[str]] | None = None  # the function that `settings` determine
-    unhidden: list[Any] | None = field(
-        default=None, repr=False
-    )  # a command's settings and name, for the cache
     observed: dict[str, Any] = field(default_factory=dict)  # what running it showed, such as the device
     # A model's log-probability of each (sentence, translation), or NaN where it cannot write that.
     log_probabilities: Callable[[Sequence[tuple[str, str]]], list[float]] | None = None
+    from_reply: Callable[[str, str], str] = lambda reply, source: reply  # the translation in a chat's reply
 
     @property
     def is_model(self) -> bool:
@@ -103,6 +114,10 @@ class System:
 
     def translate(self, sentences: Sequence[str]) -> list[str]:
         """Return one translation a sentence, in order, or raise a `ToolError`."""
+        return list(map(self.from_reply, self.replies(sentences), sentences))
+
+    def replies(self, sentences: Sequence[str]) -> list[str]:
+        """Return all that the system put out for each sentence, which is what the cache keeps."""
         if not sentences:
             return []
         output = self.function(list(sentences))
@@ -126,6 +141,24 @@ class System:
         return [text if text.isprintable() else _NO_CHARACTER.sub("\ufffd", text) for text in translations]
 
 
+@dataclass(frozen=True)
+class Kind:
+    """What a module declares, as `KIND`, to run the systems that are named PREFIX:TARGET.
+
+    The system that it makes says the rest: the options that it takes are in its `settings`, and how it is
+    cached is its `caching`.
+    """
+
+    make: Callable[[str, str, Options], System]  # from the whole name, and the target
+    located: Callable[[str, Path], str] = lambda target, _: target  # for a table that lies in that folder
+    shown: Callable[[str], str] = str  # what of a target is safe to write
+
+
+def path_from(target: str, folder: Path) -> str:
+    """Start a relative path from a table's folder, so that a folder of runs can be moved."""
+    return str(folder / Path(target).expanduser())
+
+
 class Notices:
     """Gives each of a system's warnings once."""
 
@@ -133,8 +166,8 @@ class Notices:
         self.name, self.logger = name, logger
         self.given: set[str] = set()
 
-    def warn(self, message: str, logger: str = "") -> None:
-        """Log `message`, unless it was given before."""
+    def warn(self, message: str, example: str = "", logger: str = "") -> None:
+        """Log `message` and its `example`, unless that message was given before."""
         if message not in self.given:
             self.given.add(message)
-            logging.getLogger(logger or self.logger).warning("%s: %s", self.name, message)
+            logging.getLogger(logger or self.logger).warning("%s: %s%s", self.name, message, example)

@@ -41,6 +41,9 @@ class Tokenizer:
             found = filter(re.compile(pattern.format(two=two, three=three)).fullmatch, vocabulary)
             return sorted(found, key=lambda tag: (not tag.endswith("Latn"), tag))[:1]
 
+        source = str(getattr(self.tokenizer, "source_lang", None) or "en")  # a Marian's
+        if _is_one_language(source) and source not in ("en", "eng"):
+            raise InputError(f"{name} translates from {source}, not from English. Choose another model.")
         marian = [piece for piece in vocabulary if re.fullmatch(r">>\w+<<", piece)]
         if style := next((pattern for pattern in _TAGS if tags(pattern, "en", "eng")), None):
             self.prefix = tags(style, target.pt1, target.pt3)
@@ -72,6 +75,8 @@ class Tokenizer:
                 raise refuse(f" but into {declared}")
         self.prompt = options.prompt or prompt
         self.settings = {"prompt": self.prompt, "target_prefix": " ".join(self.prefix)}
+        # In mBART-25 the language's code is the decoder's first input. Elsewhere it is its first output.
+        self.starts_with_code = type(self.tokenizer).__name__ == "MBartTokenizer"
 
     def encode(self, sentence: str) -> Pieces:
         ids = self.tokenizer.encode(self.prompt.replace("{}", sentence), verbose=False)
@@ -93,13 +98,22 @@ class Tokenizer:
         return " ".join(text.split())
 
 
+def _is_one_language(code: str) -> bool:
+    """Whether `code` names a language, and not a family such as `gem` or any number of them."""
+    from iso639 import is_language
+
+    return code != "mul" and is_language(code, ("pt1", "pt3"))
+
+
 def load_tokenizer(folder: Path) -> Any:
     """Load the tokeniser that lies in `folder`, without running any code of its own."""
     import transformers
 
     transformers.logging.disable_progress_bar()
+    # OPUS-MT names its tokeniser only in a config.json, which a converted model does not have.
+    kind = transformers.MarianTokenizer if (folder / "source.spm").is_file() else transformers.AutoTokenizer
     try:
-        return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        return kind.from_pretrained(folder, trust_remote_code=False)
     except Exception as error:  # each tokeniser fails in its own way
         cause = " ".join(str(error).split())[:300]
         raise InputError(

@@ -1,46 +1,38 @@
-"""Keys and passwords in a command or an address, which must not reach any output."""
+"""What may be shown of a command, and of a server's message. Nothing is judged by how secret it looks."""
 
+import hashlib
 import os
 import re
+import shlex
+import shutil
+from collections.abc import Iterable
 
 HIDDEN = "[hidden]"
-SHORTEST = 8  # characters. A shorter secret may well be a word, so it is hidden only where it is given
-
-_NAME = r"(?:key|token|secret|password|passwd|pass|pwd|auth|credentials?)"
-_VALUE = r"""("[^"]+"|'[^']+'|[^\s"'&;|]+)"""
-_PLACES = [
-    rf"(?i){_NAME}={_VALUE}",  # API_KEY=…, --token=… or ?key=…
-    rf"(?i)(?:--|\s-)(?:[\w-]*{_NAME}|u|user) +(?!-){_VALUE}",
-    r"""(?i)(?:authorization: *(?:[\w-]+ +)?|bearer +)([^\s"']+)""",
-    rf"""(?i){_NAME}\\?["']?: *\\?["']?([^\s"'\\,}}]+)""",  # in a header, or in JSON
-    r"://([^/\s@]+)@",
-    r"\b((?:sk|hf|ghp|gho|gsk|xai|pplx|r8)[-_](?=[\w-]*\d)[\w-]{12,}|AIza[\w-]{20,}|AKIA[A-Z0-9]{16})",
-]
+_STRETCH = 6  # characters in a row that give a part of a key away
 
 
-def secrets_in(text: str) -> list[tuple[int, int]]:
-    """Return where `text` has a secret, by its place, its shape, or a variable that holds it."""
-    found = (match for pattern in _PLACES for match in re.finditer(pattern, text))
-    spans = [match.span(1) for match in found if not match[1].strip("\"'").startswith(("$", HIDDEN))]
-    for name, value in os.environ.items():
-        if re.search(f"(?i)_{_NAME}$", name) and len(value) >= SHORTEST:
-            spans += [match.span() for match in re.finditer(re.escape(value), text)]
-    return sorted(spans)
+def shown_command(command: str) -> str:
+    """Return the program, the arguments that are files or folders, and a hash in place of any others."""
+    try:
+        words = shlex.split(command)
+    except ValueError:  # a quotation mark that never closes
+        words = [command]
+    program = next(filter(shutil.which, words), None)
+    safe = [word for word in words if word == program or os.path.exists(word)]  # noqa: PTH110, for any length
+    if safe == words:
+        return command
+    # A slow hash, so that a weak password cannot be found by trying many.
+    digest = hashlib.pbkdf2_hmac("sha256", os.fsencode(command), b"paradox", 20_000).hex()
+    return f"{shlex.join(safe)} #{digest[:8]}".lstrip()
 
 
-def hide_secrets(text: str) -> str:
-    """Return `text` with each secret replaced."""
-    shown, done = "", 0
-    for start, end in secrets_in(text):
-        if start >= done:
-            shown += text[done:start] + HIDDEN
-        done = max(done, end)
-    return shown + text[done:]
-
-
-def blank(text: str, secrets: list[str]) -> str:
-    """Replace those `secrets` wherever a program or a server repeats them."""
-    for secret in secrets:
-        if len(secret) >= SHORTEST:
-            text = text.replace(secret, HIDDEN)
-    return text
+def without_secrets(message: str, secrets: Iterable[str]) -> str:
+    """Hide each word that has a part of one of the `secrets`, since a server may escape a key or cut it."""
+    patterns: list[str] = []
+    for secret in filter(None, secrets):
+        stretches = [secret[start : start + _STRETCH] for start in range(len(secret) - _STRETCH + 1)]
+        patterns += map(re.escape, stretches) if stretches else [rf"(?<!\w){re.escape(secret)}(?!\w)"]
+    if not patterns:
+        return message
+    secret_part = re.compile("|".join(patterns), re.IGNORECASE)
+    return re.sub(r'[^\s"]+', lambda word: HIDDEN if secret_part.search(word[0]) else word[0], message)
