@@ -1,7 +1,9 @@
 """Nothing of a user's is replaced, and no secret is written, by any command."""
 
 import gzip
+import hashlib
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -12,13 +14,15 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from paradox import InputError, evaluate
+from paradox import InputError, evaluate, load_system
 from paradox.annotation import folder, sheets
 from paradox.suites.corpus import reading
 from paradox.text import encodings, outputs
 from paradox.text.files import read_lines, write_lines
-from paradox.text.secrets import hide_secrets
+from paradox.text.secrets import shown_command
 from paradox.text.sentences import draw
 from paradox.training.run import fairseq_available
 
@@ -68,19 +72,45 @@ def test_someone_elses_file_is_refused_before_anything_is_written(paradox, comma
 @pytest.mark.parametrize(
     ("command", "name"), [("export", "source.txt"), ("run", "summary.tsv"), ("suite", "trees.txt")]
 )
-def test_our_own_folder_serves_again_also_from_an_earlier_release_unless_edited(
-    paradox, commands, tmp_path, command, name
-):
+def test_our_own_folder_serves_again_unless_edited(paradox, commands, tmp_path, command, name):
     write_lines(tmp_path / "notes.txt", ["mine"])
     assert paradox(*commands[command], "--out", tmp_path)[0] == 0
     first = contents(tmp_path)
-    assert paradox(*commands[command], "--out", tmp_path)[0] == 0
-    (tmp_path / outputs.LEDGER).unlink()
     assert paradox(*commands[command], "--out", tmp_path)[0] == 0
     assert contents(tmp_path) == first
     write_lines(tmp_path / name, ["edited"])
     assert paradox(*commands[command], "--out", tmp_path)[0] == 2
     assert read_lines(tmp_path / name) == ["edited"]
+
+
+def test_a_folder_as_the_first_release_listed_it_serves_again(paradox, commands, tmp_path):
+    shutil.copytree(STORED / "result-1", tmp_path, dirs_exist_ok=True)
+    assert paradox(*commands["run"], "--out", tmp_path)[0] == 2  # without the list, they may be anyone's
+    listed = {name: [hashlib.sha256(data).hexdigest()] for name, data in contents(tmp_path).items()}
+    (tmp_path / ".paradox-files.json").write_text(json.dumps({"format": 1, "files": listed}))
+    assert paradox(*commands["run"], "--out", tmp_path)[0] == 0
+    assert "cmd:cat" in (tmp_path / "summary.tsv").read_text()
+
+
+def test_a_folder_in_use_is_refused_and_what_a_kill_left_is_cleared(paradox, commands, tmp_path):
+    program = "import pathlib; from paradox.text.outputs import writing\n"
+    program += "with writing(pathlib.Path(), []): print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    write_lines(tmp_path / ".part-one/notes.txt", ["mine"])
+    with subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path, **pipes) as other:
+        other.stdout.readline()
+        status, _, error = paradox(*commands["run"], "--out", tmp_path)
+        other.kill()
+    assert (status, "Another run" in error, len(list(tmp_path.glob(".part-*")))) == (2, True, 2)
+    assert paradox(*commands["run"], "--out", tmp_path)[0] == 0
+    assert {path.name for path in tmp_path.glob(".*")} == {".part-one", outputs.LEDGER}
+
+
+def test_a_run_holds_its_folder_while_it_translates(paradox, tmp_path):
+    second = f"{sys.executable} -m paradox export --size 1 --out {tmp_path}"
+    options = ["--size", 1, "--noise", 0, "--out", tmp_path]
+    status, _, error = paradox("run", "--system", f"cmd:{second}; cat", *options)
+    assert (status, "Another run" in error, (tmp_path / "suite.json").exists()) == (0, True, False)
 
 
 def test_an_input_is_never_replaced_even_if_we_wrote_it(paradox, commands, tmp_path):
@@ -124,28 +154,48 @@ def test_a_kill_while_the_files_move_leaves_them_ours(tmp_path, monkeypatch):
     assert read_lines(tmp_path / "a") == read_lines(tmp_path / "b") == ["last"]
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "API_KEY={} mt", "DEEPL_AUTH_KEY='{}' mt", "mt --api-key {}", "mt --token={} -v", "mt -u anna:{}",
-        "mt -H 'Authorization: Bearer {}'", 'mt -H "x-api-key: {}"', "mt https://anna:{}@mt.invalid/",
-        "mt 'https://mt.invalid/?to=nl&key={}&v=2'", """mt -d '{"password": "{}"}'""", "mt sk-{}",
-    ],
-)  # fmt: skip
-def test_a_secret_is_hidden_wherever_a_command_has_it(command):
-    assert KEY not in hide_secrets(command.replace("{}", KEY)) != "[hidden]"
-
-
-@pytest.mark.parametrize(
-    "command", ["mt --max-tokens 99 --tokenizer moses", 'API_KEY=$KEY mt --key "$KEY"', "tr a b"]
+@given(
+    st.sampled_from(
+        ["A1={} sh", "sh -k {}", "sh -u:{}", "sh -H 'C: s={}'", "A=`echo {}` sh", "sh # {}", "{}"]
+    ),
+    st.text("ab '\"\\=;$(/", max_size=6),
+    st.text("ab '\"\\=;$(/", max_size=6),
 )
-def test_a_command_without_a_secret_keeps_its_name(command):
-    assert hide_secrets(command) == command
+def test_a_secret_is_not_shown_wherever_a_command_has_it(command, before, after):
+    assert KEY not in shown_command(command.format(before + KEY + after))
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("cat", "cat"),
+        ("sh 'my model.sh'", "sh 'my model.sh'"),
+        ("A=1 sh -u 'my model.sh' other.sh", "sh 'my model.sh' #HASH"),
+        ("unknown", "#HASH"),
+        (f"sh {'x' * 5000}", "sh #HASH"),
+    ],
+    ids=range(5),
+)
+def test_a_command_is_shown_as_its_program_its_files_and_a_hash(tmp_path, monkeypatch, command, shown):
+    monkeypatch.chdir(tmp_path)
+    Path("my model.sh").touch()
+    assert re.sub("#[0-9a-f]{8}$", "#HASH", shown_command(command)) == shown
+    assert shown_command(f"{command} -a") != shown_command(f"{command} -b")
+
+
+def test_nothing_is_hidden_in_a_translation():
+    assert load_system("cmd:env TOKEN=universiteit cat").translate(["universiteit"]) == ["universiteit"]
+
+
+@pytest.mark.parametrize("words", [[f"mt --key {KEY}"], ["cmd:mt", "--key", KEY], ["cmd:mt", f"-k{KEY}"]])
+def test_a_mistyped_command_is_refused_without_its_key(paradox, tmp_path, words):
+    status, _, error = paradox("run", "--size", 1, "--out", tmp_path, "--system", *words)
+    assert status == 2 and KEY not in error
 
 
 def test_a_commands_key_reaches_no_output(paradox, tmp_path, monkeypatch):
     monkeypatch.setenv("PARADOX_CACHE", str(tmp_path / "work/cache"))
-    command = f"""cmd:API_KEY={KEY} sh -c 'sed "s/^/$API_KEY /"'"""
+    command = f"""cmd:API_KEY={KEY} sh -c 'sed "s/^/Zin /"'"""
     write_lines(tmp_path / "runs.tsv", ["system\tgroup\tseed\tstep", f"{command}\tone\t1\t12,000"])
     shown = []
     for systems in (

@@ -1,6 +1,7 @@
 """Test translation systems."""
 
 import argparse
+import time
 
 from paradox.commands import decoding, shared, showing
 
@@ -27,7 +28,7 @@ def act(options: argparse.Namespace) -> None:
     from paradox import evaluation
     from paradox.evaluation import runs
     from paradox.evaluation.result import claim
-    from paradox.text.files import make_folder
+    from paradox.text import outputs
 
     suite = shared.load_suite(options)
     chosen = runs.choose(
@@ -38,16 +39,18 @@ def act(options: argparse.Namespace) -> None:
         **decoding.settings(options),
     )
     claim(options.out)
-    make_folder(options.out)
     settings = {"cache": not options.no_cache, "cache_key": options.cache_key, "noise": options.noise}
     settings |= {"quality": options.quality, "explain": options.explain}
-    done = []
-    try:
-        for result in runs.evaluations(chosen, suite, options.rules, **settings):
-            done.append(result)
-            if len(done) < len(chosen):
-                evaluation.combine(done).write_tables(options.out)  # so that even a kill loses nothing
-    finally:
-        if done:
-            (result := evaluation.combine(done)).write(options.out)
+    done, save_at = [], 0.0
+    with outputs.holding(options.out):
+        try:
+            for result in runs.evaluations(chosen, suite, options.rules, **settings):
+                done.append(result)
+                # So that a kill loses little. All is written anew, which may take a tenth of the time.
+                if len(done) < len(chosen) and (start := time.monotonic()) > save_at:
+                    evaluation.combine(done).write_tables(options.out)
+                    save_at = start + 10 * (time.monotonic() - start)
+        finally:
+            if done:
+                (result := evaluation.combine(done)).write(options.out)
     showing.show(result, options.out, options.strict)
