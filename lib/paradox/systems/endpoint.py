@@ -26,7 +26,7 @@ def make(name: str, model: str, options: Options) -> System:
     settings: dict[str, Any] = {"kind": "openai", "model": model, "endpoint": chat.server.address}
     settings |= {"prompt": chat.prompt, "temperature": 0}
     settings |= options.prompt_settings() | options.decoding_settings()
-    caching = Caching(least=options.workers, most=32 * options.workers, always_in_chunks=True)
+    caching = Caching(least=options.workers, most=64 * options.workers, always_in_chunks=True)
     return System(name, chat.translate, settings, caching=caching, observed=chat.observed)
 
 
