@@ -17,7 +17,7 @@ from experiments.benchmarks.machine import chromium
 from paradox import languages
 from paradox.cli import main
 from paradox.sources import streams
-from paradox.systems import endpoint
+from paradox.systems import chat_server
 from paradox.training.toy import toy_corpus
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -125,7 +125,7 @@ def server(monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1/")
         monkeypatch.setenv("OPENAI_API_KEY", "sk-only-a-test-key")
-        monkeypatch.setattr(endpoint, "BACKOFF", 0.001)
+        monkeypatch.setattr(chat_server, "BACKOFF", 0.001)
         yield server
         server.shutdown()
 

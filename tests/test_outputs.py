@@ -241,6 +241,15 @@ def test_too_many_lines_are_refused_before_they_are_split(tmp_path, monkeypatch)
         read_lines(tmp_path / "file.gz")
 
 
+def test_slots_that_would_make_too_much_text_are_refused_before_they_are_filled(paradox, tmp_path):
+    text = "The {person} {transitive_sg} the {elite} " + "again " * 8000
+    write_lines(tmp_path / "pairs.csv", ["source,variant", *(f"{text}{n}.,{text}." for n in range(20))])
+    status, _, error = paradox(
+        "export", "--suite", tmp_path / "pairs.csv", "--size", "all", "--out", tmp_path
+    )
+    assert (status, "bytes, the limit" in error) == (2, True)
+
+
 def test_a_far_cell_does_not_widen_a_workbook(paradox, commands, tmp_path):
     paradox(*commands["sample"], "--out", tmp_path)
     book = openpyxl.load_workbook(shutil.copy(tmp_path / "sheet.xlsx", tmp_path / "far.xlsx"))

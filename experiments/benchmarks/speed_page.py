@@ -85,7 +85,7 @@ few percent. Larger batches gain nothing, and AVX-512 is already used where the 
 `--fast` computes in 8-bit integers, and weighs only the subwords that some sentence in a small batch makes
 likely. Many translations then change, and some depend on their batch, which an exact-match test feels. So it
 is not the default. Use it for a quick look or a large suite, and for all or none of the systems you compare.
-{_hugging_face()}
+{_hugging_face()}{_workers()}
 ## Scoring
 
 `python -m experiments.benchmarks.scoring`, on {_machine("scoring")}. `paradox score` reads an export of the
@@ -125,6 +125,20 @@ In the same run, `hf:{_settings("hugging_face")["model"]}` translates a sample o
 converted to CTranslate2. The peer is transformers' `generate` at beam 5, on batches of like length.
 
 {_markdown(shown)}
+"""
+
+
+def _workers() -> str:
+    table = _result("workers")
+    shown = table.assign(share=(table["reached"] / table["allowed"]).map("{:.0%}".format))
+    return f"""
+## Chat servers
+
+`python -m experiments.benchmarks.workers`, on {_machine("workers")}. A mock on the same machine takes
+{1000 * _settings("workers")["delay"]:.0f} ms a reply. It times `paradox run` from the first request to the
+last reply, with the scoring and the noise floor in between.
+
+{_markdown(shown.set_axis(["`--workers`", "Replies", "A second", "The mock allows", "Share"], axis=1))}
 """
 
 

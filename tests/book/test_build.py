@@ -98,7 +98,7 @@ def test_a_build_keeps_added_files_and_writes_no_key(tmp_path):
     (tmp_path / "out/html/CNAME").write_text("book.invalid")
     build(tmp_path / "out", systems=["cmd:API_KEY=only-for-a-test cat"], project=tmp_path)
     assert (tmp_path / "out/html/CNAME").read_text() == "book.invalid"
-    assert "API_KEY=[hidden]" in (tmp_path / "book/chapters/one.ipynb").read_text()
+    assert "cmd:cat #" in (tmp_path / "book/chapters/one.ipynb").read_text()
     assert not any(b"only-for-a-test" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
 
 

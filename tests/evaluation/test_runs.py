@@ -109,6 +109,14 @@ def test_a_group_or_seed_that_is_spelt_otherwise_is_the_same(tmp_path):
     assert first == second == {"group": "full", "seed": "1", "step": ""}
 
 
+def test_of_many_rows_each_is_compared_with_the_first(paradox, tmp_path):
+    (tmp_path / "pairs.csv").write_text("source,variant\nA dog.,A hound.")
+    (tmp_path / "runs.csv").write_text("system,name\n" + "".join(f"cmd:rev,s{n}\n" for n in range(21)))
+    options = ["--suite", tmp_path / "pairs.csv", "--noise", 0, "--out", tmp_path]
+    assert paradox("run", "--runs", tmp_path / "runs.csv", *options)[0] == 0
+    assert list(read_table(tmp_path / "comparison.tsv")["system_a"]) == ["s0"] * 20
+
+
 def test_two_rows_that_sample_are_two_samples_and_their_noise_is_warned(paradox, tmp_path):
     (tmp_path / "runs.csv").write_text("system,name,temperature\ndesk-small,a,1\ndesk-small,b,1\n")
     paradox(

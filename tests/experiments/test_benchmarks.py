@@ -83,6 +83,11 @@ def test_pairs(shrunk):
     assert list(result("pairs")["pairs"]) == ["160"] * 3
 
 
+def test_workers(shrunk):
+    shrunk("workers", WORKERS=[2], SENTENCES_A_WORKER=2, DELAY=0.01).main()
+    assert list(result("workers")["replies"]) == ["8"]  # four sentences, and again for the noise floor
+
+
 def untrained_t5(folder):
     import transformers
 

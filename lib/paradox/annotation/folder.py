@@ -186,8 +186,7 @@ def collect(
             except Contradiction as refusal:
                 refusals.append(str(refusal))
         labellers.warn_of_doubles(done.labels)
-        adopt = outputs.predates_ledger(folder / "sample.json", "sample")
-        with outputs.writing(folder, ANALYSES, adopt) as staging:
+        with outputs.writing(folder, ANALYSES) as staging:
             write_table(staging / "shares.tsv", analysis.shares(done.pairs, done.labels, ["test", "group"]))
             write_table(staging / "agreement.tsv", analysis.agreement(done.labels))
             write_table(folder / "labels.tsv", done.labels)  # which people edit, and which was read whole

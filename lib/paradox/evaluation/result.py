@@ -20,6 +20,7 @@ from paradox.text.files import write_json, write_table, write_text
 FORMAT = 1  # of run.json
 FILES = ("items.tsv", "summary.tsv", "run.json", "comparison.tsv", "report.html")
 GROUP_FILES = ("groups.tsv", "group_comparison.tsv")  # only where runs share a group
+MOST_PAIRED = 20  # systems of which each two are compared. Of more, each is compared with the first
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,18 @@ class Evaluation:
         """The paired difference in each rate between each two systems, as in comparison.tsv."""
         if len(self.signature["systems"]) < 2:
             return pd.DataFrame(columns=comparison.COLUMNS)
-        return comparison.compare(self.items, self.summary)
+        first, *others = (system["name"] for system in self.signature["systems"])
+        pairs = [(first, other) for other in others] if len(others) >= MOST_PAIRED else []
+        return comparison.compare(self.items, self.summary, pairs)
 
     def write_tables(self, folder: str | Path) -> None:
         """Write all but the comparison and the report, which take longer. Earlier ones are removed."""
-        with outputs.writing(Path(folder), _files(Path(folder)), _is_older_result(Path(folder))) as staging:
+        with outputs.writing(Path(folder), _files(Path(folder))) as staging:
             self._write_tables(staging)
 
     def write(self, folder: str | Path) -> None:
         """Write the tables, run.json and report.html to `folder`. No one else's file is replaced."""
-        with outputs.writing(Path(folder), _files(Path(folder)), _is_older_result(Path(folder))) as staging:
+        with outputs.writing(Path(folder), _files(Path(folder))) as staging:
             self._write_tables(staging)
             pooled = groups.pool(self.counts, self.summary)
             for name, table in zip(GROUP_FILES, pooled, strict=True):
@@ -73,15 +76,11 @@ class Evaluation:
 
 def claim(folder: Path) -> None:
     """Refuse a folder in which results cannot be written, before any work is done."""
-    outputs.claim(folder, _files(folder), _is_older_result(folder))
+    outputs.claim(folder, _files(folder))
 
 
 def _files(folder: Path) -> list[str]:
     return [*FILES, *(name for name in GROUP_FILES if name in outputs.written(folder))]
-
-
-def _is_older_result(folder: Path) -> bool:
-    return outputs.predates_ledger(folder / "run.json", "suite_hash")
 
 
 def check_names(names: Sequence[str]) -> None:

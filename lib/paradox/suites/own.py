@@ -18,6 +18,7 @@ from paradox.text.spreadsheets import read_spreadsheet
 EXAMPLE = Path(__file__).with_name("because.tsv")
 RULES = ("same", "one_word", "second_clause", "keyword")
 MOST_ITEMS, MOST_CONDITIONS = 1_000_000, 100
+MOST_BYTES = 500_000_000  # of all items' cells, so that `score` can still read their export
 
 
 class Row(NamedTuple):
@@ -40,15 +41,16 @@ def items(path: Path, size: int, seed: int) -> pd.DataFrame:
     table = table.loc[:, table.columns.isin(Row._fields)].reindex(columns=Row._fields, fill_value="")
     for column in ("condition", "cluster"):  # a label in other capitals is the same label
         table[column] = table[column].groupby(table[column].str.strip().str.casefold()).transform("first")
-    rows, total = [], 0
+    rows, total, total_bytes = [], 0, 0
     for number, *cells in table.itertuples():
         try:
             row = _checked(Row(*cells))
             own_slots = slots.slots_in([row.source, row.variant])
-            total += min(size, slots.fillings(own_slots))
+            count = min(size, slots.fillings(own_slots))
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error}") from None
-        _check_size(total, path)
+        total, total_bytes = total + count, total_bytes + count * len("".join(row).encode())
+        _check_size(total, path, total_bytes)
         rows.append((row, own_slots))
     if (conditions := len({row.condition for row, _ in rows})) > MOST_CONDITIONS:
         raise InputError(
@@ -88,6 +90,8 @@ def _checked(row: Row) -> Row:
     return Row(*sentences, row.condition or "pairs", rule, words, row.cluster)
 
 
-def _check_size(count: int, path: Path) -> None:
+def _check_size(count: int, path: Path, size: int = 0) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{path} makes over {MOST_BYTES:,} bytes, the limit. Split it, or lower --size.")
     if count > MOST_ITEMS:
         raise InputError(f"{path} makes over {MOST_ITEMS:,} items, the limit. Split it, or lower --size.")

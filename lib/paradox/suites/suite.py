@@ -142,14 +142,14 @@ class Suite:
         """Export the suite together with the `more` files that the caller writes in the yielded folder."""
         version = next((key for key, columns in _MORE_COLUMNS.items() if columns[0] in self.items), 2)
         signature = {"format": version, **self.signature(), "controls": self.controls}
-        adopt = claim(folder, more)
+        claim(folder, more)
         manifest = folder / "suite.json"
         if manifest.exists() and read_json(manifest, FORMAT).get("suite_hash") != signature["suite_hash"]:
             raise InputError(
                 f"{folder} holds another suite, without which its translations cannot be scored. "
                 "Choose another --out, or delete that folder."
             )
-        with outputs.writing(folder, [*FILES, *more], adopt) as staging:
+        with outputs.writing(folder, [*FILES, *more]) as staging:
             write_lines(staging / "source.txt", self.lines())
             write_table(staging / "suite.tsv", self.items)
             self.language.write(staging / "language.json")
@@ -157,11 +157,9 @@ class Suite:
             yield staging
 
 
-def claim(folder: Path, more: Sequence[str] = (), inputs: Sequence[Path | None] = ()) -> bool:
-    """Refuse a folder to which no suite can be exported. Returns whether an earlier release's is there."""
-    adopt = outputs.predates_ledger(folder / "suite.json", "suite_hash")
-    outputs.claim(folder, [*FILES, *more], adopt, inputs)
-    return adopt
+def claim(folder: Path, more: Sequence[str] = (), inputs: Sequence[Path | None] = ()) -> None:
+    """Refuse a folder to which no suite can be exported."""
+    outputs.claim(folder, [*FILES, *more], inputs=inputs)
 
 
 def holds_own_pairs(path: Path) -> bool:

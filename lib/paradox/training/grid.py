@@ -39,10 +39,11 @@ def train_grid(
     submitting = slurm and shutil.which("sbatch")
     if not submitting:  # a refusal must not wait for the corpus
         run.count_processes(recipe, processes, device)
-    outputs.claim(out, TABLES, _has_older_tables(out))
+    outputs.claim(out, TABLES)
     for folder in (out / f"{size}-seed{seed}" for size in sizes for seed in seeds):
         is_used = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
-        if is_used and not outputs.predates_ledger(folder / "training.json", "data_sha256"):
+        card = folder / "training.json"
+        if is_used and not (card.is_file() and "data_sha256" in read_json(card, run.FORMAT)):
             raise InputError(
                 f"{folder} exists and holds no training of ours. Move it, or choose another --out."
             )
@@ -124,7 +125,7 @@ def _submit(jobs: list[_Job], logs: Path) -> None:
 
 def write_runs_table(out: Path) -> None:
     """Write runs.tsv, of each run's final model, and checkpoints.tsv, of its models along the way."""
-    with FileLock(out / ".runs.lock"), outputs.writing(out, TABLES, _has_older_tables(out)) as staging:
+    with FileLock(out / ".runs.lock"), outputs.writing(out, TABLES) as staging:
         for name, models in zip(TABLES, ("model", "steps/*"), strict=True):
             rows = []
             for size in TRAIN_SIZES:
@@ -134,8 +135,3 @@ def write_runs_table(out: Path) -> None:
                     found.append((f"ct2:{folder}", size, card["seed"], card["averaged_steps"][-1]))
                 rows += sorted(found, key=lambda row: row[2:])
             write_table(staging / name, pd.DataFrame(rows, columns=["system", "group", "seed", "step"]))
-
-
-def _has_older_tables(out: Path) -> bool:
-    """Whether a release that kept no list of its files finished a run in `out`."""
-    return not outputs.written(out) and any(out.glob("*-seed*/model/training.json"))

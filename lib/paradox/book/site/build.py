@@ -22,11 +22,10 @@ from paradox.errors import InputError, ToolError
 from paradox.evaluation.runs import choose
 from paradox.sources import authors
 from paradox.study import reference, series
-from paradox.systems import shipped
+from paradox.systems import shipped, shown
 from paradox.systems.system import System
 from paradox.text import outputs
 from paradox.text.files import hash_files, make_folder, write_text
-from paradox.text.secrets import hide_secrets
 from paradox.training.recipes import TRAIN_SIZES
 
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
@@ -51,8 +50,7 @@ def build(
         raise InputError("The paper profile tests the systems of a runs table. Give one with --runs.")
     html, chapters = out / "html", out / "chapters" if project == INSTALLED else project / "book/chapters"
     pages_before = list(outputs.written(html))
-    adopt = not pages_before and (html / "book/reference/parameters.html").is_file()  # an earlier release's
-    outputs.claim(html, [".buildinfo", "index.html", *pages_before], adopt)
+    outputs.claim(html, [".buildinfo", "index.html", *pages_before])
     for executed in (chapters / path.name for path in project.glob("notebooks/*.ipynb")):
         if executed.exists() and b'"papermill"' not in executed.read_bytes():
             raise InputError(f"{executed} exists, and no build wrote it. Move it, or choose another --out.")
@@ -82,7 +80,7 @@ def build(
             script = f"saveNotebook({json.dumps(copy.read_text(encoding='utf-8'))});"  # for book.js
             write_text(copy.with_suffix(".ipynb.js"), script)
         _quieten(source / "_build/html")
-        with outputs.writing(html, pages_before, adopt) as staging:
+        with outputs.writing(html, pages_before) as staging:
             shutil.copytree(source / "_build/html", staging, dirs_exist_ok=True)
     return (html / "index.html").resolve()
 
@@ -136,7 +134,7 @@ def _keep(notebook: Any, path: Path, key: str) -> None:
 
     parameters = dict(notebook.metadata["papermill"]["parameters"])
     if "systems" in parameters:
-        parameters["systems"] = list(map(hide_secrets, parameters["systems"]))
+        parameters["systems"] = list(map(shown, parameters["systems"]))
     for cell in notebook.cells:
         if "injected-parameters" in cell.metadata.get("tags", []):
             cell.source = translate_parameters("python3", "python", parameters)
