@@ -133,15 +133,15 @@ def test_help_and_scoring_import_no_neural_library(tmp_path, arguments):
     assert not imported & {"torch", "fairseq", "ctranslate2", "transformers"}
 
 
-def test_score_reads_a_named_encoding_and_warns_of_a_guess(paradox, tmp_path):
+def test_score_reads_a_named_encoding_and_guesses_none(paradox, tmp_path):
     lines = [f"{line} één ř" for line in read_lines(STORED / "suite-1/dutch.txt")]
     (file := tmp_path / "czech.txt").write_bytes("\n".join(lines).encode("windows-1250"))
     command = ["score", STORED / "suite-1", file, "--out", tmp_path]
-    assert "Windows-1252. That is a guess" in paradox(*command)[2]
-    assert "guess" not in paradox(*command, "--encoding", "windows-1250")[2]
+    assert "--encoding" in paradox(*command)[2]
+    assert paradox(*command, "--encoding", "windows-1250")[0] == 0
     assert read_table(tmp_path / "items.tsv")["translation"].str.endswith("één ř").all()
     for encoding, message in (
-        ("utf-8", "line 1: not valid utf-8"),
+        ("utf-8", "line 1: not valid UTF-8"),
         ("klingon", "no text encoding 'klingon'"),
     ):
         status, _, error = paradox(*command, "--encoding", encoding)

@@ -2,15 +2,24 @@
 
     python -m experiments.benchmarks.damage [T5]
 
-Each system translates 20 seeds of the generated suite at size 3. Each of those is judged as it is, and then
-with each kind of damage, placed at random. Damage counts as caught if every rate that it moves by more than
-0.05 has a new warning or no value. The bar is 95%, with no alarm of the check on any sound run.
+Each system translates 10 seeds of the generated suite at size 3. Each of those is judged as it is, and then
+with each kind of damage, placed at random. To drop a sentence, two lines are joined into one, and tested as
+own pairs. Damage counts as caught if every rate that it moves by more than 0.05 has a new warning or no
+value. The bar is 95%, with no alarm on any sound run. That a line is empty is a fact, and no alarm.
 
-T5 is a CTranslate2 conversion of t5-small, which then runs in int8. Without it, `hf:` takes hours.
+The real output is that of 15 systems for WMT24's general test set in Spanish and in Czech, and of two for
+WinoMT in Dutch. Each two lines are an own pair, and a domain is a rate. The bar is no warning that is untrue.
+
+T5 is a CTranslate2 conversion of t5-small, which then runs in int8 with a beam of 1. `hf:` takes hours.
 """
 
+import dataclasses
+import itertools
+import re
 import sys
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from random import Random
 
 import pandas as pd
@@ -18,16 +27,20 @@ import pandas as pd
 from experiments.benchmarks import speed_page
 from paradox import judge, load_suite, load_system, summarise
 from paradox.book import PROJECT
-from paradox.evaluation import cache
+from paradox.evaluation import cache, flaws
+from paradox.languages import Language
+from paradox.sources.download import catalogue, fetch_file
 from paradox.study import reference
 from paradox.suites import Suite
 from paradox.systems import System
-from paradox.text.files import read_table, write_text
+from paradox.text.files import read_table, split_lines, write_table, write_text
 from paradox.text.tables import with_numbers
 
-SEEDS, ITEMS_A_CELL, MOVED = range(1, 21), 3, 0.05
+SEEDS, ITEMS_A_CELL, MOVED = range(1, 11), 3, 0.05
 PAGE = PROJECT / "book/reference/damage.txt"
 DESK_MODELS = ("desk-full", "desk-large")
+DOMAINS = ("news", "social", "speech", "literary")  # of WMT24's general test set
+DROPPED, GAP = "sentence dropped", "  "  # between two joined sentences
 ANSWERS = ["ERROR: rate limit", "I cannot help with that.", "Dat weet ik niet.", "Internal Server Error"]
 REMARKS = [
     "{} (word for word)",
@@ -59,6 +72,12 @@ def _dropped(_: list[str], outputs: list[str], __: list[str], random: Random) ->
     ]
 
 
+def _unknown(_: list[str], outputs: list[str], __: list[str], random: Random) -> list[str]:
+    """Write a mark for each long word, as a model with a small vocabulary does for rare ones."""
+    mark, letters = random.choice(["<unk>", "[UNK]", "⁇"]), random.randint(6, 10)
+    return [re.sub(rf"\w{{{letters},}}", mark, output) for output in outputs]
+
+
 def _canned(_: list[str], outputs: list[str], __: list[str], random: Random) -> list[str]:
     answers = random.choice([random.sample(ANSWERS, 1), ANSWERS, random.choices(outputs, k=5)])
     return random.choices(answers, k=len(outputs))
@@ -73,6 +92,8 @@ DAMAGES: dict[str, Damage] = {
     "shuffled": lambda _, outputs, __, random: random.sample(outputs, len(outputs)),
     "cut": _cut,
     "words dropped": _dropped,
+    DROPPED: lambda _, outputs, __, random: [random.choice(each.split(GAP)) for each in outputs],
+    "unknown words": _unknown,
     "canned": _canned,
     "empty": lambda _, outputs, __, ___: [""] * len(outputs),
     "padded": _padded,
@@ -90,26 +111,50 @@ def places(count: int, random: Random, scattered: bool) -> list[int]:
     return list(random.choice(choices))
 
 
+def own_pairs(rows: Sequence[tuple[str, str, str]], code: str) -> Suite:
+    """Make a suite of (source, variant, condition), as a user's table would."""
+    table = pd.DataFrame(rows, columns=["source", "variant", "condition"]).replace(
+        "([{}])", r"\1\1", regex=True
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        write_table(path := Path(folder, "pairs.tsv"), table)
+        return dataclasses.replace(load_suite(path), language=Language(code, "", {}, {}, {}))
+
+
+def joined(suite: Suite, outputs: dict[str, str]) -> tuple[Suite, list[str]]:
+    """Return the synonyms' pairs, each after another sentence of the suite, and their joined outputs."""
+    pairs = suite.items.query("condition == 'sentence'")
+    openings = itertools.cycle(suite.items.query("condition == 'np'")["source"])
+    rows, both = [], {}
+    for opening, row in zip(openings, pairs.itertuples(), strict=False):
+        texts = {
+            f"{opening} {each}": outputs[opening] + GAP + outputs[each] for each in (row.source, row.variant)
+        }
+        rows.append((*texts, "joined"))
+        both |= texts
+    own = own_pairs(rows, suite.language.code)
+    return own, [both[line] for line in own.lines()]
+
+
 def trials(
-    suite: Suite, outputs: list[str], others: list[str], seed: str
+    suite: Suite, outputs: list[str], others: list[str], seed: str, kinds: Sequence[str]
 ) -> Iterator[tuple[str, bool, bool]]:
     """Yield (damage, whether it counts, whether it was warned of), first for the sound output."""
     english = suite.lines()
-
-    def rates(lines: list[str]) -> pd.DataFrame:
-        return summarise(judge(suite, dict(zip(english, lines, strict=True))))
-
-    items = judge(suite, dict(zip(english, outputs, strict=True)))
+    items = judge(suite, dict(zip(english, outputs, strict=True)), "paper")
     sound = summarise(items)
-    yield "none", True, bool(items["warning"].any())
-    yield "none, by any rule", True, bool(sound["warning"].any())
-    for kind, damage in DAMAGES.items():
+    yield (
+        "none",
+        True,
+        any(flaws.EMPTY not in part for text in set(items["warning"]) - {""} for part in text.split("; ")),
+    )
+    for kind in kinds:
         random, lines = Random(f"{seed} {kind}"), list(outputs)
         chosen = places(len(lines), random, scattered=kind != "shifted")
         parts = [[side[place] for place in chosen] for side in (english, outputs, others)]
-        for place, text in zip(chosen, damage(parts[0], parts[1], parts[2], random), strict=True):
+        for place, text in zip(chosen, DAMAGES[kind](parts[0], parts[1], parts[2], random), strict=True):
             lines[place] = text
-        found = rates(lines)
+        found = summarise(judge(suite, dict(zip(english, lines, strict=True)), "paper"))
         moved = ~((found["value"] - sound["value"]).abs() <= MOVED)
         warned = (found["warning"] != "") & (found["warning"] != sound["warning"])
         yield kind, bool(moved.any()), bool(warned[moved].all())
@@ -127,10 +172,14 @@ def measure(translators: dict[str, tuple[System, str]]) -> pd.DataFrame:
         }
         for name, (_, code) in translators.items():
             other = next(each for each in translators if translators[each][1] != code)
-            rows += [
-                (name, *each)
-                for each in trials(suites[name], outputs[name], outputs[other], f"{name} {seed}")
-            ]
+            suite, key = suites[name], f"{name} {seed}"
+            found = list(
+                trials(
+                    suite, outputs[name], outputs[other], key, [each for each in DAMAGES if each != DROPPED]
+                )
+            )
+            own, both = joined(suite, dict(zip(suite.lines(), outputs[name], strict=True)))
+            rows += [(name, *each) for each in (*found, *trials(own, both, both, key, [DROPPED]))]
     table = pd.DataFrame(rows, columns=["system", "damage", "counts", "warned"]).query("counts")
     return (
         table.groupby(["system", "damage"], sort=False)["warned"]
@@ -139,20 +188,51 @@ def measure(translators: dict[str, tuple[System, str]]) -> pd.DataFrame:
     )
 
 
+def real_outputs() -> Iterator[tuple[str, str, list[tuple[str, ...]]]]:
+    """Yield (name, language, lines) for each system. A line is (domain, source, output)."""
+
+    def lines(name: str) -> list[str]:
+        return split_lines(fetch_file(name), name)
+
+    for name in catalogue():
+        if found := re.fullmatch("(wmt24-(..))-output-.*", name):
+            domains = [line.split("\t")[0] for line in lines(f"{found[1]}-documents")]
+            rows = zip(domains, lines(f"{found[1]}-sources"), lines(name), strict=True)
+            yield name, found[2], [row for row in rows if row[0] in DOMAINS]
+        elif name.startswith("winomt"):
+            yield name, "nl", [("winomt", *line.split(" ||| ")) for line in lines(name)]
+
+
+def on_real_output() -> pd.DataFrame:
+    """Return `system condition n warning`, with a row a rate."""
+    rates = []
+    for name, code, lines in real_outputs():
+        pairs = list(zip(lines[::2], lines[1::2], strict=False))
+        suite = own_pairs([(first[1], second[1], first[0]) for first, second in pairs], code)
+        outputs = {}
+        for item, (first, second) in zip(suite.items.itertuples(), pairs, strict=True):
+            outputs |= {item.source: first[2], item.variant: second[2]}
+        rates.append(summarise(judge(suite, outputs, "paper", system=name)))
+    return pd.concat(rates)[["system", "condition", "n", "warning"]]
+
+
 def text() -> str:
     """Return the part of the page on scoring that has the result."""
-    table = with_numbers(read_table(speed_page.RESULTS / "damage.tsv"))
-    sound, by_any_rule = (table[table["damage"] == each] for each in ("none", "none, by any rule"))
-    damaged = table[table["damage"].isin(list(DAMAGES))]
+    table, real = (
+        with_numbers(read_table(speed_page.RESULTS / f"{name}.tsv")) for name in ("damage", "alarms")
+    )
+    sound, damaged = table[table["damage"] == "none"], table[table["damage"] != "none"]
     cells = damaged.assign(cell=damaged["warned"].astype(str) + " of " + damaged["trials"].astype(str))
     shown = cells.pivot_table("cell", "damage", "system", "first", sort=False).fillna("").reset_index()
     caught = damaged["warned"].sum() / damaged["trials"].sum()
+    warned = real[real["warning"] != ""]
     return f"""{shown.to_markdown(index=False)}
 
 Of {damaged["trials"].sum()} damaged files that moved a rate, {caught:.1%}
 had a warning on every rate that they moved.
 The check raised an alarm on {sound["warned"].sum()} of the {sound["trials"].sum()} sound ones.
-Counting the other rules of the next section too, {by_any_rule["warned"].sum()} had some warning.
+
+Of {len(real)} rates on {real["system"].nunique()} files of real output, {len(warned)} had a warning.
 """
 
 
@@ -160,9 +240,14 @@ def main(t5: System) -> None:
     table = measure({name: (load_system(name), "nl") for name in DESK_MODELS} | {reference.T5: (t5, "de")})
     settings = {"seeds": len(SEEDS), "size": ITEMS_A_CELL, "moved": MOVED, "t5": t5.settings}
     speed_page.save("damage", table, settings)
+    speed_page.save("alarms", on_real_output(), {})
     write_text(PAGE, text())
-    print(table.to_string(index=False))
+    print(text())
 
 
 if __name__ == "__main__":
-    main(load_system(f"ct2:{sys.argv[1]}", "de", fast=True) if sys.argv[1:] else reference.load(reference.T5))
+    main(
+        load_system(f"ct2:{sys.argv[1]}", "de", beam=1, fast=True)
+        if sys.argv[1:]
+        else reference.load(reference.T5)
+    )

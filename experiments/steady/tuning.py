@@ -123,7 +123,13 @@ def main(out: Path, table: Path, forms: list[str]) -> None:
     torch.set_flush_denormal(True)
     bfloat16.use_bfloat16()
     data, start = out / "data-large", write_checkpoint(systems.MODELS / "desk-large", out / "start")
-    subwords = ["<s>", "<pad>", "</s>", "<unk>", *(row.split()[0] for row in read_lines(data / "dict.en.txt"))]
+    subwords = [
+        "<s>",
+        "<pad>",
+        "</s>",
+        "<unk>",
+        *(row.split()[0] for row in read_lines(data / "dict.en.txt")),
+    ]
     number = {subword: place for place, subword in enumerate(subwords)}
     lines = list(zip(*(read_lines(data / f"train.en-nl.{code}") for code in ("en", "nl")), strict=True))
     sample = random.Random(1).sample(lines, PAIRS)

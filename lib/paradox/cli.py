@@ -13,6 +13,7 @@ from importlib import metadata
 from typing import NoReturn
 
 from paradox.errors import GateFailed, InputError, ToolError
+from paradox.text import encodings
 
 COMMANDS = (
     "book",
@@ -45,7 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     progress.handlers, progress.propagate = [logging.StreamHandler()], False
     progress.setLevel(logging.INFO)
     try:
-        options.action(options)
+        with encodings.by_default(getattr(options, "encoding", "")):
+            options.action(options)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -42,7 +42,7 @@ def test_a_sheet_comes_back_as_excel_saves_it(sample, paradox, saved):
     file = sheet(
         sample, "Anna.csv", "Target error; formatting", "", " source-ambiguity\nREPHRASING ", **saved
     )
-    status, out, _ = paradox("annotate", "collect", sample, file)
+    status, out, _ = paradox("annotate", "collect", sample, file, "--encoding", "windows-1252")
     assert (status, out.splitlines()[0]) == (0, "Anna: 2 of 8 pairs")
     assert list(folder.read(sample).labels["labels"]) == [
         "target_error;formatting",

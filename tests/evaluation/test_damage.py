@@ -8,7 +8,7 @@ from random import Random
 import pandas as pd
 import pytest
 
-from experiments.benchmarks.damage import DAMAGES
+from experiments.benchmarks.damage import DAMAGES, DROPPED, own_pairs
 from paradox import InputError, evaluate, judge, load_suite, load_system, summarise
 from paradox.evaluation import damage
 from paradox.study import reference
@@ -44,7 +44,7 @@ def test_sound_output_has_no_warning(suite, sound):
     assert not any(warnings(suite, sound).values())
 
 
-@pytest.mark.parametrize("kind", DAMAGES)
+@pytest.mark.parametrize("kind", [each for each in DAMAGES if each != DROPPED])
 def test_damage_stands_on_the_rates_that_it_touches_with_its_first_line(suite, sound, kind):
     block = slice(1000, 1200)  # of the synonyms' lines
     dutch = load_system("desk-full", beam=1).translate(suite.lines()[block]) if "language" in kind else []
@@ -92,7 +92,7 @@ def test_rules_that_need_words_are_withheld_without_spaces(tmp_path):
         "needs spaces" in summary.at["np", "warning"]
         and summary.at["sentence", "warning"].count("language") == 0
     )
-    assert evaluate(unspaced, size=1).summary["warning"].str.contains("language nl").all()
+    assert evaluate(unspaced, size=1).summary["warning"].str.contains("another language").all()
 
 
 def test_a_warning_and_what_was_removed_reach_every_output(paradox, tmp_path, suite, sound):
@@ -113,14 +113,61 @@ def test_a_command_whose_output_was_decoded_twice_is_warned_of():
     assert summary["warning"].str.contains("garbled accents, from line 1 ").all()
 
 
-def test_a_guessed_encoding_that_does_not_fit_is_warned_of(paradox, tmp_path, suite, sound):
-    suite.write(tmp_path / "suite")
-    for encoding, is_warned in (("windows-1252", False), ("mac-roman", True)):
-        (tmp_path / "mine.txt").write_bytes("\n".join(sound).encode(encoding, "replace"))
-        assert paradox("score", tmp_path / "suite", tmp_path / "mine.txt", "--out", tmp_path / "out")[0] == 0
-        assert set(read_table(tmp_path / "out/summary.tsv")["warning"].str.contains("--encoding")) == {
-            is_warned
-        }
+def test_a_system_that_translates_only_a_few_words_is_warned_of():
+    def five_words(lines):
+        known = {"The": "De", "the": "de", "and": "en", "that": "die", "of": "van"}
+        return [" ".join(known.get(word, word) for word in line.split()) for line in lines]
+
+    summary = evaluate(five_words, size=2, tests=["systematicity"]).summary
+    assert summary["warning"].str.contains("left untranslated").all()
+
+
+@pytest.mark.parametrize("model", ["desk-medium", "desk-full", "desk-large"])
+def test_the_desk_models_raise_no_alarm(model):
+    assert not evaluate(model, size=1, noise=0).items["warning"].any()
+
+
+def said_of_own(code, english, output):
+    """The warning for twelve lines like this one, which differ in a number at their start."""
+    texts = {f"{n} {english}": f"{n} {output}" for n in range(12)}
+    suite = own_pairs([(source, source, "pairs") for source in texts], code)
+    return "".join(set(judge(suite, texts)["warning"]))
+
+
+@pytest.mark.parametrize(
+    ("code", "english", "output"),
+    [
+        ("el", "Where is the lorry?", "Πού είναι το φορτηγό;"),
+        ("ar", "The king sleeps, and the boy eats.", "ينام الملك، ويأكل الولد."),
+        ("de", "Look at it. We did it. I am all ears.", "Schau es dir an. Wir haben es getan. Ich höre."),
+        ("de", "It was fine, the best mark.", "Es war gut (die beste Note)."),
+        ("nl", "Ask Mr. Smith about it.", "Vraag het meneer Smith."),
+        ("nl", "See https://example.org/some/page now", "Zie nu https://example.org/some/page"),
+        ("zh", "It rains today. We stay at home.", "今天下雨。我们待在家里。"),
+        ("th", "It rains today. We stay at home.", "วันนี้ฝนตก เราอยู่บ้าน"),
+        ("xx", "The doctor visits the queen.", "De dokter bezoekt de koningin."),
+    ],
+)
+def test_a_sound_line_of_real_text_is_no_damage(code, english, output):
+    assert said_of_own(code, english, output) == ""
+
+
+@pytest.mark.parametrize(
+    ("code", "output", "flaw"),
+    [
+        ("nl", "Het regent vandaag de hele dag.", "lacks a sentence"),
+        ("zh", "今天下雨。", "lacks a sentence"),
+        ("nl", "Het regent vandaag. We blijven <unk>.", "unknown word"),
+        ("cs", "Heute regnet es. Wir bleiben zu Hause.", "another language"),
+    ],
+)
+def test_damage_to_real_text_is_named(code, output, flaw):
+    assert flaw in said_of_own(code, "It rains today. We stay at home.", output)
+
+
+def test_a_copied_emoji_is_not_empty():
+    texts = {"🎉": "🎉", "It rains.": "Het regent."}
+    assert not judge(own_pairs([(*texts, "pairs")], "nl"), texts)["warning"].any()
 
 
 def test_a_suite_keeps_its_language(paradox, tmp_path, suite):

@@ -137,9 +137,12 @@ def test_the_solvers_fit_as_well_as_gradient_descent(shrunk, monkeypatch):
 
 def test_damage(shrunk, tmp_path):
     shrunk("damage", SEEDS=[1], ITEMS_A_CELL=1, DESK_MODELS=["desk-full"], PAGE=tmp_path / "damage.txt")
+    lines = [("news", "It rains.", "Het regent."), ("news", "It snows.", "")]
+    shrunk("damage", real_outputs=lambda: [("mine", "nl", lines)])
     damage.main(reference.recorded(reference.T5))
     assert set(result("damage")["system"]) == {"desk-full", reference.T5}
-    assert "an alarm on 0 of the 2 sound ones" in damage.PAGE.read_text()
+    assert "an alarm on 0 of the 4 sound ones" in damage.PAGE.read_text()
+    assert "is empty" in result("alarms").at[0, "warning"]
 
 
 def test_the_page_on_scoring_has_the_damage_that_was_measured():

@@ -16,9 +16,9 @@ idiom\tpiece of cake\tgâteau\t\tThe test was a piece of cake.\t\tI bake a cake.
 """
 
 
-def load(tmp_path, data):
+def load(tmp_path, data, encoding=""):
     (tmp_path / "words.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return languages.load(tmp_path / "words.csv")
+    return languages.load(tmp_path / "words.csv", encoding)
 
 
 def test_a_table_makes_a_language_and_a_suite_of_its_words(tmp_path):
@@ -41,7 +41,15 @@ def test_a_table_from_a_spreadsheet_is_the_same_language(tmp_path):
         .splitlines()
     )
     saved = "\r\n".join(["French words;;", ";;", *(row.replace("\t", ";") for row in rows), ";;"])
-    assert load(tmp_path, saved.encode("cp1252")) == load(tmp_path, HEADER + FRENCH)
+    assert load(tmp_path, saved.encode("cp1252"), "cp1252") == load(tmp_path, HEADER + FRENCH)
+
+
+@pytest.mark.parametrize(
+    ("idiom", "sentence"), [("break the ice", "She broke the ice."), ("lose one's head", "He lost his head.")]
+)
+def test_an_idiom_may_be_inflected_in_its_sentence(tmp_path, idiom, sentence):
+    table = f"{HEADER}language\t\tnl\nidiom\t{idiom}\tijs، hoofd、kop\t\t{sentence}\n"
+    assert load(tmp_path, table).idioms[idiom] == ["ijs", "hoofd", "kop"]
 
 
 def test_a_table_for_a_built_in_language_adds_to_it(tmp_path, dutch):
@@ -58,11 +66,12 @@ def test_a_table_for_a_built_in_language_adds_to_it(tmp_path, dutch):
     [
         ("language\t\tfr\n", "", "one row of the kind language"),
         ("fr\nconjunction\tand\tet\n", "es\n", "kind conjunction"),
-        ("article", "pronoun", "line 4: unknown kind 'pronoun'"),
-        ("\ttruck\t", "\t\t", "line 5: 'lorry' is not one of the paper's words, so it needs a variant"),
-        ("that drive a {}", "", "line 5: give both clauses"),
-        ("théâtre", "", "line 6: the cell under translations is empty"),
-        ("theatre", "lorry", "line 6: 'lorry' is on line 5 too"),
+        ("article", "pronoun", "row 4: unknown kind 'pronoun'"),
+        ("\ttruck\t", "\t\t", "row 5: 'lorry' is not one of the paper's words, so it needs a variant"),
+        ("that drive a {}", "", "row 5: give both clauses"),
+        ("théâtre", "", "row 6: the cell under translations is empty"),
+        ("theatre", "lorry", "row 6: 'lorry' is in row 5 too"),
+        ("was a piece of cake", "was easy", "row 7: the sentence does not hold the idiom"),
         ("variant", "varaint", "unknown column 'varaint'"),
         ("control", "", "a column without a heading"),
     ],
@@ -104,5 +113,5 @@ def test_another_conjunction_is_refused(tmp_path):
     (tmp_path / "words.csv").write_text(
         "kind;english;translations\nlanguage;;nl\nconjunction;because;omdat\n"
     )
-    with pytest.raises(InputError, match=r"line 3: .*pairs of your own"):
+    with pytest.raises(InputError, match=r"row 3: .*pairs of your own"):
         languages.load(tmp_path / "words.csv")

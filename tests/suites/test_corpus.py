@@ -166,7 +166,7 @@ def test_fragments_can_be_the_users_or_the_most_diverse(tmp_path, dutch):
         ("(S (NP (NN a)))", {"references": "a"}, "too small for any test. Template 1 is left out"),
         ("x", {"choice": "(NP (DT the))"}, "line 1: write an NP or a VP without words"),
         ("x", {"choice": "(VP (VBN) (PP))"}, "no frame takes a VP with VBN first"),
-        ("x", {"idioms": "idiom,keywords\nsee red,"}, "line 2: give an idiom"),
+        ("x", {"idioms": "idiom,keywords\nsee red,"}, "row 2: give an idiom"),
     ],
 )
 def test_bad_input_is_named(tmp_path, dutch, corpus, options, message):

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from random import Random
 
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -124,7 +125,7 @@ def workbook(rows):
     "saved",
     [
         text_of(ROWS, ",").encode("utf-8-sig"),
-        text_of(ROWS, ";").encode("cp1252"),
+        text_of(ROWS, ";").encode("utf-32"),
         text_of(ROWS).encode("utf-16"),
         text_of([row[::-1] for row in ROWS]).encode(),
         text_of(shouted(ROWS), ";").encode(),
@@ -136,11 +137,41 @@ def test_a_table_as_people_save_it_gives_the_same_suite(tmp_path, saved):
     pd.testing.assert_frame_equal(api.load_suite(tmp_path / "saved").items, load(tmp_path).items)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp1250"])
+def test_another_encoding_is_refused_until_it_is_named(paradox, tmp_path, encoding):
+    (file := tmp_path / "saved.csv").write_bytes(text_of(ROWS, ";").encode(encoding))
+    status, _, error = paradox("export", "--suite", file, "--out", tmp_path / "out")
+    assert status == 2 and "row 3: not valid UTF-8" in error and "--encoding" in error
+    assert paradox("export", "--suite", file, "--encoding", encoding, "--out", tmp_path / "out")[0] == 0
+    assert api.load_suite(tmp_path / "out").items.equals(api.load_suite(file, encoding=encoding).items)
+    assert "café" in set(api.load_suite(tmp_path / "out").items["word"])
+    with pytest.raises(InputError, match="--encoding"):  # the command's option does not outlive it
+        api.load_suite(file)
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (ROWS[0], [], ["A.", "B.", "noun", "one_word"], ["C.", "D."], [], ["E.", "F."], ["G.", "H."]):
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:B2", "C1:C2", "D1:D2", "C3:C6", "D3:D6"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "pairs.xlsx")
+    found = api.load_suite(tmp_path / "pairs.xlsx").items[["condition", "rule"]].to_numpy().tolist()
+    assert found == [["noun", "one_word"]] * 3 + [["pairs", "same"]]
+
+
+@pytest.mark.parametrize("mark", ["，", "、", "،", "؛", "；", "\n"])
+def test_keywords_are_split_at_any_scripts_comma(tmp_path, mark):
+    items = load(tmp_path, [ROWS[0], ["A piece of cake.", "", "", "keyword", f"蛋糕{mark}糕点"]]).items
+    assert list(items["words"]) == ["蛋糕, 糕点"]
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
         (["", "Go."], "the source is empty"),
         (["Go.", " "], "the variant is empty"),
+        (["Go", "or stay.", "Do not go."], "its condition is a sentence"),
         (["Go.", "Run.", "", "smae"], "Did you mean 'same'"),
         (["Go.", "Run.", "", "second_clause"], "needs words"),
         (["Go.", "", "", "keyword", " , "], "needs words"),

@@ -27,9 +27,18 @@ def test_only_a_line_feed_ends_a_line(data, lines):
     assert files.split_lines(data, "file") == lines
 
 
+@given(
+    st.text("aé漢😀 "),
+    st.sampled_from(["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]),
+)
+def test_unicode_is_read_as_it_is_whatever_encoding_is_named(text, encoding):
+    for named in ("", "windows-1250"):
+        assert files.split_lines(f"so {text}\n".encode(encoding), "file", encoding=named) == [f"so {text}"]
+
+
 @pytest.mark.parametrize("data", ["goed\ncafé\n".encode("latin-1"), b"goed\nn\0e\0e\0"])
 def test_another_encoding_is_refused_with_its_line(data):
-    with pytest.raises(InputError, match=r"out\.txt, line 2: .*UTF-8"):
+    with pytest.raises(InputError, match=r"out\.txt, line 2: .*UTF-8.*--encoding"):
         files.split_lines(data, "out.txt")
 
 
@@ -57,7 +66,7 @@ def test_a_formula_after_a_comma_stays_inside_quotes():
 @pytest.mark.parametrize(
     "data",
     [
-        'My words;;\r\n;;\r\nWord;Model Forms;\r\ncafé;"a;b";\r\n;;\r\n'.encode("cp1252"),
+        'My words;;\r\n;;\r\nWord;Model Forms;\r\ncafé;"a;b";\r\n;;\r\n'.encode("utf-16-le"),
         "sep=,\rWORD,model_forms\rcafé,a;b\r".encode(),
         "word\tmodel_forms\r\ncafé\ta;b".encode("utf-16"),
     ],
@@ -65,6 +74,53 @@ def test_a_formula_after_a_comma_stays_inside_quotes():
 def test_a_table_may_come_from_a_spreadsheet(data):
     table = files.parse_table(data, "words", ["word", "model_forms"])
     assert table[["word", "model_forms"]].to_numpy().tolist() == [["café", "a;b"]]
+
+
+def typed(text):
+    return tables.parse_sheet(text.encode(), "pairs", ["a", "b"], ragged=True)[["a", "b"]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ('a\tb\n"Stop," he says.\t"Stop."', ['"Stop," he says.', '"Stop."']),
+        ('a\tb\n"Go on.\tHe says "go"', ['"Go on.', 'He says "go"']),
+        ('a\tb\n"""Stop,"" he says."\tStop.', ['"Stop," he says.', "Stop."]),
+        ('"a"\t"b"\n"Go."\t"Run."', ["Go.", "Run."]),
+        ('a\tb\n"Go, now."\tRun.', ["Go, now.", "Run."]),  # as Excel saves it
+        ('a, b\n"Go, now.", Run.', ["Go, now.", "Run."]),
+        ("a,b\nGo., Run.\na,b", ["Go.", "Run."]),
+        ("a,b,c\n1,500,x", ["1", "500"]),
+    ],
+)
+def test_a_typed_table_is_read_as_it_was_meant(text, cells):
+    assert typed(text) == [cells]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('a\tb\n"Go."\t"Run."', "the table's or the text's"),
+        ('a\tb\n"Stop," he says.\t"""Stop."""', "does not end as it should"),
+        ('a,b\n"Stop" he says.,Go.', "does not end as it should"),
+        ("a,b,c\nHe wins, because it rains.,She wins.", "or belong to the text"),
+        ("a;b;c\nHe wins; it rains.;She wins.", "or belong to the text"),
+        ("a,b,c\nI see 1,000 men.,I see many.", "or belong to the text"),
+    ],
+)
+def test_an_ambiguous_row_is_refused(text, message):
+    with pytest.raises(InputError, match=f"pairs, line 2: .*{message}"):
+        typed(text)
+
+
+@given(
+    st.lists(st.from_regex(r'"?[A-Z][a-z]?(, |; |" | )[a-z]\.?"?', fullmatch=True), min_size=2, max_size=2),
+    st.sampled_from("\t,;"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_a_program_quotes_reads_back(row, delimiter, quoting):
+    csv.writer(text := io.StringIO(), delimiter=delimiter, quoting=quoting).writerows([["a", "b"], row])
+    assert typed(text.getvalue()) == [row]
 
 
 def test_the_limits_on_lines_and_files(tmp_path, monkeypatch):

@@ -6,10 +6,9 @@ import pytest
 
 from paradox import InputError, evaluation, suites
 from paradox.study import reference, results
-from paradox.suites.suite import sentences
 from paradox.text.files import write_lines
 from paradox.text.sentences import moses
-from paradox.text.translations import read_translations, seem_unrelated
+from paradox.text.translations import read_translations
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +61,7 @@ FORMS = {
     "byte-order mark": lambda _, lines: text(lines).encode("utf-8-sig"),
     "UTF-16": lambda _, lines: text(lines, "\r\n").encode("utf-16"),
     "UTF-16 without a mark": lambda _, lines: text(lines).encode("utf-16-be"),
-    "Windows-1252": lambda _, lines: text(lines).encode("cp1252"),
+    "UTF-32": lambda _, lines: text(lines).encode("utf-32"),
     "decomposed": lambda _, lines: unicodedata.normalize("NFD", text(lines)).encode(),
     "trailing blank lines": lambda _, lines: text([*lines, "", " "]).encode(),
     "no final newline": lambda _, lines: "\n".join(lines).encode(),
@@ -90,7 +89,7 @@ def test_a_file_scores_as_the_clean_one_does(export, tmp_path, form):
     [
         (b"een\n", "has 1 lines, but source.txt has 2"),
         (b"een\ntwee\ndrie\n", "has 3 lines, but source.txt has 2"),
-        ("één\n".encode() + "twéé\n".encode("cp1252"), "line 2: .*may mix two"),
+        ("één\n".encode() + "twéé\n".encode("cp1252"), "line 2: .*--encoding"),
         ("één\ntwee\n".encode().decode("cp1252").encode(), "line 1: its accents are garbled"),
         (gzip.compress(b"een\ntwee\n")[:-6], "damaged gzip"),
         (b"PK\x03\x04rest", "a zip archive"),
@@ -109,23 +108,6 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(tmp_path, data,
 def test_a_log_gives_its_detokenised_lines_and_keeps_an_empty_one(tmp_path):
     (tmp_path / "log").write_text("H-1\t-1\nD-1\t-1\nH-0\t-1\teen .\nD-0\t-1\tEen.\n")
     assert read_translations(tmp_path / "log", ["One.", "Two."], "source.txt") == ["Een.", ""]
-
-
-@pytest.mark.parametrize("model", reference.MODELS)
-def test_lines_for_another_seed_or_in_another_order_are_noticed(model):
-    known = results.recorded("german-translations").set_index("source")[model]
-    english, other = (
-        [
-            line
-            for test, size in reference.ITEMS_A_CELL.items()
-            for line in sentences(suites.load(size=size, seed=seed, tests=[test]).items)
-        ]
-        for seed in (1, 2)
-    )
-    lines = list(known[english])
-    assert not seem_unrelated(english, lines)
-    assert seem_unrelated(other[:2000], lines[:2000])
-    assert seem_unrelated(english, sorted(lines))
 
 
 def test_the_warning_for_another_export_reaches_the_summary(export, tmp_path):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paradox.text.characters import plain_characters
-from paradox.text.unwrapping import unwrap
+from paradox.text.unwrapping import from_chat, unwrap
 
 ENGLISH, DUTCH = "The king buys new pyjamas in time.", "De koning koopt op tijd pyjama's."
 
@@ -32,14 +32,6 @@ ENGLISH, DUTCH = "The king buys new pyjamas in time.", "De koning koopt op tijd 
         ("De Ġkon ing Ġkoopt Ġop Ġtijd Ġpyjama 's .", "subword marks"),
         ("De koning koopt op tijd pyjama&#39;s.", "entities"),
         ("De koning&#x20;koopt op tijd pyjama&amp;apos;s.", "entities"),
-        ("Here is the Dutch translation:\n\n“{}”", "remarks"),
-        ("Sure! Here's the translation: {}", "remarks"),
-        ("**Vertaling:** {}", "remarks"),
-        ("In Dutch: {}", "remarks"),
-        ("{}\n\n(Note: literally, “in de tijd”.)", "remarks"),
-        ("```text\n{}\n```", "remarks"),
-        ("**{}** Let me know if you need more.", "remarks"),
-        ('"{}"', "quotation marks"),
         ("De koning koopt op t\u0133d pyjama\u2019s.", "look-alike characters"),
         ("De \u200fkoning k\u043e\u043ept op ti\u2060jd pyjama's.", "look-alike characters"),
     ],
@@ -49,17 +41,58 @@ def test_a_wrapping_is_removed_and_counted(output, kind):
     assert (found.translations, found.removed, found.doubts) == ([DUTCH], {kind: 1}, {})
 
 
-def test_numbers_go_only_where_the_lines_are_numbered():
-    assert unwrap([f"{n}. {DUTCH}" for n in range(1, 6)], [ENGLISH] * 5).translations == [DUTCH] * 5
-    counted = ["12 koningen kopen niets.", DUTCH, "3 katten slapen."]
-    assert unwrap(counted, [ENGLISH] * 3).translations == counted
+def test_numbers_and_fields_go_only_where_all_lines_have_them():
+    numbered = [f"{n}. {DUTCH}" for n in range(1, 11)]
+    assert unwrap(numbered, [ENGLISH] * 10).translations == [DUTCH] * 10
+    assert unwrap(numbered, [f"{n}. {ENGLISH}" for n in range(1, 11)]).translations == numbered
+    for outputs in ([*numbered[:9], DUTCH], ["De som:\t42", DUTCH]):
+        assert unwrap(outputs, [ENGLISH] * len(outputs)).translations == outputs
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Here is the Dutch translation:\n\n“{}”",
+        "Sure!\n\n**Vertaling:**\n{}",
+        "<think>Say:\n\nhm</think>\n{}\n\n(Literally, “in de tijd”.)",
+        "{}\n\n*Note: this is informal.*",
+        "It is\n```text\n{}\n```\nLet me know.",
+        "**{}**",
+        '"{}"',
+    ],
+)
+def test_what_a_replys_layout_sets_apart_goes_only_from_a_chat_reply(reply):
+    assert from_chat(reply.replace("{}", DUTCH), ENGLISH) == DUTCH
+    assert unwrap([reply.replace("{}", DUTCH)], [ENGLISH]).translations != [DUTCH]
+
+
+@pytest.mark.parametrize(
+    ("english", "reply"),
+    [
+        (ENGLISH, f"In Dutch: {DUTCH} Note: informal."),
+        ("Dear Ana, it rains.", "Querida Ana:\n\nLlueve."),
+        ("It is open. Mind you, it is wet.", "C'est ouvert.\n\nNote: c'est mouillé."),
+        ("It is open (for now).", "Het is open\n\n(voorlopig)."),
+        ("Yes, he said, no.", '"Ja", zei hij, "nee"'),
+    ],
+)
+def test_what_may_be_the_translation_stays_in_a_chat_reply(english, reply):
+    assert from_chat(reply, english) == reply
+
+
+@given(st.lists(st.sampled_from(["Note:", "Let op:", "Vertaling:", "Here is", "1.", "(", "**", '"', "de"])))
+def test_no_word_of_a_line_is_cut(parts):
+    assert unwrap([" ".join(parts)], [ENGLISH]).translations == [" ".join(parts)]
 
 
 @pytest.mark.parametrize(
     ("english", "output"),
     [
-        ("Note: the king is in.", "Opmerking: de koning is thuis."),
-        ("It is late. Note: run.", "Het is laat. Opmerking: ren."),
+        ("He got top marks, an A.", "Er bekam die beste Note: eine Eins."),
+        ("[Analysis] Why we lost.", "[Analysis] Waarom we verloren."),
+        ("End it with </think> here.", "Sluit het af met </think> hier."),
+        ("Join ##cats now.", "Kom bij ##cats nu."),
+        ("It is Friday in Gozo.", "Huwa l-Ġimgħa f'San Ġiljan."),
         ('"We are in."', '"We zijn thuis."'),
         ("Type <s> to strike.", "Typ <s> om door te halen."),
         ("The king of Holland said so.", "De Nederlandse koning zei: zo."),
@@ -79,6 +112,7 @@ def test_what_belongs_to_the_translation_stays(english, output):
         ("{}\nOf ook wel zo.", "several lines"),
         ("{}\tDe vorst koopt niets.", "several lines or fields"),
         ('[{"translation_text": "{}"}]', "code or markup"),
+        ("Here is the translation: {}", "a label"),
         ("<p>{}</p>", "code or markup"),
         ("Ã©Ã©n koning.", "garbled"),
     ],

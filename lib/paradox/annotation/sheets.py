@@ -71,7 +71,11 @@ def _add_prompts(sheet: Any, columns: list[str], rows: int) -> None:
 
 def read_sheet(path: Path) -> pd.DataFrame:
     """Read `id labels note labeller`, indexed by row. A workbook may have them on any one of its sheets."""
-    table = read_spreadsheet(path, ["id", "labels"], line_break="; ")
+    table = read_spreadsheet(path, ["id", "labels"])
     table.columns = [heading.strip().lower() for heading in table.columns]
     table = table.loc[:, ~table.columns.duplicated()]
-    return table.reindex(columns=["id", "labels", "note", "labeller"], fill_value="").map(str.strip)
+    return table.reindex(columns=["id", "labels", "note", "labeller"], fill_value="").map(_in_one_line)
+
+
+def _in_one_line(cell: str) -> str:
+    return "; ".join(filter(None, cell.strip().splitlines()))

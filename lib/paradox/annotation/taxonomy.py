@@ -7,6 +7,7 @@ from typing import NamedTuple
 from paradox.checks import did_you_mean
 from paradox.errors import InputError
 from paradox.text.files import read_table
+from paradox.text.tables import split_list
 
 
 class Category(NamedTuple):
@@ -39,7 +40,7 @@ def allowed(test: str) -> list[str]:
 def parse(cell: str, test: str, place: str) -> list[str]:
     """Return the labels in a cell, in the guide's order. Case, spaces and hyphens are free."""
     found = set()
-    for text in filter(None, map(str.strip, re.split(r"[,;|+/\r\n]", cell))):
+    for text in split_list(re.sub("[+/]", ",", cell)):
         name = "_".join(re.findall(r"[^\W_]+", text.lower()))
         names = [name] if name in CATEGORIES else text.lower().split()
         if set(names) - set(CATEGORIES):

@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     collect.add_argument(
         "--rename", action="append", nargs=2, default=[], metavar=("OLD", "NEW"), help="rename one"
     )
+    shared.add_encoding(collect)
 
 
 def act(options: argparse.Namespace) -> None:

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_rules(parser)
     shared.add_out(parser)
     parser.add_argument("--name", action="append", help="the system behind each FILE (the file's name)")
-    parser.add_argument("--encoding", default="", metavar="NAME", help="of each FILE, such as windows-1250")
+    shared.add_encoding(parser)
 
 
 def act(options: argparse.Namespace) -> None:
@@ -20,8 +20,6 @@ def act(options: argparse.Namespace) -> None:
     from paradox.evaluation.result import claim
 
     claim(options.out)
-    result = evaluation.score(
-        options.folder, options.files, options.name or [], options.rules, options.encoding
-    )
+    result = evaluation.score(options.folder, options.files, options.name or [], options.rules)
     result.write(options.out)
     showing.show(result, options.out, options.strict)

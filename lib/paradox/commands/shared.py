@@ -24,12 +24,26 @@ def _size(text: str) -> int | str:
     return text if text == "all" else positive(text)
 
 
+def _encoding(text: str) -> str:
+    try:
+        "".encode(text or "utf-8")
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"there is no text encoding {text!r}") from None
+    return text
+
+
 def add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
 
 
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    text = "of your files that are not UTF-8, -16 or -32, such as windows-1252"
+    parser.add_argument("--encoding", type=_encoding, default="", metavar="NAME", help=text)
+
+
 def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", default="nl", metavar="nl|de|fr|FILE", help="the target language (nl)")
+    add_encoding(parser)
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +71,7 @@ def add_suite(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--size", type=_size, default=10, metavar="N|all", help="most items a cell (10)")
     parser.add_argument("--seed", type=whole, default=1, metavar="K", help="chooses the items (1)")
+    add_encoding(parser)
 
 
 def load_suite(options: argparse.Namespace) -> "Suite":

@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             name, type=Path, nargs=2, metavar=("EN", "TARGET"), help=f"your own text to {use}"
         )
+    shared.add_encoding(parser)
     parser.add_argument("--language", default="nl", metavar="CODE", help="of your own target text (nl)")
     parser.add_argument(
         "--processes", type=shared.positive, metavar="N", help="that share a run (1; paper: one a GPU)"

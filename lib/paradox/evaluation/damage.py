@@ -11,13 +11,12 @@ import pandas as pd
 
 from paradox.evaluation import flaws
 from paradox.languages import Language
-from paradox.suites.suite import SOURCES
+from paradox.suites.suite import OWN, SOURCES, TESTS
 
-MOST_ITEMS = 600  # of a rate that are read. Of more, evenly spaced ones are
+MOST_ITEMS = 300  # of a rate that are read. Of more, evenly spaced ones are
 FEWEST = 4  # flawed lines that can be damage
 # The share of lines from which a flaw is damage. A dropped phrase, which is common, takes twice as many.
-IN_ALL_TEMPLATES = 0.015
-IN_A_RATE = {"synthetic": 0.05, "semi_natural": 0.2, "natural": 0.3, "unsupportive": 0.5, "own": 0.3}
+IN_ALL_TEMPLATES, IN_TEMPLATES, IN_REAL_TEXT, IN_LISTS = 0.015, 0.05, 0.2, 0.5
 STRETCH, SOUND_LINE = 7, 0.2  # in a stretch a flawed line counts 1, and a sound one that much against
 MARGIN = 20  # sound lines, which end the damage
 WITHHELD = "no score"
@@ -34,41 +33,31 @@ def warnings(
     outputs: Mapping[str, str],
     doubts: Mapping[str, str],
     language: Language,
+    needs_spaces: bool = True,
 ) -> pd.Series:
     """Return, for each item, what its rate must be warned of. It is empty for a sound or unread one.
 
     `lines` are the sentences of source.txt, `outputs` their unwrapped translations, and `doubts` says of some
-    what could not be unwrapped.
+    what could not be unwrapped. `needs_spaces` is whether the rules know words only by the spaces between.
     """
-    by_rate = items.groupby(["condition", "data"], sort=False)
+    by_rate = items.groupby(["test", "condition", "data"], sort=False)
     read = pd.concat(rate.iloc[:: math.ceil(len(rate) / MOST_ITEMS)] for _, rate in by_rate)
-    uses = read[["condition", "data", *SOURCES]].melt(
-        ["condition", "data"], value_name="text", ignore_index=False
-    )
+    rate = ["condition", "data"]
+    uses = read[[*rate, *SOURCES]].melt(rate, value_name="text", ignore_index=False)
     uses = uses[uses["text"] != ""]  # a row for each sentence of each item, under the item's index
     wanted = set(uses["text"])
     numbers = {text: number for number, text in enumerate(lines, 1) if text in wanted}
+    sample = {text: outputs[text] for text in numbers}
 
     def outputs_at(lag: int) -> list[str]:
         return [outputs.get(lines[(number - 1 + lag) % len(lines)], "") for number in numbers.values()]
 
-    reader = flaws.Reader(list(numbers), outputs_at, language)
-    has_no_templates = "rule" in items or "keywords" in items
-    if has_no_templates:
-        reader.allow_for_real_text({text: outputs[text] for text in numbers}, set(read["source"]))
-
-    def flaw_of(text: str) -> str:
-        return doubts.get(text) or reader.flaw(text, outputs[text])
-
-    def shows(kind: str, line: int) -> bool:
-        if (text := lines[line - 1]) not in outputs:
-            return False
-        nearby = lines[max(line - 3, 0) : line + 2]
-        return flaw_of(text) == kind or (
-            kind == flaws.UNRELATED and reader.is_shifted(text, outputs[text], nearby)
-        )
-
-    found = {text: flaw_of(text) for text in numbers}
+    has_templates = items["test"].isin(TESTS).any()
+    reader = flaws.Reader(
+        list(sample), outputs_at, sample if has_templates else set(read["source"]), language.code
+    )
+    templates = set(uses.loc[uses["data"] == "synthetic", "text"])
+    found = {text: doubts.get(text) or reader.flaw(text, sample[text], text in templates) for text in sample}
     uses = uses.assign(line=uses["text"].map(numbers), flaw=uses["text"].map(found)).sort_values("line")
     said = pd.Series("", items.index, object)
 
@@ -76,64 +65,45 @@ def warnings(
         said[places] = [f"{earlier}; {text}" if earlier else text for earlier in said[places]]
 
     for kind in filter(None, uses["flaw"].unique()):
-        touched = _touched(
-            uses, kind, is_certain=kind == flaws.EMPTY or kind in doubts.values(), all_lines=has_no_templates
-        )
-        if touched.empty:
-            continue
-        start, share = touched["line"].min(), list(found.values()).count(kind) / len(found)
-        # It may begin in lines that were not read, or that show only a slight shift.
-        while earlier := [line for line in range(max(start - MARGIN, 1), start) if shows(kind, line)]:
-            start = earlier[0]
-        text = f"for {share:.1%} of the sentences the output {kind}, from line {start:,} of source.txt"
-        # Without a glossary, lines in the right language cannot be told from a majority in another.
-        is_unsure = kind == flaws.UNRELATED and not reader.has_glossary
-        warn(read.index if is_unsure else touched.index.unique(), text)
-    if reader.is_unrelated:
+        if len(touched := _touched(uses, kind)):
+            start, share = touched["line"].min(), list(found.values()).count(kind) / len(found)
+            text = f"for {share:.1%} of the sentences the output {kind}, from line {start:,} of source.txt"
+            warn(touched.index.unique(), text)
+    if reader.forward.fit < flaws.POOR_FIT if templates else not flaws.lengths_follow(sample):
         warn(read.index, _UNRELATED)
-    if reader.is_other_language:
-        warn(
-            read.index,
-            f"the output does not seem to be in the language {language.code}, from its first lines",
-        )
-    if reader.unspaced:
-        needing = read.index[read.get("rule", read["condition"]).isin(_NEED_WORDS)]
-        warn(needing, f"{WITHHELD}, as this rule needs spaces between words")
+    if reader.unspaced and needs_spaces:
+        rule = read["rule"] if (read["test"] == OWN).all() else read["condition"]
+        warn(read.index[rule.isin(_NEED_WORDS)], f"{WITHHELD}, as this rule needs spaces between words")
     return said
 
 
-def _touched(uses: pd.DataFrame, kind: str, is_certain: bool, all_lines: bool) -> pd.DataFrame:
-    """Return the rows of `uses` (`condition data line flaw`) that damage of this kind has touched.
-
-    A flaw that `is_certain` is never a translator's own, so that one line is enough. A stretch is looked for
-    in the sentences from templates, or in `all_lines`.
-    """
+def _touched(uses: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """Return the rows of `uses` (`condition data line flaw`) that damage of this kind has touched."""
     flawed, is_template = uses["flaw"] == kind, uses["data"] == "synthetic"
-    if is_certain:
+    if kind == flaws.EMPTY:  # which is never a translator's own choice
         return uses[flawed]
-    if kind in (flaws.CANNED, flaws.ENGLISH, flaws.CUT):  # which are as plain in a real sentence
-        is_template = uses["data"] != "unsupportive"
     leniency = 2 if kind == flaws.SHORT else 1
+    bars = {"synthetic": leniency * IN_TEMPLATES, "unsupportive": IN_LISTS}
     by_rate = flawed.groupby([uses["condition"].to_numpy(), uses["data"].to_numpy()])
-    bar = uses["data"].map(IN_A_RATE).where(~is_template, leniency * IN_A_RATE["synthetic"])
-    touched = flawed & (by_rate.transform("mean") >= bar) & (by_rate.transform("sum") >= FEWEST)
-    in_order = is_template | all_lines
-    templates = flawed[in_order].groupby(uses.loc[in_order, "line"].to_numpy()).any()  # by line
-    stretch = _stretch(templates)
+    is_many = (by_rate.transform("sum") >= FEWEST) | (by_rate.transform("mean") >= IN_LISTS)
+    touched = flawed & is_many & (by_rate.transform("mean") >= uses["data"].map(bars).fillna(IN_REAL_TEXT))
+    in_order = is_template if is_template.any() else uses["data"] != "unsupportive"
+    by_line = flawed[in_order].groupby(uses.loc[in_order, "line"].to_numpy()).any()
+    stretch = _stretch(by_line)
 
     def is_common(lines: pd.Series) -> bool:
         return bool(
             is_template.any() and lines.sum() >= max(leniency * IN_ALL_TEMPLATES * len(lines), FEWEST)
         )
 
-    if len(stretch) and (is_common(templates) or kind != flaws.SHORT):
+    if len(stretch) and (is_common(by_line) or kind != flaws.SHORT):
         # Other lines show less, so they count as touched up to some sound templates after the stretch.
-        after = templates.index[templates.index > stretch[-1]]
+        after = by_line.index[by_line.index > stretch[-1]]
         end = after[MARGIN] if len(after) > MARGIN else math.inf
         touched |= uses["line"].between(stretch[0], stretch[-1])
-        touched |= ~is_template & uses["line"].between(stretch[0], end)
-        templates = templates[~templates.index.isin(stretch)]
-    return uses[touched | flawed] if is_common(templates) else uses[touched]
+        touched |= ~in_order & uses["line"].between(stretch[0], end)
+        by_line = by_line[~by_line.index.isin(stretch)]
+    return uses[touched | flawed] if is_common(by_line) else uses[touched]
 
 
 def _stretch(flawed: pd.Series) -> pd.Index:

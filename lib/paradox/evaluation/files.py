@@ -1,6 +1,5 @@
 """`paradox score`: judge translations that were made elsewhere."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,13 +8,8 @@ from paradox.evaluation.judging import evaluation_of, judge_and_count
 from paradox.evaluation.result import Evaluation, check_names, combine
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import read
-from paradox.text.encodings import recoded
-from paradox.text.files import lines_of, read_bytes, read_lines
-from paradox.text.translations import translations_in
-
-_WESTERN = re.compile("af|ca|da|de|es|eu|fi|fr|ga|gl|is|it|nb|nl|no|pt|sv")
-_NOT_WESTERN = re.compile("[^\x00-\x7fÀ-ÖØ-öø-ÿŒœ«»€–—…„“”’\xa0]|(?<=[a-z])[«»–—…„“”](?=[a-z])")
-_GUESS = "the file was read as Windows-1252, which does not seem to fit it: give its --encoding"
+from paradox.text.files import read_lines
+from paradox.text.translations import read_translations
 
 
 def score(
@@ -33,17 +27,10 @@ def score(
     if source.exists() and read_lines(source) != english:
         raise InputError(f"{source} has changed since it was exported. Export it again, and translate that.")
     # An export of format 1 has no controls, and its translations must serve for a new export of that suite.
-    outputs, warnings = [], []
-    for file in files:
-        data, is_guess = recoded(read_bytes(file), file, True, encoding)
-        outputs.append(translations_in(lines_of(data, file), file, english, source, len(suite.controls)))
-        unfit = is_guess and (
-            not _WESTERN.fullmatch(suite.language.code) or _NOT_WESTERN.search(data.decode())
-        )
-        warnings.append(_GUESS if unfit else "")
+    outputs = [read_translations(file, english, source, len(suite.controls), encoding) for file in files]
     done = []
-    for name, file, lines, warning in zip(names, files, outputs, warnings, strict=True):
+    for name, file, lines in zip(names, files, outputs, strict=True):
         judged, removed = judge_and_count(suite, dict(zip(english, lines, strict=False)), rules, name)
         about = {"name": name, "kind": "file", "file": str(file), "held_out_only": False, "removed": removed}
-        done.append(evaluation_of(judged, suite, rules, about, warning))
+        done.append(evaluation_of(judged, suite, rules, about, ""))
     return combine(done)

@@ -79,7 +79,7 @@ def judge_and_count(
     judged = scoring.judge(items, plain, suite.language, rules, suite.controls).reset_index(drop=True)
     judged.insert(0, "system", name)
     doubts = {english[place]: doubt for place, doubt in unwrapped.doubts.items()}
-    judged["warning"] = damage.warnings(judged, lines, plain, doubts, suite.language)
+    judged["warning"] = damage.warnings(judged, lines, plain, doubts, suite.language, rules == "paper")
     return judged, unwrapped.removed
 
 

@@ -40,6 +40,7 @@ def evaluate(
     noise: int = noise_floors.SENTENCES,
     quality: bool = False,
     explain: bool = False,
+    encoding: str = "",
 ) -> Evaluation:
     """Test one translation system or several, as `paradox run` does.
 
@@ -65,7 +66,7 @@ def evaluate(
         >>> result.write("out/first")
     """
     check_rules(rules)
-    loaded = suites.load(suite, language, size, seed, tests)
+    loaded = suites.load(suite, language, size, seed, tests, encoding)
     given: Sequence[Any] = system if isinstance(system, list | tuple) else [system]
     options: dict[str, Any] = {"prompt": prompt, "trust_checkpoint": trust_checkpoint, "fast": fast}
     chosen = load_all(given, loaded.language.code, beam, device, **options)

@@ -3,24 +3,27 @@
 import dataclasses
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 
-from paradox.checks import did_you_mean
 from paradox.errors import InputError
 from paradox.languages.language import Language
 from paradox.text.characters import plain_characters
-from paradox.text.sentences import normalise, tokenise
-from paradox.text.tables import parse_sheet
+from paradox.text.sentences import normalise, tokenise, words
+from paradox.text.spreadsheets import read_spreadsheet
+from paradox.text.tables import split_list
 
 REQUIRED = ["kind", "english", "translations"]
 SENTENCE_CELLS = ["variant", "sentence", "plural", "control"]
 _KINDS = ("language", "conjunction", "article", "synonym", "idiom")
+# These give way to other words in a sentence, as "one's" does to "her".
+_OPEN_WORDS = re.compile(r"\b(?:an?|the|to|be|my|your|(?:some)?(?:one|body|thing)(?:'s|self)?|yourself)\b")
 
 
-def read_word_table(data: bytes, name: object, built_in: Mapping[str, Language]) -> Language:
+def read_word_table(name: Path, built_in: Mapping[str, Language], encoding: str = "") -> Language:
     """Make a language of a table, on top of the built-in one with its code if there is one."""
-    rows = _rows(data, name)
+    rows = _rows(name, encoding)
     codes = [row["translations"][0].lower() for row in rows if row["kind"] == "language"]
     if len(codes) != 1 or not re.fullmatch("[a-z]{2,3}", codes[0]):
         raise InputError(
@@ -38,7 +41,7 @@ def read_word_table(data: bytes, name: object, built_in: Mapping[str, Language])
         if row["kind"] == "conjunction":
             if word not in ("", "and"):
                 raise InputError(
-                    f"{name}, line {row['line']}: the suite joins sentences by “and”, not “{word}”. "
+                    f"{name}, row {row['line']}: the suite joins sentences by “and”, not “{word}”. "
                     "Give the word for “and”. Another conjunction needs pairs of your own, with --suite FILE."
                 )
             conjunction = forms[0].lower()
@@ -54,7 +57,7 @@ def read_word_table(data: bytes, name: object, built_in: Mapping[str, Language])
             english[word] = english.get(word, {}) | {
                 cell: row[cell] for cell in SENTENCE_CELLS if row.get(cell)
             }
-            _check_sentences(row, word in papers, f"{name}, line {row['line']}")
+            _check_sentences(row, word in papers, f"{name}, row {row['line']}")
     if not conjunction:
         raise InputError(f"{name} needs a row of the kind conjunction, with the word for “and”.")
     return dataclasses.replace(
@@ -78,32 +81,31 @@ def word_table(language: Language) -> pd.DataFrame:
     return pd.DataFrame(cells, columns=REQUIRED + SENTENCE_CELLS).fillna("")
 
 
-def _rows(data: bytes, name: object) -> list[dict]:
-    table = parse_sheet(data, name, REQUIRED, ragged=True)
-    table.columns = [normalise(heading).lower() for heading in table.columns]
-    for heading in table.columns.difference([*REQUIRED, *SENTENCE_CELLS]):
-        if hint := did_you_mean(heading, SENTENCE_CELLS, 0.8):
-            raise InputError(f"{name}: unknown column {heading!r}.{hint}")
-        if not heading and "".join(table[[heading]].to_numpy().ravel()).strip():
-            raise InputError(f"{name}: a column without a heading has text. Keep translations in one cell.")
+def _rows(name: Path, encoding: str) -> list[dict]:
+    table = read_spreadsheet(name, REQUIRED, SENTENCE_CELLS, encoding)
+    if "".join(table.loc[:, table.columns.str.strip() == ""].to_numpy().ravel()).strip():
+        raise InputError(f"{name}: a column without a heading has text. Keep translations in one cell.")
     rows = []
     seen: dict[str, int] = {}
-    for line, cells in zip(table.index, table.to_numpy(), strict=True):
-        row: dict = dict(zip(table.columns, map(plain_characters, map(normalise, cells)), strict=True)) | {
-            "line": line
+    for line, cells in table.iterrows():
+        row: dict = {
+            cell: plain_characters(normalise(cells.get(cell, ""))) for cell in REQUIRED + SENTENCE_CELLS
         }
+        row["line"] = line
         row["kind"], row["english"] = row["kind"].lower().removesuffix("s"), row["english"].lower()
-        row["translations"] = list(filter(None, map(str.strip, re.split("[,;|]", row["translations"]))))
+        row["translations"] = [
+            normalise(each) for each in split_list(plain_characters(cells["translations"]))
+        ]
         if row["kind"] not in _KINDS:
-            raise InputError(f"{name}, line {line}: unknown kind {row['kind']!r}. Give {', '.join(_KINDS)}.")
+            raise InputError(f"{name}, row {line}: unknown kind {row['kind']!r}. Give {', '.join(_KINDS)}.")
         is_word = row["kind"] in ("synonym", "idiom")
         if not row["translations"] or (is_word and not row["english"]):
             empty = "english" if row["translations"] else "translations"
             raise InputError(
-                f"{name}, line {line}: the cell under {empty} is empty. Fill it, or remove the row."
+                f"{name}, row {line}: the cell under {empty} is empty. Fill it, or remove the row."
             )
         if is_word and (first := seen.setdefault(row["english"], line)) != line:
-            raise InputError(f"{name}, line {line}: {row['english']!r} is on line {first} too.")
+            raise InputError(f"{name}, row {line}: {row['english']!r} is in row {first} too.")
         rows.append(row)
     return rows
 
@@ -114,6 +116,12 @@ def _check_sentences(row: dict, is_the_papers: bool, place: str) -> None:
         raise InputError(
             f"{place}: {row['english']!r} is not one of the paper's words, so it needs a {needed}."
         )
+    if row["kind"] == "idiom" and row["sentence"]:
+        # A word is known by its start, and an irregular form such as "broke" is not. So one may lack.
+        starts = {word[:3] for word in words(row["sentence"])}
+        found = [word[:3] in starts for word in words(_OPEN_WORDS.sub("", row["english"]))]
+        if found.count(False) > 1 or found == [False]:
+            raise InputError(f"{place}: the sentence does not hold the idiom {row['english']!r}. Put it in.")
     clauses = [row.get(cell, "") for cell in ("sentence", "plural")]
     if row["kind"] == "synonym" and any(clauses) and not all("{}" in clause for clause in clauses):
         raise InputError(

@@ -6,6 +6,7 @@ import gzip
 import hashlib
 import io
 import itertools
+import os
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from typing import IO
 
 from paradox.errors import InputError
 from paradox.sources.download import fetch_large
+from paradox.text.encodings import VARIABLE
 from paradox.text.files import LONGEST_LINE
 
 # The paper names no release. This one's count, over 8 and over 64, gives the sizes that it reports.
@@ -46,10 +48,13 @@ class Side:
                         raise InputError(
                             f"{self}, line {number} is no sentence. Give UTF-8, a sentence a line."
                         )
-                    yield line.decode()
+                    try:
+                        yield line.decode()
+                    except UnicodeDecodeError:
+                        yield line.decode(os.environ.get(VARIABLE) or "utf-8")
         except UnicodeDecodeError:
             raise InputError(
-                f"{self}, line {number}: not valid UTF-8. Save it as plain UTF-8 text."
+                f"{self}, line {number}: not valid UTF-8. Save it as UTF-8, or give its --encoding."
             ) from None
         except (OSError, EOFError, zlib.error, tarfile.TarError) as error:
             cause = getattr(error, "strerror", None) or str(error).splitlines()[0]

@@ -23,6 +23,7 @@ def load_suite(
     size: int | str = 10,
     seed: int = 1,
     tests: Sequence[str] = TESTS,
+    encoding: str = "",
 ) -> Suite:
     """Make or read the items of a test suite.
 
@@ -34,6 +35,7 @@ def load_suite(
             Of your own pairs, it is a row.
         seed: Chooses the items.
         tests: Some of `systematicity`, `substitutivity` and `idioms`.
+        encoding: Of your files that are not UTF-8, -16 or -32, such as `windows-1252`.
 
     Returns:
         A `Suite`.
@@ -56,7 +58,7 @@ def load_suite(
     if suite == "magpie":
         if USAGE not in tests:
             raise InputError("The suite magpie has only the test usage. Leave out the tests.")
-        target = magpie.language_of(language or "nl")
+        target = magpie.language_of(language or "nl", encoding)
         return Suite(
             "magpie", limit or "all", int(seed), target, _subsample(magpie.items(target.code), limit, seed)
         )
@@ -66,7 +68,7 @@ def load_suite(
     if stored and language in (None, stored.language.code):
         target = stored.language
     else:
-        target = languages.load(language := language or "nl")
+        target = languages.load(language := language or "nl", encoding)
     if stored and target.code != stored.language.code:
         raise InputError(
             f"{folder} is a suite for {stored.language.code}, not {target.code}. "
@@ -85,11 +87,11 @@ def load_suite(
             raise InputError(
                 f"{suite} holds your own pairs, and none of {', '.join(tests)}. Leave out the tests."
             )
-        items = own.items(folder, limit or generated.LARGEST_CELL, seed)
+        items = own.items(folder, limit or generated.LARGEST_CELL, seed, encoding)
     elif stored:
         items = _subsample(stored.items[stored.items["test"].isin(tests)], limit, seed)
     else:
-        files = authors.release() if suite == "paper" else paper.read_folder(folder)
+        files = authors.release() if suite == "paper" else paper.read_folder(folder, encoding)
         target = paper.with_word_lists(target, files) if language == "nl" else target
         items = item_table(item for test in papers_tests for item in paper.items(files, test, limit, seed))
         if target.code != "nl":

@@ -26,13 +26,13 @@ MOST_CHANCE, SAMPLE_STEP = 0.01, 5  # for `is_noisy`, on one in so many of OPUS-
 TRAINED_ON = Path(__file__).with_name("magpie-trained-on.txt")  # `key_of` each such sentence
 
 
-def language_of(language: str | Path) -> Language:
+def language_of(language: str | Path, encoding: str = "") -> Language:
     """Return the target language. MAGPIE brings its own keywords, so a code is enough."""
     code = str(language)
     if code in CONJUNCTIONS and code not in languages.BUILT_IN:
         return Language(code, CONJUNCTIONS[code], {}, {}, {})
     if Path(language).is_file() or code in CONJUNCTIONS:
-        code = (loaded := languages.load(language)).code
+        code = (loaded := languages.load(language, encoding)).code
         if code in CONJUNCTIONS:
             return loaded
     raise InputError(f"The suite magpie has keywords for {', '.join(CONJUNCTIONS)}, and not for {code}.")

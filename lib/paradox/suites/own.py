@@ -14,6 +14,7 @@ from paradox.text.characters import plain_characters
 from paradox.text.files import LONGEST_LINE
 from paradox.text.sentences import normalise
 from paradox.text.spreadsheets import read_spreadsheet
+from paradox.text.tables import split_list
 
 EXAMPLE = Path(__file__).with_name("because.tsv")
 RULES = ("same", "one_word", "second_clause", "keyword")
@@ -32,9 +33,9 @@ class Row(NamedTuple):
     cluster: str
 
 
-def items(path: Path, size: int, seed: int) -> pd.DataFrame:
+def items(path: Path, size: int, seed: int, encoding: str = "") -> pd.DataFrame:
     """Return the items of a table. `template` numbers its rows, and `word` holds their cluster."""
-    table = read_spreadsheet(path, Row._fields[:1], optional=Row._fields[1:])
+    table = read_spreadsheet(path, Row._fields[:1], Row._fields[1:], encoding)
     if table.empty:
         raise InputError(f"{path} has a header and no rows. Add a row for each pair.")
     _check_size(len(table), path)
@@ -69,9 +70,9 @@ def _checked(row: Row) -> Row:
     """Return the row with its defaults, and with its cells in one spelling."""
     if max(map(len, row)) > LONGEST_LINE:
         raise InputError(f"a cell has over {LONGEST_LINE:,} characters. Give one sentence.")
+    words = ", ".join(map(normalise, split_list(plain_characters(row.words))))
     row = Row(*(cell and normalise(cell) for cell in row))
     rule = re.sub("[ -]", "_", row.rule.lower()) or "same"
-    words = ", ".join(filter(None, map(str.strip, re.split("[,;|]", plain_characters(row.words)))))
     if rule not in RULES:
         raise InputError(f"unknown rule {row.rule!r}.{did_you_mean(rule, RULES)} Give {', '.join(RULES)}.")
     if not row.source:
@@ -83,6 +84,8 @@ def _checked(row: Row) -> Row:
         raise InputError(f"the rule {rule} needs words: the {needed}, between commas.")
     if words and not row.rule:
         raise InputError("it has words and no rule. Give second_clause or keyword, or remove the words.")
+    if row.condition.endswith((".", "?", "!")) and row.condition.count(" ") > 1:
+        raise InputError("its condition is a sentence. Put quotes around a cell that holds a comma.")
     variant = "" if rule == "keyword" else row.variant
     sentences = plain_characters(row.source), plain_characters(variant)
     if sentences[0] == sentences[1]:  # then a curly apostrophe is the user's question, and no autocorrection

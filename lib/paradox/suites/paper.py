@@ -14,6 +14,7 @@ from paradox.languages import Language
 from paradox.sources.authors import aligned, held_out
 from paradox.suites import generated
 from paradox.suites.suite import DATA, Item, conjunction_items, replacement_items, synonym_items
+from paradox.text.encodings import as_utf8
 from paradox.text.files import read_bytes
 from paradox.text.sentences import detokenise, normalise, unescape
 from paradox.text.tables import parse_sheet, parse_table
@@ -33,11 +34,15 @@ _PATTERNS = {
 Files = Mapping[str, bytes]
 
 
-def read_folder(folder: Path) -> dict[str, bytes]:
+def read_folder(folder: Path, encoding: str = "") -> dict[str, bytes]:
     """Read a folder in the authors' layout, by path."""
     paths = (path for top in _FOLDERS for path in (folder / top).rglob("*"))
     names = {path.relative_to(folder).as_posix(): path for path in paths if path.suffix in _SUFFIXES}
-    return {name: read_bytes(path) for name, path in names.items() if "/pred_" not in name}
+    return {
+        name: as_utf8(read_bytes(path), path, encoding)
+        for name, path in names.items()
+        if "/pred_" not in name
+    }
 
 
 def with_word_lists(language: Language, files: Files) -> Language:

@@ -53,6 +53,7 @@ def load_system(
     max_tokens: int | None = None,
     workers: int = 4,
     timeout: int | None = None,
+    encoding: str = "",
 ) -> System:
     """Make a translation system ready. A model's weights load when it first translates.
 
@@ -71,6 +72,7 @@ def load_system(
         max_tokens: The most subwords of a translation, in place of a limit that follows its source.
         workers: The requests in flight to a chat server.
         timeout: The most seconds to wait for a server's reply, or for a command's next line.
+        encoding: Of a file of examples that is not UTF-8, -16 or -32.
 
     Returns:
         A `System`.
@@ -81,7 +83,7 @@ def load_system(
     """
     if isinstance(system, System):
         return system
-    pairs, limits = example_pairs(examples), (max_tokens, workers, timeout)
+    pairs, limits = example_pairs(examples, encoding), (max_tokens, workers, timeout)
     options = Options(
         language, beam, device, prompt, trust_checkpoint, fast, system_prompt, pairs, temperature, *limits
     )

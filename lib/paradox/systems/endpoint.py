@@ -13,6 +13,7 @@ from paradox.errors import ToolError
 from paradox.systems.chat_server import FEW_RETRIES, RETRIES, Failure, Server
 from paradox.systems.prompts import chat_prompt, conversation
 from paradox.systems.system import Caching, Kind, Notices, Options, System
+from paradox.text.unwrapping import from_chat
 
 TIMEOUT = 180  # seconds for a whole reply
 REASONING_TOKENS = 8000  # added to a limit that was too low, since hidden reasoning counts too
@@ -27,7 +28,9 @@ def make(name: str, model: str, options: Options) -> System:
     settings |= {"prompt": chat.prompt, "temperature": 0}
     settings |= options.prompt_settings() | options.decoding_settings()
     caching = Caching(least=options.workers, most=64 * options.workers, always_in_chunks=True)
-    return System(name, chat.translate, settings, caching=caching, observed=chat.observed)
+    return System(
+        name, chat.translate, settings, caching=caching, observed=chat.observed, from_reply=from_chat
+    )
 
 
 class _Form(NamedTuple):

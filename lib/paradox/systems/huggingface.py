@@ -1,5 +1,6 @@
 """A Hugging Face encoder-decoder or language model, from the hub or a folder. None of its own code is run."""
 
+import dataclasses
 import functools
 import json
 import math
@@ -17,6 +18,7 @@ from paradox.systems import converted, language_model
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, model_system
 from paradox.systems.system import Kind, Options, System, path_from
 from paradox.systems.tokenizer import Tokenizer, require
+from paradox.text.unwrapping import from_chat
 
 BATCH = 16
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
@@ -61,6 +63,9 @@ def make(name: str, target: str, options: Options, convert: bool = True) -> Syst
         prompter = language_model.Prompter(name, folder, options)
         settings |= prompter.settings | {"precision": "bfloat16" if options.fast else "float32"}
         start = functools.partial(_start_language_model, folder, prompter, options)
+        if prompter.is_chat:
+            system = model_system(name, start, weights, others, options, settings, 256)
+            return dataclasses.replace(system, from_reply=from_chat)
     return model_system(name, start, weights, others, options, settings, 256)
 
 

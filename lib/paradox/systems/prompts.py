@@ -17,10 +17,10 @@ COMPLETION = "English: {}\n{language}:"
 MOST_EXAMPLES = 1000  # each is read again for every sentence
 
 
-def example_pairs(examples: Examples) -> tuple[tuple[str, str], ...]:
+def example_pairs(examples: Examples, encoding: str = "") -> tuple[tuple[str, str], ...]:
     """Check pairs of an English sentence and its translation, or read a file of them."""
     if isinstance(examples, str | Path):
-        examples = parse_pairs(read_bytes(Path(examples)), examples)
+        examples = parse_pairs(read_bytes(Path(examples)), examples, encoding)
     if len(examples) > MOST_EXAMPLES:
         raise InputError(f"There are {len(examples):,} examples, and the limit is {MOST_EXAMPLES:,}.")
     for pair in examples:

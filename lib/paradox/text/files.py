@@ -20,13 +20,14 @@ _BUFFER = 2**20  # bytes that are written at once
 
 
 def split_lines(data: bytes, name: object, saved: bool = False, encoding: str = "") -> list[str]:
-    """Decode as `as_utf8` does, and split at LF alone (not U+2028 or a lone CR). Empty lines stay."""
-    return lines_of(as_utf8(data, name, saved, encoding), name)
+    """Decode as `as_utf8` does, and split at LF alone (not U+2028 or a lone CR). Empty lines stay.
 
-
-def lines_of(utf8: bytes, name: object) -> list[str]:
-    """Split what `as_utf8` gave, as `split_lines` does."""
-    lines = [line.decode().removesuffix("\n").removesuffix("\r") for line in io.BytesIO(utf8)]
+    What a person `saved` may also end all its lines in CR.
+    """
+    data = as_utf8(data, name, encoding)
+    if saved and b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    lines = [line.decode().removesuffix("\n").removesuffix("\r") for line in io.BytesIO(data)]
     if lines and len(longest := max(lines, key=len)) > LONGEST_LINE:
         raise InputError(
             f"{name}, line {lines.index(longest) + 1}: {len(longest):,} characters, where the limit is "

@@ -1,4 +1,7 @@
-"""Tables as text: written as TSV, and read also as a spreadsheet saves them."""
+"""Tables as text: written as TSV, and read also as a spreadsheet or an editor saves them.
+
+The reader is `csv`. pandas would make an index of a cell too many, and drop the marks of `"Stop," he says.`
+"""
 
 import csv
 import functools
@@ -13,14 +16,23 @@ from paradox.checks import did_you_mean
 from paradox.errors import InputError
 from paradox.text.encodings import as_utf8
 
+TITLE_ROWS = 30  # the most rows that may stand above the header
 # A spreadsheet runs a cell that starts with = + - or @. A leading apostrophe keeps it text, and
 # text that starts with an apostrophe gets one too, so that reading can undo the guard exactly.
 _NEEDS_GUARD = re.compile(r"['\t\r]|\s*[-=+@＝＋－＠]")
 # Some spreadsheets split at commas and semicolons too, where a formula could then start.
 _NEEDS_QUOTES = re.compile(r'[\t\r\n",;](?:(?<![,;])| *[-=+@])')
-_TITLE_ROWS = 30  # the most rows that may stand above the header
+_QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"([^"]*(?:""[^"]*)*)"(?![^\t\r\n])')  # of a TSV
+_LIST_MARK = re.compile(
+    "[,;|\r\n，；｜、､﹐﹑﹔،؛՝߸၊፣፤᠂᠈꓾꘍\u037e]"
+)  # with other scripts' commas and semicolons
 _ROWS_AT_ONCE = 20_000
 _ENGLISH_HEADINGS = ("source", "src", "english", "en", "input")
+
+
+def split_list(cell: str) -> list[str]:
+    """Return the words that a cell lists."""
+    return [" ".join(part.split()) for part in _LIST_MARK.split(cell) if part.strip()]
 
 
 def parse_table(data: bytes, name: object, columns: Sequence[str] = ()) -> pd.DataFrame:
@@ -29,14 +41,19 @@ def parse_table(data: bytes, name: object, columns: Sequence[str] = ()) -> pd.Da
 
 
 def parse_sheet(
-    data: bytes, name: object, columns: Sequence[str], ragged: bool = False, optional: Sequence[str] = ()
+    data: bytes,
+    name: object,
+    columns: Sequence[str],
+    ragged: bool = False,
+    optional: Sequence[str] = (),
+    encoding: str = "",
 ) -> pd.DataFrame:
-    """Parse a table, with line numbers as its index. A `ragged` row may lack cells at its end.
+    """Parse a table, indexed by row. A `ragged` one may have been typed, and a row may lack its last cells.
 
     The header is the first row that has the `columns`, in any case, between tabs, semicolons or commas.
     It may have any of the `optional` ones too, and a heading that is nearly one of them is refused.
     """
-    data = as_utf8(data, name, saved=True)
+    data = as_utf8(data, name, encoding)
     delimiter, start, header = _header(data, name, columns, optional)
     for heading in header:
         unused = set(optional) - set(header)
@@ -44,8 +61,10 @@ def parse_sheet(
             raise InputError(f"{name}, line {start}: unknown column {heading!r}.{hint}")
     text_of = functools.cache(_unguard)  # a suite repeats most of its cells, and each is kept once
     lines, cells = [], []
-    for line, row in _rows(data, name, delimiter):
-        if line <= start:
+    for line, row in _rows(data, name, delimiter, start, ragged):
+        if line == start:
+            headings = row
+        if line == start or (ragged and row == headings):  # tables that were joined repeat their header
             continue
         if len(row) != len(header):
             if "".join(row[len(header) :]).strip() or (len(row) < len(header) and not ragged):
@@ -59,15 +78,15 @@ def parse_sheet(
     return pd.DataFrame(cells, lines, header, dtype=object)
 
 
-def parse_pairs(data: bytes, name: object) -> list[tuple[str, str]]:
+def parse_pairs(data: bytes, name: object, encoding: str = "") -> list[tuple[str, str]]:
     """Parse two columns, English and its translation. A header is known by its name for the English one."""
-    data = as_utf8(data, name, saved=True)
-    first_line = data.lstrip().partition(b"\n")[0]
+    data = as_utf8(data, name, encoding)
+    first_line = b"".join(data.lstrip().splitlines()[:1])
     delimiter = "\t"
     if b"\t" not in first_line:
         delimiter = ";" if len(next(csv.reader([first_line.decode()], delimiter=";"), [])) > 1 else ","
     pairs = []
-    for line, row in _rows(data, name, delimiter):
+    for line, row in _rows(data, name, delimiter, 1, typed=True):
         cells = [_unguard(cell).strip() for cell in row if cell.strip()]
         if len(cells) != 2:
             raise InputError(
@@ -84,39 +103,66 @@ def parse_pairs(data: bytes, name: object) -> list[tuple[str, str]]:
     return pairs
 
 
-def _rows(data: bytes, name: object, delimiter: str, whole: bool = True) -> Iterator[tuple[int, list[str]]]:
-    """Yield (line, cells) for each row that is not empty. Data that is not `whole` may end within a row."""
-    own: list[str] = []  # the lines of the row at hand
-
-    def lines() -> Iterator[str]:
-        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""):
-            own.append(line)
-            yield line
-
-    reader = csv.reader(lines(), delimiter=delimiter)
+def _rows(
+    data: bytes, name: object, delimiter: str, start: int, typed: bool
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield (number, cells) for each row from `start` that is not empty. A person may have `typed` them."""
+    quote = None if typed and delimiter == "\t" and not _has_quoting(data.decode(), name, start) else '"'
+    lines = data.splitlines() if typed and delimiter != "\t" else []
+    text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+    reader = csv.reader(text, delimiter=delimiter, quotechar=quote, strict=True, skipinitialspace=bool(lines))
+    number = 0
     try:
-        for row in reader:
-            if whole and len(own) > 1:  # a stray quotation mark swallows rows, unless the reader is strict
-                list(csv.reader(own, delimiter=delimiter, strict=True))
-            own.clear()
-            if any(map(str.strip, row)):
-                yield reader.line_num, row
+        for number, row in enumerate(reader, 1):
+            if lines and number > start and _has_own_mark(lines[reader.line_num - 1].decode(), delimiter):
+                raise InputError(
+                    f"{name}, line {number}: a {delimiter!r} may separate two cells, or belong to the text. "
+                    "Put quotes around a cell that holds one, and no space after one that separates."
+                )
+            if number >= start and any(map(str.strip, row)):
+                yield number, row
     except csv.Error as error:
         raise InputError(
-            f"{name}, line {reader.line_num - len(own) + 1}: a cell does not end as it should ({error}). "
-            "Close or remove the quotation mark in that row."
+            f"{name}, line {number + 1}: a cell does not end as it should ({error}). Close its quotation "
+            "mark. To keep one in the text, write it twice, and put the whole cell in quotes."
         ) from None
+
+
+def _has_own_mark(line: str, delimiter: str) -> bool:
+    """Whether one delimiter of a line stands as in a sentence or in "1,000 men", and another does not."""
+    line = re.sub('"[^"]*"', '""', line)
+    in_text = rf"[\w)’]{delimiter} [^\s{delimiter}]|\d,\d{{3}}(?: \w|[.?!](?!\d))"
+    rest, count = re.subn(in_text, "", line)
+    return count > 0 and bool(re.search(rf"{delimiter}\S", rest))
+
+
+def _has_quoting(text: str, name: object, header: int) -> bool:
+    """Whether a TSV's quotation marks enclose cells, as programs write them, or are the sentences' own."""
+    cells, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    if '"' in rest:  # which no program leaves bare
+        return any('""' in cell for cell in cells)
+    are_all_quoted = any(line.startswith('"') for line in text.split("\n", header)[:header])
+    is_excels = "," not in rest and all("," in cell for cell in cells)  # it quotes each cell with a comma
+    if are_all_quoted or is_excels or not any(cells) or any(map(_NEEDS_QUOTES.search, cells)):
+        return True
+    line = text.partition('"')[0].count("\n") + 1
+    raise InputError(
+        f"{name}, line {line}: the quotation marks around a cell may be the table's or the text's. "
+        "Remove them or, to keep them, write three at each end."
+    )
 
 
 def _header(
     data: bytes, name: object, columns: Sequence[str], optional: Sequence[str]
 ) -> tuple[str, int, list[str]]:
-    """Find the delimiter, the line of the header, and its cells."""
+    """Find the delimiter, the row of the header, and its cells."""
     wanted = {_plain(column): column for column in (*columns, *optional)}
     nearest: tuple[int, Sequence[str]] = (1, columns)
-    top = data[: 2**16].decode(errors="ignore").encode()
+    top = data[: 2**16].decode(errors="ignore")
     for delimiter in "\t;,":
-        for line, row in itertools.islice(_rows(top, name, delimiter, whole=False), _TITLE_ROWS + 1):
+        rows = csv.reader(io.StringIO(top, newline=""), delimiter=delimiter, skipinitialspace=True)
+        filled = ((line, row) for line, row in enumerate(rows, 1) if any(map(str.strip, row)))
+        for line, row in itertools.islice(filled, TITLE_ROWS + 1):
             header = [wanted.get(_plain(cell), cell) for cell in row]
             if twice := [column for column in wanted.values() if header.count(column) > 1]:
                 raise InputError(f"{name}, line {line}: two columns are called {twice[0]}. Keep one.")

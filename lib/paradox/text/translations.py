@@ -21,13 +21,7 @@ def read_translations(
     path: Path, english: Sequence[str], source: object, optional: int = 0, encoding: str = ""
 ) -> list[str]:
     """Read a line for each of `english`, which the file `source` holds. The last `optional` may be absent."""
-    return translations_in(read_lines(path, encoding), path, english, source, optional)
-
-
-def translations_in(
-    lines: list[str], path: Path, english: Sequence[str], source: object, optional: int
-) -> list[str]:
-    """Return what `read_translations` does, from the `lines` of the file at `path`."""
+    lines = read_lines(path, encoding)
     if any(_LOG_LINE.match(line) for line in lines[:2000]):
         lines = _from_log(lines, english, path, source)
     if len(lines) not in (len(english), len(english) - optional):
@@ -54,9 +48,9 @@ def translations_in(
 
 def join_subwords(lines: Sequence[str]) -> list[str]:
     """Remove the marks of subwords. Those of SentencePiece and GPT-2 count only if most lines have them."""
-    for mark in "▁Ġ":  # each stands for the space before a word
-        if sum(mark in line for line in lines) > sum(map(bool, lines)) / 2:
-            return [line.replace(" ", "").replace(mark, " ").strip() for line in lines]
+    for mark, fewest in (("▁", 1), (" Ġ", 2)):  # each stands for a space, but Ġ is also a Maltese letter
+        if sum(line.count(mark) >= fewest for line in lines) > sum(map(bool, lines)) / 2:
+            return [line.replace(" ", "").replace(mark[-1], " ").strip() for line in lines]
     return [_JOINER.sub("", line) if "@@" in line or "￭" in line or "##" in line else line for line in lines]
 
 

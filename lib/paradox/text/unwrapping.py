@@ -1,5 +1,6 @@
-"""From what a system put out to the translation in it. Files, commands, servers and models all come here."""
+"""From what a system put out to the translation in it. Only what is certainly no part of that is removed."""
 
+import functools
 import html
 import itertools
 import re
@@ -12,40 +13,42 @@ from paradox.text.encodings import DECODED_TWICE
 from paradox.text.sentences import fingerprint
 from paradox.text.translations import join_subwords
 
-_THINKING = "(?:think|thinking|thought|reasoning|analysis|scratchpad)"
+_THINKING = "(?:think|thinking|thought|reasoning|analysis|scratchpad|seed:think)"
 _REASONING = re.compile(
     # A chat template may have opened the block itself. One that never closes has no answer after it.
-    rf"(?is)^.*(?:[<\[◁]/{_THINKING}[>\]▷]|<\|channel\|>final<\|message\|>)|[<\[◁]{_THINKING}[>\]▷].*"
-)
-_SPECIAL_TOKEN = re.compile(
-    r"</?(?:s|pad|eos|bos|sep|cls|PAD|EOS|BOS|translation|answer|end_of_turn|extra_id_\d+)>"
-    r"|<[|｜][^\s<>]{1,40}[|｜]>|\[(?:CLS|SEP|PAD|EOS)\]"
+    rf"(?s)^.*(?:[<◁]/{_THINKING}[>▷]|\[/THINK\]|<\|channel\|>final<\|message\|>)"
+    rf"|^\s*(?:[<◁]{_THINKING}[>▷]|\[THINK\]).*"
 )
 _TAG = r"(?:[a-z]{3}_[A-Z][a-z]{3}|\[?[a-z]{2}_[A-Z]{2}\]?|__[a-z]{2,3}__|>>\w{2,8}<<|<2\w{2,8}>)"
-_LANGUAGE_TAG = re.compile(rf"^\s*{_TAG}|{_TAG}\s*$")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_MARKS = {
+    "terminal colours": re.compile(r"\x1b\[[0-9;]*m"),
+    "special tokens": re.compile(
+        r"</?(?:s|pad|eos|bos|sep|cls|PAD|EOS|BOS|translation|answer|end_of_turn|extra_id_\d+)>"
+        r"|<[|｜][^\s<>]{1,40}[|｜]>|\[(?:CLS|SEP|PAD|EOS)\]"
+    ),
+    "language tags": re.compile(rf"^\s*{_TAG}|(?<!\w){_TAG}\s*$"),
+}
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 _FIELD_MARK = re.compile(r"\t|\|\|\|")
 _NUMBER = re.compile(r"(?:\w+=)?(?:[-+\d.,]+(?:e[-+]?\d+)?|-?inf|nan)?")  # an id, a score, or a link as 0-1
-_LINE_NUMBER = re.compile(r"\s*\[?(\d{1,9})[.):\]]? +")
-_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
-_TRANSLATION = r"(?:translat|vertaling|übersetzung|traduction)"
-_LANGUAGE = r"(?:dutch|german|french|nederlands|deutsch|français)"
-_PREFACE = re.compile(
-    rf"(?i)^[^\w{{]{{0,4}}(?:(?:sure|certainly|of course|okay)[,.!]\s+)?"
-    rf"[^:\n.{{]{{0,60}}(?:{_TRANSLATION}[^:\n]{{0,60}}|{_LANGUAGE}\**):[*\s]*"
-)
-_POSTSCRIPT = re.compile(
-    r"(?s)(?<=\S)\s+[(\[*_]*(?:(?:(?:Translator's n|N)ote|N\.?B\.?|Explanation|Literal(?:ly| translation)"
-    r"|Alternative(?:ly)?|Opmerking|Let op|Toelichting|Anmerkung|Hinweis)\**:|Let me know |I hope th).*"
-)
-_MARKUP = re.compile(r"(?s)(?:```\w*\n|```|\*\*)(.*?)(?:```|\*\*)")
-_QUOTED = re.compile(r'["“„«](.*)["”“»]')
-_WRAPPED_SHARE = 0.2  # of the lines. Rarer quotation marks are the translator's own, and count
+_LINE_NUMBER = re.compile(r"^\s*\[?(\d{1,9})[.):\]] ")
 
-# What may be more than a translation, or less, and cannot be mended.
+# The layout of a chat reply.
+_CODE_BLOCK = re.compile(r"(?s)```(?:\w*\n)?(.*?)```")
+_INTRODUCTION = re.compile(r"^(?:.*!\s*\n)?.*:\**[ \r]*\n\s*(?=\S)")  # a line that ends in a colon
+_NOTES = re.compile(
+    r"(?s)(?<=\S)[ \r]*\n\s*\n[*_]*(?:\([^()]*\)[*_.]*$|\(?(?:Note|Explanation)\**:.*)"
+)  # a paragraph
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
+_QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
+
+# What may be more than a translation, or less. It is scored whole.
 _DOUBTS = {
     "has several lines or fields": re.compile(r"\S\s*?(?:[\n\t]|\|\|\|)\s*\S"),
-    "holds code or markup": re.compile(r"""^\s*\[?\{\s*["']|\\u[0-9a-f]{4}|｟|<(?!unk>)/?[a-z_]{1,20}>"""),
+    "has a label": re.compile(r"^[^:]{0,60}\b(?:[Tt]ranslation|Dutch|German|French)\b[^:]{0,60}:"),
+    "holds code or markup": re.compile(
+        r"""^\[?\{\s*["']|\\u[0-9a-f]{4}|｟|<(?!unk>)/?[a-z_]{1,20}>|\*\*|```"""
+    ),
     "has garbled accents": re.compile(f"{DECODED_TWICE.pattern}|\ufffd"),
 }
 _PLAIN = re.compile(r"[0-9A-Za-zÀ-ÂÄ-ÖØ-öø-ÿ ,.'\"?!;()%$-]*")  # most lines are, and skip all steps
@@ -61,31 +64,29 @@ class Unwrapped:
 
 
 def unwrap(outputs: Sequence[str], sources: Sequence[str]) -> Unwrapped:
-    """Take from each output all that is not the translation of its source."""
+    """Take reasoning, a model's marks and entities from each output. A mark that its source has too stays."""
     texts, removed, doubts = list(outputs), Counter[str](), {}
+    unusual = [place for place, text in enumerate(texts) if not _PLAIN.fullmatch(text)]
 
-    def apply(kind: str, step: Callable[[str, str], str], places: Sequence[int]) -> None:
+    def apply(kind: str, step: Callable[[str, str], str], places: Sequence[int] = unusual) -> None:
         for place in places:
             if (text := step(texts[place], sources[place])) != texts[place]:
                 texts[place] = text.strip()
                 removed[kind] += 1
 
-    unusual = [place for place, text in enumerate(texts) if not _PLAIN.fullmatch(text)]
-    apply("terminal colours", lambda text, _: _COLOUR.sub("", text), unusual)
-    apply("reasoning", _without_reasoning, unusual)
-    apply("fields", _without_fields, unusual)
-    apply("special tokens", _without_special_tokens, unusual)
-    apply("language tags", _without_tags, unusual)
-    if _are_numbered(texts):
-        apply("line numbers", _without_number, range(len(texts)))
-    joined = join_subwords(texts)
-    removed["subword marks"], texts = sum(map(str.__ne__, texts, joined)), joined
-    apply("entities", _without_entities, unusual)
-    apply("remarks", _without_remarks, unusual)
-    quoted = [place for place, text in enumerate(texts) if text.startswith(('"', "“", "„", "«"))]
-    if len(quoted) > _WRAPPED_SHARE * len(texts):
-        apply("quotation marks", _without_quotes, quoted)
-    apply("look-alike characters", lambda text, _: plain_characters(text), unusual)
+    apply("reasoning", _without_reasoning)
+    for kind, marks in _MARKS.items():
+        apply(kind, functools.partial(_without, marks))
+    if column := _only_column_of_text(texts, sources):
+        removed["fields"], texts = sum(map(bool, column)), column
+    if _are_numbered(texts, sources):
+        apply("line numbers", lambda text, _: _LINE_NUMBER.sub("", text), range(len(texts)))
+    for place, text in enumerate(join_subwords(texts)):
+        if text != texts[place] and not re.search("@@|##|[▁Ġ￭]", sources[place]):
+            texts[place] = text
+            removed["subword marks"] += 1
+    apply("entities", lambda text, _: _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text))
+    apply("look-alike characters", lambda text, _: plain_characters(text))
     for place in unusual:
         for doubt, pattern in _DOUBTS.items():
             if pattern.search(texts[place].strip()) and not pattern.search(sources[place]):
@@ -94,57 +95,59 @@ def unwrap(outputs: Sequence[str], sources: Sequence[str]) -> Unwrapped:
     return Unwrapped(texts, dict(+removed), doubts)
 
 
-def _without_reasoning(text: str, _: str) -> str:
-    return _REASONING.sub("", text) if ">" in text or "]" in text or "▷" in text else text
+def _without_reasoning(text: str, source: str) -> str:
+    has_tags = ">" in text or "]" in text or "▷" in text
+    return _REASONING.sub("", text) if has_tags and not _REASONING.search(source) else text
 
 
-def _without_fields(text: str, source: str) -> str:
-    """Drop the fields that are numbers, and then one that repeats the source."""
-    fields = _FIELD_MARK.split(text)
-    if len(fields) == 1 or "|||" in source:
-        return text
-    kept = [field for field in fields if not all(map(_NUMBER.fullmatch, field.split()))]
-    kept = [field for field in kept if fingerprint(field) != fingerprint(source)] or kept[:1]
-    return "\t".join(kept) if len(kept) < len(fields) else text
+def _without(marks: re.Pattern[str], text: str, source: str) -> str:
+    return marks.sub(lambda mark: mark[0] if mark[0].strip() in source else "", text)
 
 
-def _without_special_tokens(text: str, source: str) -> str:
-    return _SPECIAL_TOKEN.sub(lambda token: token[0] if token[0] in source else "", text)
+def _only_column_of_text(texts: Sequence[str], sources: Sequence[str]) -> list[str]:
+    """If all lines are a table whose other columns hold only numbers or the sources, return that column."""
+    if not all(_FIELD_MARK.search(text) for text in texts if text) or any(map(_FIELD_MARK.search, sources)):
+        return []
+
+    def has_text(column: Sequence[str]) -> bool:
+        cells = [(cell, source) for cell, source in zip(column, sources, strict=True) if cell.strip()]
+        is_echo = all(fingerprint(cell) == fingerprint(source) for cell, source in cells)
+        return not (is_echo or all(_NUMBER.fullmatch(word) for cell, _ in cells for word in cell.split()))
+
+    columns = list(filter(has_text, itertools.zip_longest(*map(_FIELD_MARK.split, texts), fillvalue="")))
+    return [cell.strip() for cell in columns[0]] if len(columns) == 1 else []
 
 
-def _without_tags(text: str, source: str) -> str:
-    if "_" not in text and "<" not in text:
-        return text
-    return _LANGUAGE_TAG.sub(lambda tag: tag[0] if tag[0].strip() in source else "", text)
+def _are_numbered(texts: Sequence[str], sources: Sequence[str]) -> bool:
+    """Whether ten or more lines all start with a rising number, and no source with a digit."""
+    starts = list(itertools.takewhile(bool, map(_LINE_NUMBER.match, texts)))
+    numbers = [
+        int(start[1])
+        for start, source in zip(starts, sources, strict=False)
+        if start and not source[:1].isdigit()
+    ]
+    return len(numbers) == len(texts) >= 10 and numbers == sorted(set(numbers))
 
 
-def _are_numbered(texts: Sequence[str]) -> bool:
-    """Whether most lines start with a number that is one more than the line before has."""
-    starts = [_LINE_NUMBER.match(text) for text in texts[:200]]
-    numbers = [int(start[1]) if start else -1 for start in starts]
-    return sum(this == last + 1 > 1 for last, this in itertools.pairwise(numbers)) > len(numbers) / 2
+def from_chat(reply: str, source: str) -> str:
+    """Return a chat model's reply without what its own layout sets apart from the translation.
 
-
-def _without_number(text: str, _: str) -> str:
-    return text[number.end() :] if (number := _LINE_NUMBER.match(text)) else text
-
-
-def _without_entities(text: str, _: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
-
-
-def _without_remarks(text: str, source: str) -> str:
-    """Drop a chat model's preface, postscript and Markdown, unless the source may have asked for them."""
-    bare = text
-    if ":" not in source:
-        if ":" in text and not re.search(f"{_TRANSLATION}|{_LANGUAGE}", source.lower()):
-            bare = _PREFACE.sub("", bare, 1)
-        bare = _POSTSCRIPT.sub("", bare)
-    if "**" not in source and "`" not in source:
-        bare = _MARKUP.sub(r"\1", bare)
-    return text if bare == text else _without_quotes(bare.strip(), source)
-
-
-def _without_quotes(text: str, source: str) -> str:
-    quoted = _QUOTED.fullmatch(text.strip())
-    return quoted[1] if quoted and not source.startswith(('"', "“", "'", "‘")) else text
+    A remark that shares a paragraph with the translation may be part of it, and stays.
+    """
+    reply = _without_reasoning(reply, source).strip()
+    if "`" not in source and len(blocks := _CODE_BLOCK.findall(reply)) == 1:
+        reply = blocks[0].strip()
+    # "Dear Ana," may rightly become a line that ends in a colon.
+    if (start := _INTRODUCTION.match(reply)) and (
+        not re.search(r"[^\w\s'’]\s|[-–—(]", source) or ("ranslat" in start[0] and "ranslat" not in source)
+    ):
+        reply = reply[start.end() :]
+    if not re.search(
+        r"[:(\[*]|[.?!…]\W*\s\W*\w", source
+    ):  # a second sentence could be translated by such a one
+        reply = _NOTES.sub("", reply)
+    if "*" not in source and (bold := _BOLD.fullmatch(reply)):
+        reply = bold[1]
+    if not re.search(r"""["“”«»‘]|^'""", source) and (quoted := _QUOTED.fullmatch(reply)):
+        reply = quoted[1]
+    return reply.strip()

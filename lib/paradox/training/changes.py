@@ -29,7 +29,9 @@ class Pair:
 
 def one_after_another(first: Pair, second: Pair) -> Pair:
     """Put two pairs on one line, with nothing between them. The first loses its end mark."""
-    return Pair(first.source + second.source, first.target + second.target, first.origins[:-1] + second.origins)
+    return Pair(
+        first.source + second.source, first.target + second.target, first.origins[:-1] + second.origins
+    )
 
 
 class Swaps:
@@ -70,7 +72,9 @@ class Swaps:
     def swap(self, pair: Pair, chance: random.Random) -> Pair:
         """Return `pair` with one word swapped on both sides, or as it is if none can be."""
         source, target = self.words(pair.source), self.words(pair.target)
-        links = [(i, j) for i, j in self.links(source, target) if (source[i - 1], target[j - 1]) in self.seen_after]
+        links = [
+            (i, j) for i, j in self.links(source, target) if (source[i - 1], target[j - 1]) in self.seen_after
+        ]
         if not links:
             return pair
         i, j = chance.choice(links)
@@ -85,7 +89,8 @@ def translations(sentences: Sequence[tuple[list[Word], list[Word]]]) -> dict[Wor
     """Give each source word the target word with the highest Dice coefficient, if that is high enough."""
     numbers: dict[Word, int] = {}
     sides = [
-        [{numbers.setdefault(word, len(numbers)) for word in pair[side]} for pair in sentences] for side in (0, 1)
+        [{numbers.setdefault(word, len(numbers)) for word in pair[side]} for pair in sentences]
+        for side in (0, 1)
     ]
     source, target = (incidence(side, len(numbers)) for side in sides)  # (pairs, words) each
     together = (source.T @ target).tocoo()  # (source words, target words)

@@ -17,9 +17,10 @@ from paradox.suites import generated
 from paradox.suites.corpus import fragments, frames, items, parsing, reading
 from paradox.suites.suite import DATA, TESTS, Item, Suite, claim, item_table
 from paradox.text.characters import plain_characters
-from paradox.text.files import make_folder, read_bytes, read_lines, write_lines, write_table
+from paradox.text.files import make_folder, read_lines, write_lines, write_table
 from paradox.text.sentences import boilerplate, normalise
-from paradox.text.tables import parse_sheet
+from paradox.text.spreadsheets import read_spreadsheet
+from paradox.text.tables import split_list
 
 SAMPLE, SIZE = 100_000, 50
 FILES = ("trees.txt", "fragments.tsv", "templates.tsv", "idioms.tsv")  # beside those of any suite
@@ -208,13 +209,11 @@ def read_fragments(path: Path) -> list[Tree]:
 
 def with_idioms(language: Language, path: Path) -> Language:
     """Return `language` with the idioms of a table `idiom keywords` in place of its own."""
-    idioms, sheet = {}, parse_sheet(read_bytes(path), path, ["idiom", "keywords"], ragged=True)
+    idioms, sheet = {}, read_spreadsheet(path, ["idiom", "keywords"])
     for line, idiom, cell in sheet[["idiom", "keywords"]].itertuples():
-        keywords = [
-            word for word in map(normalise, re.split("[,;|]", plain_characters(cell).lower())) if word
-        ]
+        keywords = split_list(plain_characters(cell).lower())
         if not (re.search(r"\w", idiom) and keywords):
-            raise InputError(f"{path}, line {line}: give an idiom, and the words of its literal translation.")
+            raise InputError(f"{path}, row {line}: give an idiom, and the words of its literal translation.")
         idioms[normalise(idiom).lower()] = keywords
     if not idioms:
         raise InputError(f"{path} has a header and no rows. Add a row for each idiom.")
