@@ -31,7 +31,8 @@ BLOCK = re.compile(r"(?ms)^ *```(sh|python|text)\n(.*?)^ *```")
 MANUAL = [PROJECT / "README.md", PROJECT / "book/teaching.md", *sorted(PROJECT.glob("book/reference/*.md"))]
 PAGES = [page for page in MANUAL if re.search("```(sh|python)", page.read_text())]
 SLOW = re.compile(
-    r"hf:|--quality|baseline|prompts.csv|--suite paper|PROFILE=full|--profile paper|paradox train|runs/desk/runs"
+    r"hf:|--quality|baseline|prompts.csv|--suite paper|PROFILE=full|--profile paper"
+    r"|paradox train|runs/desk/runs"
 )
 # `make test` runs this file, test_check.py the check, test_install.py pip, and test_lab.py JupyterLab.
 ELSEWHERE = re.compile(r"make test|make check|pip install|make lab|jupyter lab")

@@ -1,4 +1,4 @@
-"""The manual's recipe for a gate, against systems that are made worse in many ways. Some are perfectly consistent."""
+"""The manual's recipe for a gate, against systems made worse in many ways. Some are perfectly steady."""
 
 import itertools
 import re
