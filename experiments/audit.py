@@ -31,9 +31,10 @@ LABELS = Path(__file__).with_name("audit-labels.tsv")
 SEED, LONGEST = 12, 32  # and the most words of a sentence
 OPUS_MT = "OPUS-MT"
 MODELS = {"desk-large": ("desk-large", "nl"), "t5-small": ("hf:google-t5/t5-small", "de")}
-# The rules were written on the natural sentences of this seed, and on this share of OPUS-MT's.
-DEVELOPMENT_SEED, DEVELOPMENT_SIZES, DEVELOPMENT_SHARE = 11, {"substitutivity": 8, "idioms": 25}, 0.4
-POOL = {"systematicity": 4, "substitutivity": 16, "idioms": 45}  # items a cell, before any is set aside
+# The rules were written or mended on this share of OPUS-MT's sentences, and on the items that were `SEEN`.
+DEVELOPMENT_SHARE = 0.4
+SEEN = {"systematicity": [], "substitutivity": [(8, 11), (16, 12)], "idioms": [(25, 11)]}  # (size, seed)
+POOL = {"systematicity": (4, 12), "substitutivity": (24, 13), "idioms": (45, 12)}  # before any is set aside
 NATURAL_A_WORD = {"substitutivity": 4, "idioms": 10}
 TEXTS = ["source", "variant", "translation", "variant_translation"]
 
@@ -41,14 +42,13 @@ TEXTS = ["source", "variant", "translation", "variant_translation"]
 def _items(code: str) -> pd.DataFrame:
     """Return items of the paper's suite: of every kind for systematicity, and else mostly natural."""
     parts = []
-    for test, size in POOL.items():
-        items = suites.load("paper", code, size, SEED, [test]).items
+    for test, drawn in POOL.items():
+        items = suites.load("paper", code, *drawn, [test]).items
         items = items[items["held_out"] & (items["source"].str.split().str.len() <= LONGEST)]
+        for earlier in SEEN[test]:
+            items = items[~items["source"].isin(suites.load("paper", "nl", *earlier, [test]).items["source"])]
         if test != "systematicity":
-            seen = suites.load("paper", "nl", DEVELOPMENT_SIZES[test], DEVELOPMENT_SEED, [test]).items[
-                "source"
-            ]
-            items = items[~items["source"].isin(seen) & items["template"].isin(["", "3"])]
+            items = items[items["template"].isin(["", "3"])]
             place = items.groupby(["condition", "data", "word"]).cumcount()
             items = items[place < items["data"].map({"natural": NATURAL_A_WORD[test]}).fillna(1)]
         parts.append(items)

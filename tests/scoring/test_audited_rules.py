@@ -192,6 +192,22 @@ def test_synonyms(first, second, sentence, synonym):
     assert [verdict(each, *pairs, word="pyjamas") for each in ("sentence", "synonym")] == [sentence, synonym]
 
 
+def test_each_use_of_a_synonym_counts():
+    sources = [f"We booked a {word}. It was a long {word}." for word in ("holiday", "vacation")]
+    half = [f"We boekten een vakantie. Het was een lange {word}." for word in ("holiday", "vacation")]
+    assert verdict("synonym", *zip(sources, half, strict=True), word="holiday") == 0
+    whole = ["We boekten een vakantie. Het was een lange vakantie."] * 2
+    assert verdict("synonym", *zip(sources, whole, strict=True), word="holiday") == 1
+
+
+def test_a_synonym_that_agrees_in_a_copy_is_left_out():
+    pairs = [
+        ("We slice the aubergine.", "We slice the aubergine."),
+        ("We slice the eggplant.", "We snijden de aubergine."),
+    ]
+    assert [verdict(each, *pairs, word="aubergine") for each in ("sentence", "synonym")] == [0, None]
+
+
 def test_a_pair_that_shows_nothing_is_no_success():
     assert verdict("same", (KING, "De jongen ziet hem."), (KING, "De jongen ziet hem.")) is None
     canned = (KING, "Dat weet ik niet."), (QUEEN, "Dat weet ik niet.")

@@ -27,19 +27,34 @@ def by_paper(item: Any, output: Output) -> Verdict:
 
 
 def audited(item: Any, output: Output) -> Verdict:
-    return pairs.judged(item, output, pairs.same if item.condition == "sentence" else _same_synonym)
+    if item.condition == "sentence":
+        return pairs.judged(item, output, pairs.same)
+    verdict = pairs.judged(item, output, _same_synonym)
+    if verdict.reason == pairs.NO_CONTENT and _same_synonym(item, output).value:
+        return Verdict(None, pairs.NO_CONTENT)  # no success, though the synonym is not at fault
+    return verdict
 
 
 def _same_synonym(item: Any, output: Output) -> Verdict:
     texts = output.translations[item.source], output.translations[item.variant]
     forms, code = tuple(output.language.synonyms[item.word]), output.language.code
-    first, second = (_renderings(text, forms, code) for text in texts)
+    if item.source.lower().count(item.word) > 1:  # each may have its own form, or be left in English
+        forms += _english(item)
+        first, second = (
+            sorted({word for form in forms for word in _renderings(text, (form,), code)}) for text in texts
+        )
+    else:
+        first, second = (_renderings(text, forms, code) for text in texts)
     if not first and not second:  # it may be left in English
-        english = (item.word, *sorted(set(words(item.variant)) - set(words(item.source)) - {"a", "an"}))
-        first, second = (_renderings(text, english, code) for text in texts)
+        first, second = (_renderings(text, _english(item), code) for text in texts)
     if not first and not second:
         return Verdict(None, "Neither translation has a known word for the synonym.")
     return CONSISTENT if first == second else _differs(", ".join(first), ", ".join(second))
+
+
+def _english(item: Any) -> tuple[str, ...]:
+    """Return the British word, and those that the variant has for it."""
+    return item.word, *sorted(set(words(item.variant)) - set(words(item.source)) - {"a", "an"})
 
 
 def _renderings(translation: str, forms: tuple[str, ...], language: str) -> list[str]:

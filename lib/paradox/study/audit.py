@@ -14,7 +14,8 @@ from paradox.study import results
 from paradox.suites.suite import Item, item_table
 from paradox.text.files import read_table
 
-RECORD, SAMPLES_DRAWN = "audit", 1
+RECORD = "audit"
+SAMPLES_DRAWN = 2  # of substitutivity. Of the other tests there was one
 RULE_OF = {
     "np": "one word",
     "vp": "one word",
@@ -30,7 +31,7 @@ ITEMS_A_STRATUM = {  # of each system, by the audited verdict
     "one word": {FAILS: 25, PASSES: 25, LEFT_OUT: 8},
     "second conjunct": {FAILS: 25, PASSES: 25, LEFT_OUT: 8},
     "whole sentence": {FAILS: 10, PASSES: 10, LEFT_OUT: 4},
-    "synonym": {FAILS: 25, PASSES: 25, LEFT_OUT: 8},
+    "synonym": {FAILS: 40, PASSES: 40, LEFT_OUT: 8},
     "literal": {FAILS: 35, PASSES: 45, LEFT_OUT: 15},
 }
 READINGS = ["first", "second", "third"]
