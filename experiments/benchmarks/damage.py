@@ -118,7 +118,7 @@ def own_pairs(rows: Sequence[tuple[str, str, str]], code: str) -> Suite:
     )
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder, "pairs.tsv"), table)
-        return dataclasses.replace(load_suite(path), language=Language(code, "", {}, {}, {}))
+        return dataclasses.replace(load_suite(path), language=Language(code))
 
 
 def joined(suite: Suite, outputs: dict[str, str]) -> tuple[Suite, list[str]]:

@@ -18,7 +18,7 @@ def main() -> None:
         system, english = t5.load(model, language), t5.suite(language).lines()
         columns[system.name] = dict(zip(english, cache.translate(system, english), strict=True))
         floor = noise.noise_floor(system, columns[system.name], noise.SENTENCES, 1)
-        sample = quality.flores_sample(language)
+        sample = quality.flores_sample(t5.suite(language))
         chrf = quality.sample_quality(sample, cache.translate(system, [source for source, _ in sample]))
         signed.append({"name": system.name, **system.settings, "noise_floor": floor, "quality": chrf})
     save(t5.RECORD, pd.DataFrame(columns).rename_axis("source").reset_index(), {"systems": signed})

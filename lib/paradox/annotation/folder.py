@@ -43,15 +43,13 @@ def create(out: Path, run: Path, counts: Mapping[str, int], seed: int) -> Path:
         )
     code = read_json(run / "run.json", 1).get("language", "")
     items = read_table(run / "items.tsv", sampling.NEEDED)
-    if "rule" in items:
-        raise InputError(f"{run} is a result on your own pairs. The labels are made for the paper's tests.")
     pairs = sampling.sample(items, counts, seed)
     if pairs.empty:
         raise InputError(f"{run} has no inconsistent pair of the tests asked for. Run a larger --size.")
     for test, wanted in counts.items():
-        if (found := (pairs["test"] == test).sum()) < wanted:
+        if (found := (pairs["test"] == test).sum()) < wanted and (test in set(items["test"])):
             logger.warning("The run has only %d inconsistent %s pairs, of %d asked for.", found, test, wanted)
-    language = languages.load(code) if code in languages.BUILT_IN else Language(code, "", {}, {}, {})
+    language = languages.load(code) if code in languages.BUILT_IN else Language(code)
     return write(out, pairs, language, seed)
 
 

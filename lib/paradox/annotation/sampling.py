@@ -8,7 +8,8 @@ import pandas as pd
 
 from paradox.text.sentences import draw
 
-TESTS = {"systematicity": ("s1_prime", "s3"), "substitutivity": ("sentence",)}  # the conditions that are read
+# The conditions that are read. Of the user's own pairs and text, all are.
+TESTS = {"systematicity": ("s1_prime", "s3"), "substitutivity": ("sentence",), "own": (), "steady": ()}
 TEXTS = ["source", "translation", "variant", "variant_translation"]
 SHOWN = ["id", "test", "word", *TEXTS]
 HIDDEN = ["id", "system", "group", "seed", "condition", "data", "template", "line"]
@@ -24,13 +25,19 @@ def sample(items: pd.DataFrame, counts: Mapping[str, int], seed: int) -> pd.Data
     items = items.assign(group=items["group"].where(items["group"] != "", items["system"]))
     steps = pd.to_numeric(items["step"], errors="coerce").fillna(0)
     last = steps == steps.groupby([items["group"], items["seed"]]).transform("max")
-    items = items[last & (items["verdict"].astype(str) == "0")]
+    items = items[last & (items["verdict"].astype(str) == "0") & (items["variant"] != "")]
+    items = items[(items["data"] != "own") | (items["translation"] != items["variant_translation"])]
     keys = items[["system", "condition", "data", "template", "word", "line", *TEXTS]].astype(str)
     ids = ["pair-" + hashlib.sha256("\t".join(row).encode()).hexdigest()[:10] for row in keys.to_numpy()]
     items = items.assign(id=ids, order=[draw(seed, each) for each in ids]).sort_values("order")
     chosen: list[int] = []
     for test, conditions in TESTS.items():
-        strata = items[items["condition"].isin(conditions)].groupby(["group", "data", "condition"]).groups
+        own = items[items["test"] == test]
+        strata = (
+            own[own["condition"].isin(conditions or own["condition"])]
+            .groupby(["group", "data", "condition"])
+            .groups
+        )
         in_turn = itertools.chain.from_iterable(itertools.zip_longest(*strata.values()))
         rows = [row for row in in_turn if row is not None][: counts.get(test, 0)]
         chosen += sorted(rows, key=lambda row: draw(seed, "place", items.at[row, "id"]))

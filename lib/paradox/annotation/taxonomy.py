@@ -28,6 +28,7 @@ RULES = [
     "Label what differs, and pass over a mistake that both translations share.",
     "In a systematicity pair the first sentence was changed on purpose. Judge only the second, after “and”.",
     "In a substitutivity pair, give a synonym label for the synonym itself, and a general one for the rest.",
+    "In any other pair, pass over what the two sources were meant to differ in.",
     "Give several labels where there are several differences. Leave a pair empty if you cannot tell.",
 ]
 

@@ -15,6 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         sample.add_argument(
             f"--{test}", type=shared.whole, default=900, metavar="N", help="pairs of this test (900)"
         )
+    sample.add_argument(
+        "--own", type=shared.whole, default=900, metavar="N", help="of your own text or pairs (900)"
+    )
     sample.add_argument("--seed", type=shared.whole, default=1, metavar="K", help="chooses the pairs (1)")
     shared.add_out(sample)
     collect = steps.add_parser("collect", help="add labellers' files, and report shares and agreement")
@@ -43,7 +46,7 @@ def act(options: argparse.Namespace) -> None:
 def _sample(options: argparse.Namespace) -> None:
     from paradox.annotation import folder, sampling
 
-    counts = {test: getattr(options, test) for test in sampling.TESTS}
+    counts = {test: getattr(options, test, options.own) for test in sampling.TESTS}
     print(folder.create(options.out, options.run, counts, options.seed))
 
 

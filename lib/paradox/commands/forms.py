@@ -22,7 +22,7 @@ def act(options: argparse.Namespace) -> None:
 
     if options.out.exists():
         raise InputError(f"{options.out} exists. Choose another --out, so that no edit of yours is lost.")
-    language = languages.load(options.language)
+    language = languages.with_lists(options.language)
     system = systems.load(options.system, language.code, **decoding.settings(options))
     write_table(options.out, word_table(forms.with_forms(language, forms.synonym_forms(system, language))))
     print(options.out)

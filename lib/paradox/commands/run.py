@@ -36,6 +36,7 @@ def act(options: argparse.Namespace) -> None:
         options.runs,
         suite.language.code,
         called=options.name or (),
+        source_language=suite.source_language,
         **decoding.settings(options),
     )
     claim(options.out)

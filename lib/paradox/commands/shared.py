@@ -42,8 +42,12 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 
 
 def add_language(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", default="nl", metavar="nl|de|fr|FILE", help="the target language (nl)")
+    parser.add_argument("--language", default="nl", metavar="CODE|FILE", help="the target language (nl)")
     add_encoding(parser)
+
+
+def add_source_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--source-language", default="en", metavar="CODE", help="of your own sentences (en)")
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -52,9 +56,17 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 
 
 def add_suite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", metavar="CODE|FILE", help="the target language (a folder's own, or nl)")
+    add_source_language(parser)
+    parser.add_argument("--text", type=Path, metavar="FILE", help="your own sentences, one a line, to edit")
     parser.add_argument(
-        "--language", metavar="nl|de|fr|FILE", help="the target language (a folder's own, or nl)"
+        "--edits",
+        action="extend",
+        nargs="+",
+        metavar="EDIT",
+        help="of number, name, spelling, negation, neighbour",
     )
+    parser.add_argument("--references", type=Path, metavar="FILE", help="their translations, to add chrF")
     parser.add_argument(
         "--suite",
         default="generated",
@@ -69,7 +81,9 @@ def add_suite(parser: argparse.ArgumentParser) -> None:
         metavar="TEST",
         help=f"only some of {', '.join(_TESTS)}",
     )
-    parser.add_argument("--size", type=_size, default=10, metavar="N|all", help="most items a cell (10)")
+    parser.add_argument(
+        "--size", type=_size, metavar="N|all", help="most items a cell (10), or sentences an edit (200)"
+    )
     parser.add_argument("--seed", type=whole, default=1, metavar="K", help="chooses the items (1)")
     add_encoding(parser)
 
@@ -78,9 +92,14 @@ def load_suite(options: argparse.Namespace) -> "Suite":
     from paradox import suites
 
     # In the usual order, so that the order of typing them makes no other suite.
-    tests = [
-        test
-        for test in (*suites.TESTS, suites.OWN, suites.USAGE)
-        if not options.tests or test in options.tests
-    ]
-    return suites.load(options.suite, options.language, options.size, options.seed, tests)
+    tests = [test for test in (*suites.TESTS, suites.OWN, suites.USAGE) if test in (options.tests or [test])]
+    own = {name: getattr(options, name) for name in ("text", "references", "source_language")}
+    return suites.load(
+        options.suite,
+        options.language,
+        options.size,
+        options.seed,
+        tests,
+        edits=options.edits or suites.EDITS,
+        **own,
+    )

@@ -8,6 +8,8 @@ from paradox.errors import GateFailed
 if TYPE_CHECKING:
     from paradox.evaluation import Evaluation
 
+MOST_ROWS = 100  # of comparison.tsv
+
 
 def show(result: "Evaluation", out: Path, strict: bool) -> None:
     from paradox.evaluation.noise import describe
@@ -17,6 +19,21 @@ def show(result: "Evaluation", out: Path, strict: bool) -> None:
     marks = {warning: f"[{n}]" for n, warning in enumerate(filter(None, summary["warning"].unique()), 1)}
     shown = summary.assign(warning=[marks.get(warning, "") for warning in summary["warning"]])
     print(as_text(shown), end="\n\n")
+    if len(result.comparison):
+        columns = [
+            "system_a",
+            "system_b",
+            "test",
+            "condition",
+            "data",
+            "difference",
+            "low",
+            "high",
+            "p_corrected",
+        ]
+        print(
+            "Paired differences, A less B:", as_text(result.comparison[columns].head(MOST_ROWS)), "", sep="\n"
+        )
     for warning, mark in marks.items():
         print(f"Warning {mark}: {warning}.")
     for system in result.signature["systems"]:

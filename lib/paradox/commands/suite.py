@@ -42,6 +42,6 @@ def act(options: argparse.Namespace) -> None:
 
     names = ("references", "idioms", "choice", "sample", "size", "seed", "smallest", "frequent")
     settings = {name: getattr(options, name) for name in names}
-    items = build(options.corpus, options.out, languages.load(options.language), **settings).suite.items
+    items = build(options.corpus, options.out, languages.with_lists(options.language), **settings).suite.items
     print(items.groupby(["test", "data"], sort=False).size().reset_index(name="items").to_string(index=False))
     print(f"Wrote the suite. Test a system on it with `paradox run --suite {shlex.quote(str(options.out))}`.")

@@ -9,6 +9,7 @@ from paradox.commands import decoding, shared
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     decoding.add_system(parser)
     shared.add_language(parser)
+    shared.add_source_language(parser)
     decoding.add_settings(parser)
 
 
@@ -19,7 +20,10 @@ def act(options: argparse.Namespace) -> None:
     from paradox.text.unwrapping import unwrap
 
     language = languages.load(options.language)
-    system = systems.load(options.system, language.code, **decoding.settings(options))
+    settings = decoding.settings(options) | {
+        "source_language": languages.codes.shortest(options.source_language)
+    }
+    system = systems.load(options.system, language.code, **settings)
     # Someone typing expects an answer to each line.
     for block in sys.stdin.buffer if sys.stdin.isatty() else [sys.stdin.buffer.read(LARGEST_FILE + 1)]:
         check_size(len(block), "Standard input")

@@ -42,7 +42,7 @@ def warnings(
     """
     by_rate = items.groupby(["test", "condition", "data"], sort=False)
     read = pd.concat(rate.iloc[:: math.ceil(len(rate) / MOST_ITEMS)] for _, rate in by_rate)
-    rate = ["condition", "data"]
+    rate = ["test", "condition", "data"]
     uses = read[[*rate, *SOURCES]].melt(rate, value_name="text", ignore_index=False)
     uses = uses[uses["text"] != ""]  # a row for each sentence of each item, under the item's index
     wanted = set(uses["text"])
@@ -84,7 +84,7 @@ def _touched(uses: pd.DataFrame, kind: str) -> pd.DataFrame:
         return uses[flawed]
     leniency = 2 if kind == flaws.SHORT else 1
     bars = {"synthetic": leniency * IN_TEMPLATES, "unsupportive": IN_LISTS}
-    by_rate = flawed.groupby([uses["condition"].to_numpy(), uses["data"].to_numpy()])
+    by_rate = flawed.groupby([uses[column].to_numpy() for column in ("test", "condition", "data")])
     is_many = (by_rate.transform("sum") >= FEWEST) | (by_rate.transform("mean") >= IN_LISTS)
     touched = flawed & is_many & (by_rate.transform("mean") >= uses["data"].map(bars).fillna(IN_REAL_TEXT))
     in_order = is_template if is_template.any() else uses["data"] != "unsupportive"

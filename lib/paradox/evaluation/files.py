@@ -5,6 +5,7 @@ from pathlib import Path
 
 from paradox.errors import InputError
 from paradox.evaluation.judging import evaluation_of, judge_and_count
+from paradox.evaluation.quality import sample_quality
 from paradox.evaluation.result import Evaluation, check_names, combine
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import read
@@ -30,7 +31,11 @@ def score(
     outputs = [read_translations(file, english, source, len(suite.controls), encoding) for file in files]
     done = []
     for name, file, lines in zip(names, files, outputs, strict=True):
-        judged, removed = judge_and_count(suite, dict(zip(english, lines, strict=False)), rules, name)
+        translations = dict(zip(english, lines, strict=False))
+        judged, removed = judge_and_count(suite, translations, rules, name)
         about = {"name": name, "kind": "file", "file": str(file), "held_out_only": False, "removed": removed}
+        if suite.references:
+            own = [translations[source] for source, _ in suite.references]
+            about["quality"] = sample_quality(suite.references, own, is_own=True)
         done.append(evaluation_of(judged, suite, rules, about, ""))
     return combine(done)

@@ -1,19 +1,19 @@
 """Is this line a translation of this source? It is judged against the system's other lines."""
 
-import functools
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from statistics import mean, median
-from typing import Any
 
 import pandas as pd
 
 from paradox.evaluation.lexicon import Lexicon, Line, stems
+from paradox.text.identifying import other_language
 from paradox.text.sentences import words
 from paradox.text.words import UNKNOWN as UNKNOWN_MARK
 from paradox.text.words import is_empty
+from paradox.text.words import length as weighted_length
 
 EMPTY = "is empty"
 UNKNOWN = "has a mark for an unknown word"
@@ -28,7 +28,6 @@ UNRELATED = "does not follow its source"
 
 CANNED_FROM = 5  # sources with one and the same output
 MOSTLY = 0.75
-FOREIGN_ODDS = 100  # of the likeliest language against the target
 # A line's length, as a share of what is typical.
 SHORTEST, SHORT_IF_LACKING, SHORTISH, LONGISH, LONGEST = 0.6, 0.75, 0.9, 1.3, 1.7
 ALPHABET_LENGTHS, FEWEST_SPACES = (0.95, 1.3), 0.35  # as shares of the source's
@@ -47,22 +46,6 @@ _SURE_END = re.compile(r"""(?:\b[a-z]{2,}|\w{6})(?<!\betc)(?<!\bvs)[.?!]["”“
 _POSSIBLE_END = re.compile(r"(?:[.?!…;:।؟۔։።။។\u037e]\S*\s|[。！？；])\W*\w")
 _THAI_OR_LAO = re.compile("[\u0e00-\u0eff]")  # which have no full stop
 _ASIDE = re.compile(r"^(?:\w+ ?){1,3}:|\(")  # a label, or a bracket
-
-
-@functools.cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-
-
-@functools.lru_cache(2**15)
-def _is_foreign(text: str, code: str) -> bool:
-    """Whether a language identifier that knows the language `code` is sure of another."""
-    best, chance = _identifier().classify(text)
-    if best in (code, "zxx") or chance < 0.5:  # zxx is no language at all, such as a link
-        return False
-    return bool(chance > FOREIGN_ODDS * dict(_identifier().rank(text)).get(code, 1))
 
 
 def _has_fewer_sentences(source: str, output: str) -> bool:
@@ -89,7 +72,7 @@ class Reader:
         self.forward: Lexicon
         self.uses = Counter(outputs[source] for source in distinct)
         pairs = [pair for pair in outputs.items() if not is_empty(pair[1])] or [("a", "a")]
-        self.length = median(len(output) / len(source) for source, output in pairs)
+        self.length = median(len(output) / weighted_length(source) for source, output in pairs)
         spaces = median(len(output.split()) / (source.count(" ") + 1) for source, output in pairs)
         is_latin = median(ord(max(output[:20])) for _, output in pairs) <= _LAST_LATIN
         self.unspaced = spaces < FEWEST_SPACES and (self.length > SHORTEST or not is_latin)
@@ -118,9 +101,9 @@ class Reader:
         own, english = _LONGER_WORD.findall(output), set(words(source))
         if len(own) >= 3 and sum(word in english for word in own) > MOSTLY * len(own):
             return COPIED
-        if _is_foreign(output[:100], self.code):
+        if other_language(output[:100], self.code):
             return FOREIGN
-        length = len(output) / len(source) / self.length
+        length = len(output) / weighted_length(source) / self.length
         lacks_stop = bool(_ENDS_IN_STOP.search(source)) and output[-1].isalnum() and not self.unspaced
         if (length < SHORTISH or self.drops_sentences) and _has_fewer_sentences(source, output):
             return DROPPED

@@ -25,7 +25,7 @@ def pool(counts: pd.DataFrame, summary: pd.DataFrame) -> tuple[pd.DataFrame, pd.
         values = values.rename(columns={"system": "seed"})  # a run is a seed, whatever its number
         for key, of_rate in summary.groupby(_RATE, sort=False):
             rate = dict(zip(_RATE, key, strict=True))
-            own = values[(values["condition"] == rate["condition"]) & (values["data"] == rate["data"])]
+            own = values[(values[_RATE] == list(key)).all(axis=1)]
             lowest, highest = TESTS[rate["test"]].limits(rate["condition"])
             groups = list(of_rate["group"].unique())
             for group in groups:

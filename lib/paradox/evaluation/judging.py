@@ -11,7 +11,8 @@ from paradox.evaluation import damage
 from paradox.evaluation.result import FORMAT, Evaluation, check_names
 from paradox.scoring import comparison, rates
 from paradox.scoring import rules as scoring
-from paradox.suites.suite import Suite, sentences
+from paradox.scoring.edits import CARRIED, STEADY
+from paradox.suites.suite import OWN, Suite, sentences
 from paradox.systems.system import System
 from paradox.text.unwrapping import unwrap
 
@@ -134,7 +135,7 @@ def compare(*results: Evaluation | pd.DataFrame) -> pd.DataFrame:
     summaries = [each.summary if isinstance(each, Evaluation) else summarise(each) for each in results]
     check_names([name for summary in summaries for name in summary["system"].unique()])
     items = pd.concat([each.items if isinstance(each, Evaluation) else each for each in results])
-    places = items.groupby(["condition", "data", "template", "word", "line"])
+    places = items.groupby(["test", "condition", "data", "template", "word", "line"])
     if items["system"].nunique() < 2 or (places["source"].nunique() > 1).any():
         raise InputError(_TWO_SYSTEMS)
     return comparison.compare(items, pd.concat(summaries))
@@ -149,6 +150,15 @@ def evaluation_of(
     """
     counts = rates.tally(judged)
     summary = _summary(judged, counts, warning)
+    if suite.unfit:
+        unfit = [
+            {"system": about["name"], "test": test.name, "condition": edit, "data": OWN, "warning": reason}
+            for edit, reason in suite.unfit.items()
+            for test in (CARRIED, STEADY)
+            if edit in test.conditions
+        ]
+        summary = pd.concat([summary, pd.DataFrame(unfit).assign(n=0, excluded=0)], ignore_index=True)
+        summary = summary.sort_values("test", kind="stable", ignore_index=True)
     warned = summary.loc[summary["warning"] != "", ["test", "condition", "data", "warning"]]
     about = about | {"warnings": warned.to_dict("records")}
     versions = {"format": FORMAT, "version": metadata.version("paradox-mt")}
@@ -171,7 +181,8 @@ def _summary(judged: pd.DataFrame, counts: pd.DataFrame, warning: str = "") -> p
         # A rate that is derived from other conditions has the warnings of all.
         is_derived = test.conditions and rate.condition not in test.conditions
         conditions = test.conditions if is_derived else [rate.condition]
-        own = doubted[doubted["condition"].isin(conditions) & (doubted["data"] == rate.data)]
+        own = doubted[(doubted["test"] == rate.test) & (doubted["data"] == rate.data)]
+        own = own[own["condition"].isin(conditions)]
         found = [rate.warning, warning]
         found += (part for text in own.get("warning", pd.Series()).unique() for part in text.split("; "))
         if any(each.startswith(damage.WITHHELD) for each in found):

@@ -16,6 +16,7 @@ import pandas as pd
 from paradox.languages import Language
 from paradox.scoring import paper, rules
 from paradox.scoring.conjuncts import cuts
+from paradox.scoring.edits import EDITS
 from paradox.scoring.output import Output
 from paradox.scoring.systematicity import CONJOINED, ONE_WORD
 from paradox.systems.system import System
@@ -72,6 +73,8 @@ def rivals(item: Any, language: Language, nouns: Nouns, audited: Output | None =
     Clauses are cut where the rules cut them. The `audited` ones need the system's output.
     """
     first, second = item.translation, item.variant_translation
+    if item.rule in EDITS and item.rule != "spelling":  # they differ where they should
+        return None
     if item.rule in _OF_NOUNS:
         return _with_own_nouns(item, language, nouns)
     if audited and item.rule in (*CONJOINED, "second_clause"):

@@ -9,7 +9,9 @@ from paradox.errors import InputError
 from paradox.scoring.significance import SIGNIFICANT, sign_flip_p
 from paradox.sources import parallel
 from paradox.sources.download import catalogue
+from paradox.suites.suite import Suite
 from paradox.systems.system import System
+from paradox.text.sentences import draw
 from paradox.text.unwrapping import unwrap
 
 TOLERANCE = 0.2  # BLEU, between processors that round differently
@@ -29,28 +31,33 @@ def quality(system: System, pairs: Sequence[Sequence[str]]) -> tuple[dict[str, f
     return scores, {name: str(metric.get_signature()) for name, metric in metrics.items()}
 
 
-def flores_sample(language: str) -> list[tuple[str, ...]]:
+def flores_sample(suite: Suite) -> list[tuple[str, ...]]:
     """Return the fixed sample of FLORES devtest, as (English, reference). It is downloaded once."""
     codes = [name.removeprefix("flores-") for name in catalogue() if name.startswith("flores-")]
     codes.remove("en")
-    if language not in codes:
-        raise InputError(f"Quality is measured for {', '.join(codes)}, and not for {language}. Leave it out.")
+    if (language := suite.language.code) not in codes or suite.source_language != "en":
+        raise InputError(
+            f"Quality is measured from English into {', '.join(codes)}, and not from {suite.source_language} "
+            f"into {language}. Leave it out, or give your own references."
+        )
     return parallel.test_set("flores", language)[::EVERY]
 
 
-def sample_quality(sample: Sequence[Sequence[str]], outputs: Sequence[str]) -> dict[str, Any]:
-    """Return the `chrf` of a system's outputs for `flores_sample`, and what it was measured on."""
+def sample_quality(
+    sample: Sequence[Sequence[str]], outputs: Sequence[str], is_own: bool = False
+) -> dict[str, Any]:
+    """Return the `chrf` of a system's outputs for `flores_sample`, or for the user's own references."""
     from sacrebleu.metrics import CHRF
 
     english, references = zip(*sample, strict=True)
     metric, translations = CHRF(), unwrap(outputs, english).translations
-    each = [
-        metric.sentence_score(text, [own]).score for text, own in zip(translations, references, strict=True)
-    ]
+    # sacreBLEU's two public calls would each count all n-grams again.
+    counts = metric._extract_corpus_statistics(translations, [references])
+    own = f"your own references, {draw(*english, *references):.8f}"
     return {
-        "chrf": metric.corpus_score(translations, [references]).score,
-        "by_sentence": " ".join(f"{score:.2f}" for score in each),
-        "test_set": f"FLORES-101 devtest, every {EVERY}th sentence",
+        "chrf": metric._aggregate_and_compute(counts).score,
+        "by_sentence": " ".join(f"{metric._aggregate_and_compute([each]).score:.2f}" for each in counts),
+        "test_set": own.replace("0.", "#") if is_own else f"FLORES-101 devtest, every {EVERY}th sentence",
         "sentences": len(sample),
         "signature": str(metric.get_signature()),
     }
@@ -64,17 +71,17 @@ def compared(
     Each is its `sample_quality`, which may be empty, and its translations of the suite.
     """
     (was, old_translations), (now, new_translations) = old, new
-    if not (was and now):
+    if not (was and now and was["test_set"] == now["test_set"]):
         shared = in_common(old_translations, new_translations)
         finding = f"its translations have a chrF++ of {shared:.0f} against the old ones"
         if shared < LEAST_IN_COMMON:
-            return True, f"{finding}, too little for consistency to vouch for them. Run both with --quality."
+            remedy = "Give both --quality, or the same references."
+            return True, f"{finding}, too little for consistency to vouch for them. {remedy}"
         return False, f"{finding}. Only --quality on both would show a small loss in quality."
     change = f"chrF went from {was['chrf']:.1f} to {now['chrf']:.1f}"
     if not ("by_sentence" in was and "by_sentence" in now):
-        return was["chrf"] - now[
-            "chrf"
-        ] > UNPAIRED_TOLERANCE, f"{change}. A new baseline would allow a paired test."
+        is_lower = was["chrf"] - now["chrf"] > UNPAIRED_TOLERANCE
+        return is_lower, f"{change}. A new baseline would allow a paired test."
     before, after = (np.array(each["by_sentence"].split(), float) for each in (was, now))
     p = sign_flip_p(after - before)
     return bool(p < SIGNIFICANT and after.mean() < before.mean()), f"{change} (paired p = {p:.2g})."

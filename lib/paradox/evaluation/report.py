@@ -9,6 +9,8 @@ from paradox.evaluation import noise, published
 from paradox.figures.report import page
 from paradox.languages import Language
 from paradox.scoring import rates, rules
+from paradox.scoring.differences import KINDS
+from paradox.scoring.edits import CARRIED, STEADY
 from paradox.text.sentences import unescape
 
 MOST_FAILURES = 20_000  # a larger page is slow to open, and items.tsv has them all
@@ -33,6 +35,10 @@ def report(
         shuffled = failures.sample(frac=1, random_state=1).groupby(["system", "condition", "data"])
         failures = shuffled.head(max(1, MOST_FAILURES // shuffled.ngroups)).sort_index()
     failures = failures.assign(evidence=failures["reason"], by_keyword=failures["variant"] == "")
+    is_own_text = bool(summary["test"].isin([CARRIED.name, STEADY.name]).any())
+    if is_own_text:  # what was lost comes before what merely moved
+        failures = failures.sort_values("difference", key=lambda kinds: kinds.map(KINDS.index), kind="stable")
+        failures = failures.sort_values("test", kind="stable")
     if "margin" in failures:
         failures = _by_swing(failures)
     for column in ("translation", "variant_translation"):
@@ -57,7 +63,14 @@ def report(
         signature,
         groups,
         alerts,
+        _counted(items[failed]) if is_own_text else None,
     )
+
+
+def _counted(failures: pd.DataFrame) -> dict[tuple[str, ...], int]:
+    """Count each system's losses by edit, and its other failures by their difference."""
+    kind = failures["condition"].where(failures["test"] == CARRIED.name, failures["difference"])
+    return failures.groupby(["system", kind]).size().to_dict()
 
 
 def _by_papers_rules(
@@ -70,7 +83,8 @@ def _by_papers_rules(
         return summary if signature["rules"] == "paper" else summary.head(0)
     counts = []
     for _, own in items.drop(columns="known", errors="ignore").groupby("system", sort=False):
-        counts.append(rates.tally(rules.judge(own, rules.translations_of(own), language, "paper")))
+        found = rules.verdicts(own, rules.translations_of(own), language, "paper")
+        counts.append(rates.tally(own.assign(verdict=found["value"])))
     return rates.summarise(pd.concat(counts))
 
 

@@ -12,13 +12,15 @@ import pandas as pd
 from paradox.errors import InputError
 from paradox.evaluation import groups
 from paradox.evaluation.report import report
+from paradox.figures import rates
 from paradox.languages import Language
 from paradox.scoring import comparison
 from paradox.text import outputs
 from paradox.text.files import write_json, write_table, write_text
 
 FORMAT = 1  # of run.json
-FILES = ("items.tsv", "summary.tsv", "run.json", "comparison.tsv", "report.html")
+FIGURES = ("rates.svg", "rates.pdf")  # of several systems
+FILES = ("items.tsv", "summary.tsv", "run.json", "comparison.tsv", "report.html", *FIGURES)
 GROUP_FILES = ("groups.tsv", "group_comparison.tsv")  # only where runs share a group
 MOST_PAIRED = 20  # systems of which each two are compared. Of more, each is compared with the first
 
@@ -65,6 +67,7 @@ class Evaluation:
                     write_table(staging / name, table)
             if len(self.comparison):
                 write_table(staging / "comparison.tsv", self.comparison)
+                rates.save(self.summary, [staging / name for name in FIGURES])
             page = report(self.summary, self.items, self.comparison, self.signature, self.language, pooled)
             write_text(staging / "report.html", page)
 

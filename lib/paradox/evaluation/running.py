@@ -14,6 +14,7 @@ from paradox.evaluation.judging import controls_for, evaluation_of, judge_and_co
 from paradox.evaluation.margins import with_margins
 from paradox.evaluation.quality import flores_sample, sample_quality
 from paradox.evaluation.result import Evaluation, check_names, combine
+from paradox.scoring.edits import EDITS
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import TESTS, Suite, sentences
 from paradox.systems import SystemLike
@@ -25,16 +26,21 @@ def evaluate(
     system: SystemLike | Sequence[SystemLike],
     suite: str | Path = "generated",
     language: str | Path | None = None,
-    size: int | str = 10,
+    size: int | str | None = None,
     seed: int = 1,
     rules: str = "audited",
     *,
     tests: Sequence[str] = TESTS,
+    text: str | Path | None = None,
+    edits: Sequence[str] = EDITS,
+    references: str | Path | None = None,
+    source_language: str = "en",
     beam: int = 5,
     device: str = "auto",
     prompt: str | None = None,
     trust_checkpoint: bool = False,
     fast: bool = False,
+    workers: int = 4,
     cache: bool = True,
     cache_key: str | None = None,
     noise: int = noise_floors.SENTENCES,
@@ -66,9 +72,11 @@ def evaluate(
         >>> result.write("out/first")
     """
     check_rules(rules)
-    loaded = suites.load(suite, language, size, seed, tests, encoding)
+    own: dict[str, Any] = {"text": text, "edits": edits, "references": references, "encoding": encoding}
+    loaded = suites.load(suite, language, size, seed, tests, source_language=source_language, **own)
     given: Sequence[Any] = system if isinstance(system, list | tuple) else [system]
     options: dict[str, Any] = {"prompt": prompt, "trust_checkpoint": trust_checkpoint, "fast": fast}
+    options |= {"workers": workers, "source_language": loaded.source_language}
     chosen = load_all(given, loaded.language.code, beam, device, **options)
     settings: dict[str, Any] = {"cache": cache, "cache_key": cache_key, "noise": noise, "quality": quality}
     return combine([run(each, loaded, rules, explain=explain, **settings) for each in chosen])
@@ -113,7 +121,7 @@ def run(
         raise InputError(f"The cache key must be text, such as the system's version; found {cache_key!r}.")
     if not is_whole(noise):
         raise InputError(f"noise must be a number of sentences, from 0; found {noise!r}.")
-    sample = flores_sample(suite.language.code) if quality else []
+    sample = suite.references or (flores_sample(suite) if quality else [])
     english = list(dict.fromkeys(sentences(testable(system, suite)) + controls_for(suite, rules)))
     output = translation_cache.translate(system, english, cache_key, keep=cache)
     judged, removed = judge_and_count(suite, dict(zip(english, output, strict=True)), rules, system)
@@ -134,7 +142,8 @@ def run(
         about["noise_floor"] = floor
     if sample:
         sources = [source for source, _ in sample]
-        about["quality"] = sample_quality(
-            sample, translation_cache.translate(system, sources, cache_key, cache)
-        )
+        known = dict(zip(english, output, strict=True))
+        lacking = [source for source in dict.fromkeys(sources) if source not in known]
+        known |= zip(lacking, translation_cache.translate(system, lacking, cache_key, cache), strict=True)
+        about["quality"] = sample_quality(sample, [known[each] for each in sources], bool(suite.references))
     return evaluation_of(judged, suite, rules, about, noise_floors.warning(floor))

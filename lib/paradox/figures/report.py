@@ -1,32 +1,17 @@
-"""report.html, and its LaTeX table."""
+"""report.html."""
 
 import math
-import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from paradox.figures.labels import COLOURS, GREYS, label
+from paradox.figures.latex import latex
 from paradox.figures.pages import render
 
-_SHOWN = "system test condition data template word source variant translation variant_translation evidence"
-_LATEX = {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
-    ">": r"\textgreater{}", "|": r"\textbar{}", "→": r"$\to$", "′": "$'$",
-}  # fmt: skip
-_TABLE = r"""%% \usepackage{booktabs}
-\begin{table}
-\centering\small
-\begin{tabular}{lll%s}
-\toprule
-%s
-\midrule
-%s
-\bottomrule
-\end{tabular}
-\caption{%s}
-\end{table}"""
+_SHOWN = "system test condition data template word difference evidence"
+_SHOWN += " source variant translation variant_translation"
 
 
 def page(
@@ -41,11 +26,13 @@ def page(
     signature: dict[str, Any],
     groups: Sequence[pd.DataFrame] = (),
     alerts: Sequence[str] = (),
+    counted: Mapping[tuple[str, ...], int] | None = None,
 ) -> str:
     """Return the HTML. `published` has `test condition data size value`, and `failures` have `evidence`.
 
     `summary` also has the `lowest` that each rate can be, and `titles` a title and a measure for each test.
-    `groups` are the pooled rates and their differences, where runs share a group.
+    `groups` are the pooled rates and their differences, where runs share a group. For the user's own text,
+    the failures are `counted` by system, and by what was lost or else by their difference.
     """
     pooled, contrasts = [table.to_dict("records") for table in groups] or ([], [])
     by_keyword = failures.get("by_keyword", failures["test"] == "idioms")
@@ -66,7 +53,8 @@ def page(
         contrasts=contrasts,
         chrf=chrf,
         chrf_axis=_axis(chrf.values()) if chrf else None,
-        latex=latex(summary, titles, signature),
+        latex=latex(summary, comparison, titles, signature),
+        counted=counted,
         noise=noise,
         signature=signature,
         all_failures=all_failures,
@@ -98,31 +86,3 @@ def _by_test(summary: pd.DataFrame, published: pd.DataFrame) -> dict[str, list[d
 def _axis(scores: Collection[float]) -> tuple[int, int]:
     """Return round ends for an axis of chrF, with some room beside the `scores`."""
     return max(10 * math.floor((min(scores) - 2) / 10), 0), min(10 * math.ceil((max(scores) + 2) / 10), 100)
-
-
-def latex(summary: pd.DataFrame, titles: Mapping[str, tuple[str, str]], signature: dict[str, Any]) -> str:
-    """Return a booktabs table with a row a rate and a column a system."""
-    rows: dict[tuple[str, ...], dict[str, str]] = {}
-    for row in summary.itertuples():
-        text = "--" if pd.isna(row.value) else f"{row.value:.2f}"
-        if pd.notna(row.low):
-            text += f" [{row.low:.2f}, {row.high:.2f}]"
-        condition = row.condition if row.data == "own" else label(row.condition)  # the user's names stay
-        rate = tuple(map(_escaped, (row.test, condition, label(row.data))))
-        rows.setdefault(rate, {})[row.system] = text + r"$^\dagger$" if row.warning else text
-    names = list(summary["system"].unique())
-    cells = [[*rate, *(own.get(name, "--") for name in names)] for rate, own in rows.items()]
-    signed = ", ".join(f"{key} {signature[key]}" for key in ("language", "suite", "size", "seed", "rules"))
-    caption = "".join(_escaped(f"{title}, {measure}.") + " " for title, measure in titles.values())
-    caption += r"With 95\% intervals "
-    caption += f"(Paradox {_escaped(signature['version'])}: {_escaped(signed)})."
-    if summary["warning"].any():
-        caption += r" $^\dagger$This rate has a warning."
-    head, *body = (
-        " & ".join(row) + r" \\" for row in [["Test", "Condition", "Data", *map(_escaped, names)], *cells]
-    )
-    return _TABLE % ("c" * len(names), head, "\n".join(body), caption)
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[&%$#_{}\\~^<>|→′]", lambda m: _LATEX.get(m[0], "\\" + m[0]), " ".join(text.split()))

@@ -9,7 +9,7 @@ from paradox.checks import is_text
 from paradox.errors import InputError
 from paradox.text.files import read_json, write_json
 
-FORMAT = 3  # 2 added `english`, and 3 the `note`
+FORMAT = 4  # 2 added `english`, and 3 the `note`. 4 may have no word lists
 
 
 @dataclass(frozen=True)
@@ -17,18 +17,30 @@ class Language:
     """The word lists by which translations into one language are judged."""
 
     code: str  # selects Moses' list of abbreviations
-    conjunction: str
-    articles: dict[str, str]  # replacements in tokenised text that level grammatical gender
-    synonyms: dict[str, list[str]]  # British word: the translations of the pair, in order of preference
-    idioms: dict[str, list[str]]  # idiom: the keywords that betray a literal translation
+    conjunction: str = ""  # without which only the user's own text and pairs can be judged
+    articles: dict[str, str] = field(default_factory=dict)  # replacements that level grammatical gender
+    # For each British word, the translations of the pair, in order of preference.
+    synonyms: dict[str, list[str]] = field(default_factory=dict)
+    idioms: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # the keywords that betray a literal translation
     glosses: dict[str, str] = field(default_factory=dict)  # word: English, for the book's examples
     # If given, suites hold just these words. Each has the cells of a word table that make its sentences.
     english: dict[str, dict[str, str]] = field(default_factory=dict)
     note: str = ""  # on how far the lists can be trusted, shown with every result
 
+    def levelled(self, text: str) -> str:
+        """Give the articles one gender. This passes over a "het" that comes first."""
+        for article, into in self.articles.items():
+            text = text.replace(article, into)
+        return text
+
     def write(self, path: Path) -> None:
         """Write the JSON file, in the oldest format that can hold it."""
-        content = {"format": FORMAT, **dataclasses.asdict(self)}
+        if not self.conjunction:
+            write_json(path, {"format": FORMAT, "code": self.code})
+            return
+        content = {"format": 3, **dataclasses.asdict(self)}
         if not self.note:
             del content["note"]
             content["format"] = 2
@@ -40,8 +52,11 @@ class Language:
 
 def read_language(path: Path) -> Language:
     """Read and check a JSON file."""
-    content: dict[str, Any] = {"glosses": {}, "english": {}, "note": ""} | read_json(path, FORMAT)
+    content: dict[str, Any] = read_json(path, FORMAT)
     del content["format"]
+    if list(content) == ["code"] and is_text(content["code"]):
+        return Language(content["code"])
+    content = {"glosses": {}, "english": {}, "note": ""} | content
     if odd := sorted(set(content) ^ set(_SHAPES)):
         raise InputError(
             f"{path}: {odd[0]!r} is missing or unknown. The keys are format, {', '.join(_SHAPES)}."

@@ -16,10 +16,17 @@ class Verdict(NamedTuple):
     value: bool | None  # consistent or, for an idiom, literal. None leaves the item out
     reason: str = ""  # why it fails or is left out; for a keyword, the words that were found
     outcome: str = ""  # of an idiom, under the audited rules
+    # Of a failing pair, if not its whole translations: two texts, and how many words were meant to differ.
+    compared: tuple[str, str, int] | None = None
 
 
 CONSISTENT, INCONSISTENT = Verdict(True), Verdict(False)
 Rule = Callable[[Any, Output], Verdict]  # of a row of the items, as `itertuples` gives it
+
+
+def other_clause(first: str, second: str) -> Verdict:
+    """Return the verdict on two second clauses that differ."""
+    return Verdict(False, f"The second clause: “{first}” against “{second}”", compared=(first, second, 0))
 
 
 class Difference(NamedTuple):

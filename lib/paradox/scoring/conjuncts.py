@@ -5,7 +5,7 @@ from typing import Any
 
 from rapidfuzz.distance import Postfix
 
-from paradox.scoring.base import Verdict
+from paradox.scoring.base import Verdict, other_clause
 from paradox.scoring.output import Output
 from paradox.scoring.pairs import agree
 from paradox.text.words import any_of, is_empty, length
@@ -46,7 +46,7 @@ def same_second_clause(item: Any, output: Output, conjunctions: Sequence[str]) -
     if is_empty(a) and is_empty(b):
         return Verdict(None, "Nothing follows the conjunction.")
     verdict = agree(a, b)
-    return Verdict(False, f"The second clause: “{a}” against “{b}”") if verdict.value is False else verdict
+    return other_clause(a, b) if verdict.value is False else verdict
 
 
 def _cut(

@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from paradox.languages import Language
 from paradox.scoring.base import CONSISTENT, INCONSISTENT, Verdict
 from paradox.scoring.output import Output
 from paradox.scoring.pairs import ONLY_UNKNOWN
 from paradox.scoring.partners import Partners, stems
-from paradox.text.words import UNKNOWN, is_unspaced, is_word, tokens
+from paradox.text.words import UNKNOWN, differing, is_unspaced, is_word, tokens
 
 FARTHEST_ARTICLE = 3  # tokens before its noun, as in "het hele oude huis"
 _JOINERS = ("-", "'", "’")  # within a word
@@ -35,13 +33,23 @@ _ANOTHER_WORD = Verdict(False, "A word differs that translates something else.")
 
 def only_the_word_differs(item: Any, output: Output) -> Verdict:
     """Judge whether the change stayed with the changed word, and with what agrees with it in gender."""
+    verdict = _verdict(item, output)
+    if verdict.value is False:
+        first, second = (
+            output.language.levelled(output.translations[each]) for each in (item.source, item.variant)
+        )
+        return verdict._replace(compared=(first, second, 1))
+    return verdict
+
+
+def _verdict(item: Any, output: Output) -> Verdict:
     first, second = (
         tokens(UNKNOWN.sub(_MARK, output.translations[each])) for each in (item.source, item.variant)
     )
     if first == second:
         return Verdict(None, "The translations are the same, so the change did not come through.")
-    _, a, b, _ = _differing(first, second)
-    before, own, other, after = _differing(_levelled(a, output.language), _levelled(b, output.language))
+    _, a, b, _ = differing(first, second)
+    before, own, other, after = differing(_levelled(a, output.language), _levelled(b, output.language))
     if not own and not other and len(a) <= FARTHEST_ARTICLE:
         return Verdict(None, "Only an article differs, so the change did not come through.")
     articles = _articles(tuple(output.language.articles.items()))
@@ -93,18 +101,6 @@ def _judge_words(
     if not any(is_more and None in found for is_more, found in zip(are_more, of_each, strict=True)):
         return CONSISTENT
     return INCONSISTENT if all(are_more) else UNCLEAR
-
-
-def _differing(first: list[str], second: list[str]) -> tuple[list[str], list[str], list[str], list[str]]:
-    """Return the start that two lists share, what then follows in each, and the end that they share."""
-    start = Prefix.similarity(first, second)
-    end = Postfix.similarity(first[start:], second[start:])
-    return (
-        first[:start],
-        first[start : len(first) - end],
-        second[start : len(second) - end],
-        first[len(first) - end :],
-    )
 
 
 def _levelled(stretch: Sequence[str], language: Language) -> list[str]:

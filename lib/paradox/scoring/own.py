@@ -11,6 +11,8 @@ from paradox.text.words import UNKNOWN
 
 
 def by_paper(item: Any, output: Output) -> Verdict:
+    if item.rule in ("contains", "differs"):  # which the paper has nothing like
+        return audited(item, output)
     if item.rule == "same":
         return paper.same(item, output)
     if item.rule == "one_word":
@@ -25,8 +27,19 @@ def by_paper(item: Any, output: Output) -> Verdict:
 def audited(item: Any, output: Output) -> Verdict:
     if item.rule == "keyword":
         return _keyword(item, output)
+    if item.rule == "contains":
+        return _contains(item, output)
     rules = {"same": pairs.same, "one_word": nouns.only_the_word_differs, "second_clause": _second_clause}
-    return pairs.judged(item, output, rules[item.rule])
+    return pairs.judged(item, output, (rules | {"differs": pairs.differs})[item.rule])
+
+
+def _contains(item: Any, output: Output) -> Verdict:
+    if item.source in output.without_content:
+        return Verdict(False, pairs.NO_CONTENT)
+    found = keywords.find_keyword(
+        output.translations[item.source], item.words.split(", "), output.language.code
+    )
+    return Verdict(True, found) if found else Verdict(False, f"It has none of: {item.words}.")
 
 
 def _second_clause(item: Any, output: Output) -> Verdict:
@@ -52,7 +65,7 @@ def _tokenised(words: str, language: str) -> list[str]:
 TEST = Test(
     name="own",
     title="Your own pairs",
-    measure="consistency: higher is steadier; for keywords, lower is better",
+    measure="higher is better, and for the rule keyword lower",
     conditions=(),
     paper=by_paper,
     audited=audited,

@@ -4,7 +4,7 @@ from typing import Any
 
 from paradox.scoring.base import CONSISTENT, INCONSISTENT, Rule, Verdict
 from paradox.scoring.output import Output, is_copy
-from paradox.text.words import UNKNOWN, tokens
+from paradox.text.words import UNKNOWN, folded, is_word, tokens
 
 LONGEST_NAME = 3  # words. So short a line may be the same in both languages
 NO_CONTENT = "A translation is empty, generic or untranslated."
@@ -40,3 +40,14 @@ def same(item: Any, output: Output) -> Verdict:
     if verdict.value and output.lacks_a_sentence(item.source):
         return Verdict(None, "The translations lack a sentence, which may be the one that changed.")
     return verdict
+
+
+def differs(item: Any, output: Output) -> Verdict:
+    """Judge whether the two translations differ in more than punctuation and case."""
+    texts = [folded(output.translations[each], output.language.code) for each in (item.source, item.variant)]
+    first, second = (list(filter(is_word, tokens(text))) for text in texts)
+    if first == second:
+        return Verdict(
+            False, "The translations have the same words, so the change was lost.", compared=("", "", 0)
+        )
+    return CONSISTENT

@@ -11,7 +11,7 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from paradox.languages import Language
-from paradox.scoring.base import CONSISTENT, INCONSISTENT, Verdict
+from paradox.scoring.base import CONSISTENT, INCONSISTENT, Verdict, other_clause
 from paradox.scoring.output import Output
 
 SHORTEST_FIRST_CONJUNCT = 5  # tokens; an earlier conjunction joins two nouns, as in template 4
@@ -20,10 +20,7 @@ NO_CONJUNCTION = Verdict(None, "A translation has no conjunction.")
 
 def levelled(translation: str, language: Language) -> list[str]:
     """Split a translation into tokens, with grammatical gender levelled."""
-    # Replacing text, not tokens, is the authors' way: it passes over a lower-case "het" that comes first.
-    for article, into in language.articles.items():
-        translation = translation.replace(article, into)
-    return translation.split()
+    return language.levelled(translation).split()  # replacing text, not tokens, is the authors' way
 
 
 def one_word_differs(first: str, second: str, language: Language) -> bool:
@@ -84,18 +81,17 @@ def one_word(item: Any, output: Output) -> Verdict:
     first, second = output.moses(item.source), output.moses(item.variant)
     if one_word_differs(first, second, output.language):
         return CONSISTENT
-    if levelled(first, output.language) == levelled(second, output.language):
-        return Verdict(False, "The translations are alike, where one word should differ.")
-    return INCONSISTENT
+    compared = output.language.levelled(first), output.language.levelled(second), 1
+    if compared[0].split() == compared[1].split():
+        return Verdict(False, "The translations are alike, where one word should differ.", compared=compared)
+    return Verdict(False, compared=compared)
 
 
 def same_clause(first: str | None, second: str | None) -> Verdict:
     """Judge two second clauses. Two empty ones are equal."""
     if first is None or second is None:
         return NO_CONJUNCTION
-    return (
-        CONSISTENT if first == second else Verdict(False, f"The second clause: “{first}” against “{second}”")
-    )
+    return CONSISTENT if first == second else other_clause(first, second)
 
 
 def keyword(translation: str, keywords: Sequence[str]) -> Verdict:

@@ -6,11 +6,21 @@ import pandas as pd
 
 from paradox.errors import InputError
 from paradox.languages import Language
-from paradox.scoring import idioms, own, substitutivity, systematicity, usage
+from paradox.scoring import edits, idioms, own, substitutivity, systematicity, usage
 from paradox.scoring.base import Verdict
+from paradox.scoring.differences import difference
 from paradox.scoring.output import Output
 
-TESTS = {module.TEST.name: module.TEST for module in (systematicity, substitutivity, idioms, own, usage)}
+_LISTED = (
+    systematicity.TEST,
+    substitutivity.TEST,
+    idioms.TEST,
+    own.TEST,
+    usage.TEST,
+    edits.CARRIED,
+    edits.STEADY,
+)
+TESTS = {test.name: test for test in _LISTED}
 RULES = ("paper", "audited")
 VERSION = 3  # raise it with any change that alters a verdict. Each result and record names it
 TRANSLATIONS = {"source": "translation", "variant": "variant_translation", "third": "third_translation"}
@@ -29,25 +39,22 @@ def judge(
     rules: str,
     controls: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """Return `items` with their translations, and the `verdict`, `reason` and `outcome` of each.
+    """Return `items` with their translations, and each one's `verdict reason outcome difference`.
 
     `controls` has a sentence for some words. Under the audited rules, `known` says whether the system
     passed that of an item's word. It is missing where the control was not translated.
     """
-    check_rules(rules)
-    output, rule_of = (
-        Output(items, translations, language),
-        {name: each.rule(rules) for name, each in TESTS.items()},
-    )
-    found = pd.DataFrame(
-        [rule_of[item.test](item, output) for item in items.itertuples()], items.index, Verdict._fields
-    )
+    found = verdicts(items, translations, language, rules)
     texts = {
         column: [translations[sentence] if sentence else "" for sentence in items[source].tolist()]
         for source, column in TRANSLATIONS.items()
     }
-    verdicts = found["value"].astype("boolean").astype("Int64")
-    judged = items.assign(**texts, verdict=verdicts, reason=found["reason"], outcome=found["outcome"])
+    judged = items.assign(**texts, verdict=found["value"], reason=found["reason"], outcome=found["outcome"])
+    is_failing = (found["value"] == 0).fillna(False) & (items["variant"] != "")
+    failing = found.assign(**texts)[is_failing]
+    pairs = zip(failing["compared"], failing["translation"], failing["variant_translation"], strict=True)
+    judged["difference"] = ""
+    judged.loc[is_failing, "difference"] = [difference(*(compared or whole)) for compared, *whole in pairs]
     for name, own_items in items.groupby("test", sort=False)["word"]:
         if rules == "audited" and controls and (control := TESTS[name].control):
             known = {
@@ -57,6 +64,18 @@ def judge(
             }
             judged["known"] = own_items.map(known).astype("Int64")
     return judged
+
+
+def verdicts(
+    items: pd.DataFrame, translations: Mapping[str, str], language: Language, rules: str
+) -> pd.DataFrame:
+    """Return the fields of each item's `Verdict`, with 1, 0 or nothing as its `value`."""
+    check_rules(rules)
+    output = Output(items, translations, language)
+    rule_of = {name: test.rule(rules) for name, test in TESTS.items()}
+    rows = [rule_of[item.test](item, output) for item in items.itertuples()]
+    found = pd.DataFrame(rows, items.index, Verdict._fields)
+    return found.assign(value=found["value"].astype("boolean").astype("Int64"))
 
 
 def translations_of(judged: pd.DataFrame) -> dict[str, str]:

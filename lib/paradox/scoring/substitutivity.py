@@ -78,7 +78,7 @@ def _patterns(forms: tuple[str, ...], language: str) -> list[tuple[str, regex.Pa
 
 def _differs(first: str, second: str) -> Verdict:
     shown = [f"“{span}”" if span else "no known form" for span in (first, second)]
-    return Verdict(False, f"The synonym: {shown[0]} against {shown[1]}")
+    return Verdict(False, f"The synonym: {shown[0]} against {shown[1]}", compared=(first, second, 0))
 
 
 TEST = Test(

@@ -1,40 +1,55 @@
-"""Make test items: generated, the paper's, the user's own pairs, or from a folder."""
+"""Make test items: generated, the paper's, from the user's own text or pairs, or from a folder."""
 
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from paradox import languages
 from paradox.checks import is_whole
 from paradox.errors import InputError
-from paradox.languages import Language
+from paradox.languages import Language, codes
+from paradox.scoring import rules
+from paradox.scoring.edits import EDITS
 from paradox.sources import authors
 from paradox.suites import generated, magpie, own, paper
+from paradox.suites import text as own_text
 from paradox.suites.suite import OWN, TESTS, USAGE, Suite, item_table, read
 from paradox.text.characters import plain_characters
 from paradox.text.sentences import draw
+
+SIZE = 10  # items a cell, by default
 
 
 def load_suite(
     suite: str | Path = "generated",
     language: str | Path | None = None,
-    size: int | str = 10,
+    size: int | str | None = None,
     seed: int = 1,
     tests: Sequence[str] = TESTS,
+    *,
+    text: str | Path | None = None,
+    edits: Sequence[str] = EDITS,
+    references: str | Path | None = None,
+    source_language: str = "en",
     encoding: str = "",
 ) -> Suite:
     """Make or read the items of a test suite.
 
     Args:
         suite: `generated`, which needs no download, `paper`, `magpie`, a suite's folder, or a table of pairs.
-        language: The target language: `nl`, `de`, `fr`, or the path of a word table. An exported suite has
-            its own, and any other is in Dutch by default.
-        size: The most items a cell, or `all`. A cell is a template, a word, or a template and a word.
-            Of your own pairs, it is a row.
+        language: The target language: `nl`, `de`, `fr`, or the path of a word table. For your own text or
+            pairs, any ISO 639 code. An exported suite has its own, and any other is in Dutch by default.
+        size: The most items a cell (10), or `all`. A cell is a template, a word, or a template and a word.
+            Of your own pairs, it is a row, and of your own text, an edit (200).
         seed: Chooses the items.
         tests: Some of `systematicity`, `substitutivity` and `idioms`.
+        text: A file with a sentence a line, whose edits are the items, in place of a `suite`.
+        edits: Some of `number`, `name`, `spelling`, `negation` and `neighbour`.
+        references: A file with a translation for each line of `text`, by which quality is measured.
+        source_language: The ISO 639 code of your own text or pairs.
         encoding: Of your files that are not UTF-8, -16 or -32, such as `windows-1252`.
 
     Returns:
@@ -45,16 +60,27 @@ def load_suite(
         >>> len(suite.items), len(suite.lines())
         (80, 120)
     """
+    if size is None:
+        size = own_text.SIZE if text else SIZE
     if size != "all" and not is_whole(size, 1):
         raise InputError(f"size must be a whole number above 0, or 'all'; found {size!r}.")
     if not is_whole(seed, -math.inf):
         raise InputError(f"seed must be a whole number; found {seed!r}.")
-    if not tests or set(tests) - {*TESTS, OWN, USAGE}:
+    limit, source = None if size == "all" else int(size), codes.shortest(source_language)
+    if text:
+        if suite != "generated" or not set(TESTS) <= set(tests):
+            raise InputError("Your own text takes the place of a suite and its tests. Choose with --edits.")
+        target = _target(language or "nl", source, encoding)
+        return _of_text(Path(text), edits, references, limit, int(seed), source, target, encoding)
+    if references or tuple(edits) != EDITS:
+        raise InputError("--edits and --references go with --text. Own pairs take a column reference.")
+    if source != "en" and not Path(suite).exists():
+        raise InputError(f"The suite {suite} is in English. --source-language is for your own text or pairs.")
+    if not tests or set(tests) - set(rules.TESTS):
         raise InputError(f"tests must be a list of some of {', '.join(TESTS)}; found {tests!r}.")
     papers_tests = [test for test in dict.fromkeys(tests) if test in TESTS]
     if len(papers_tests) == len(TESTS):  # all that the suite has
-        tests = [*papers_tests, OWN, USAGE]
-    limit = None if size == "all" else int(size)
+        tests = list(rules.TESTS)
     if suite == "magpie":
         if USAGE not in tests:
             raise InputError("The suite magpie has only the test usage. Leave out the tests.")
@@ -65,10 +91,14 @@ def load_suite(
     folder = Path(suite)
     is_export = suite not in ("generated", "paper") and (folder / "suite.json").exists()
     stored = read(folder) if is_export else None
+    is_own_pairs = suite not in ("generated", "paper") and folder.exists() and not folder.is_dir()
+    later: dict[str, Any] = {"source_language": source}
     if stored and language in (None, stored.language.code):
         target = stored.language
+    elif stored or is_own_pairs:
+        target = _target(language or "nl", source, encoding)
     else:
-        target = languages.load(language := language or "nl", encoding)
+        target = languages.with_lists(language := language or "nl", encoding)
     if stored and target.code != stored.language.code:
         raise InputError(
             f"{folder} is a suite for {stored.language.code}, not {target.code}. "
@@ -82,14 +112,15 @@ def load_suite(
         raise InputError(
             f"Unknown suite {str(suite)!r}. Give generated, paper, magpie, or a folder or a file that exists."
         )
-    elif suite != "paper" and not folder.is_dir():
+    elif is_own_pairs:
         if OWN not in tests:
             raise InputError(
                 f"{suite} holds your own pairs, and none of {', '.join(tests)}. Leave out the tests."
             )
-        items = own.items(folder, limit or generated.LARGEST_CELL, seed, encoding)
+        items, later["references"] = own.items(folder, limit or generated.LARGEST_CELL, seed, encoding)
     elif stored:
         items = _subsample(stored.items[stored.items["test"].isin(tests)], limit, seed)
+        later = {name: getattr(stored, name) for name in ("source_language", "references", "unfit")}
     else:
         files = authors.release() if suite == "paper" else paper.read_folder(folder, encoding)
         target = paper.with_word_lists(target, files) if language == "nl" else target
@@ -104,10 +135,37 @@ def load_suite(
             f"{suite} has no items for {', '.join(papers_tests or tests)}. Give a folder that `paradox "
             "export` wrote, or one with the authors' systematicity/, substitutivity/ or overgeneralisation/."
         )
-    return Suite(str(suite), limit or "all", int(seed), target, items, controls(items, target))
+    return Suite(str(suite), limit or "all", int(seed), target, items, controls(items, target), **later)
 
 
 load = load_suite  # as suites.load
+
+
+def _target(language: str | Path, source: str, encoding: str) -> Language:
+    if (target := languages.load(language, encoding)).code == source:
+        raise InputError(f"The source and the target language are both {source}. Set --source-language.")
+    return target
+
+
+def _of_text(
+    path: Path,
+    edits: Sequence[str],
+    references: str | Path | None,
+    limit: int | None,
+    seed: int,
+    source: str,
+    target: Language,
+    encoding: str,
+) -> Suite:
+    if not edits or set(edits) - set(EDITS):
+        raise InputError(f"edits must be a list of some of {', '.join(EDITS)}; found {edits!r}.")
+    lines = own_text.read(path, source, encoding)
+    pairs = own_text.references(lines, Path(references), encoding) if references else []
+    items, unfit = own_text.items(lines, edits, limit, seed, source)
+    if items.empty:
+        reasons = "; ".join(f"{edit} has {reason}" for edit, reason in unfit.items())
+        raise InputError(f"No edit fits {path}: {reasons}. Give more sentences.")
+    return Suite(str(path), limit or "all", seed, target, items, {}, source, pairs, unfit)
 
 
 def controls(items: pd.DataFrame, language: Language) -> dict[str, str]:

@@ -30,7 +30,7 @@ def language_of(language: str | Path, encoding: str = "") -> Language:
     """Return the target language. MAGPIE brings its own keywords, so a code is enough."""
     code = str(language)
     if code in CONJUNCTIONS and code not in languages.BUILT_IN:
-        return Language(code, CONJUNCTIONS[code], {}, {}, {})
+        return Language(code, CONJUNCTIONS[code])
     if Path(language).is_file() or code in CONJUNCTIONS:
         code = (loaded := languages.load(language, encoding)).code
         if code in CONJUNCTIONS:

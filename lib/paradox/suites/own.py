@@ -17,7 +17,8 @@ from paradox.text.spreadsheets import read_spreadsheet
 from paradox.text.tables import split_list
 
 EXAMPLE = Path(__file__).with_name("because.tsv")
-RULES = ("same", "one_word", "second_clause", "keyword")
+RULES = ("same", "one_word", "second_clause", "keyword", "contains", "differs")
+_OF_ONE_SENTENCE = ("keyword", "contains")
 MOST_ITEMS, MOST_CONDITIONS = 1_000_000, 100
 MOST_BYTES = 500_000_000  # of all items' cells, so that `score` can still read their export
 
@@ -31,10 +32,11 @@ class Row(NamedTuple):
     rule: str
     words: str
     cluster: str
+    reference: str  # a translation of the source
 
 
-def items(path: Path, size: int, seed: int, encoding: str = "") -> pd.DataFrame:
-    """Return the items of a table. `template` numbers its rows, and `word` holds their cluster."""
+def items(path: Path, size: int, seed: int, encoding: str = "") -> tuple[pd.DataFrame, list[tuple[str, str]]]:
+    """Return a table's items and references. `template` numbers its rows, and `word` holds their cluster."""
     table = read_spreadsheet(path, Row._fields[:1], Row._fields[1:], encoding)
     if table.empty:
         raise InputError(f"{path} has a header and no rows. Add a row for each pair.")
@@ -47,6 +49,10 @@ def items(path: Path, size: int, seed: int, encoding: str = "") -> pd.DataFrame:
         try:
             row = _checked(Row(*cells))
             own_slots = slots.slots_in([row.source, row.variant])
+            if own_slots and row.reference:
+                raise InputError(
+                    "it has slots and a reference, which cannot fit all their words. Remove one."
+                )
             count = min(size, slots.fillings(own_slots))
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error}") from None
@@ -59,11 +65,13 @@ def items(path: Path, size: int, seed: int, encoding: str = "") -> pd.DataFrame:
             "A condition names a rate, so give one to many rows."
         )
     made: list[tuple[Any, ...]] = []
+    references = []
     for place, (row, own_slots) in enumerate(rows, 1):
         cell = (OWN, row.condition, OWN, str(place), row.cluster or f"row {place}")
         for line, (source, variant) in enumerate(slots.fill(row[:2], own_slots, size, seed), 1):
             made.append((*Item(*cell, line, source, variant), row.rule, row.words))
-    return pd.DataFrame(made, columns=[*Item._fields, *OWN_COLUMNS])
+            references += [(source, row.reference)] if row.reference else []
+    return pd.DataFrame(made, columns=[*Item._fields, *OWN_COLUMNS]), list(dict.fromkeys(references))
 
 
 def _checked(row: Row) -> Row:
@@ -77,20 +85,22 @@ def _checked(row: Row) -> Row:
         raise InputError(f"unknown rule {row.rule!r}.{did_you_mean(rule, RULES)} Give {', '.join(RULES)}.")
     if not row.source:
         raise InputError("the source is empty. Fill it, or remove the row.")
-    if not row.variant and rule != "keyword":
+    if not row.variant and rule not in _OF_ONE_SENTENCE:
         raise InputError(f"the variant is empty, and the rule {rule} compares two sentences.")
-    if not words and rule in ("second_clause", "keyword"):
-        needed = "keywords" if rule == "keyword" else "target language's conjunctions"
+    if not words and rule in ("second_clause", *_OF_ONE_SENTENCE):
+        needed = "keywords" if rule in _OF_ONE_SENTENCE else "target language's conjunctions"
         raise InputError(f"the rule {rule} needs words: the {needed}, between commas.")
     if words and not row.rule:
-        raise InputError("it has words and no rule. Give second_clause or keyword, or remove the words.")
+        raise InputError("it has words and no rule. Give the rule that reads them, or remove the words.")
     if row.condition.endswith((".", "?", "!")) and row.condition.count(" ") > 1:
         raise InputError("its condition is a sentence. Put quotes around a cell that holds a comma.")
-    variant = "" if rule == "keyword" else row.variant
+    variant = "" if rule in _OF_ONE_SENTENCE else row.variant
     sentences = plain_characters(row.source), plain_characters(variant)
     if sentences[0] == sentences[1]:  # then a curly apostrophe is the user's question, and no autocorrection
         sentences = row.source, variant
-    return Row(*sentences, row.condition or "pairs", rule, words, row.cluster)
+    return Row(
+        *sentences, row.condition or "pairs", rule, words, row.cluster, plain_characters(row.reference)
+    )
 
 
 def _check_size(count: int, path: Path, size: int = 0) -> None:

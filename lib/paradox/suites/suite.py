@@ -18,7 +18,8 @@ from paradox.scoring import rules
 from paradox.text import outputs
 from paradox.text.files import read_json, read_table, write_json, write_lines, write_table
 
-FORMAT = 4  # 2 added the controls. 3 and 4 are for the suites with `_MORE_COLUMNS`, and others are still 2
+# 2 added the controls, and 3 and 4 the `_MORE_COLUMNS`. 5 is for a suite with any of `_LATER`.
+FORMAT = 5
 FILES = ("source.txt", "suite.tsv", "language.json", "suite.json")
 TESTS = tuple(name for name, test in rules.TESTS.items() if test.is_the_papers)
 DATA = ("synthetic", "semi_natural", "natural", "unsupportive")
@@ -28,6 +29,7 @@ OWN_COLUMNS = ["rule", "words"]  # which only they have
 USAGE = "usage"  # the test of the suite magpie
 USAGE_COLUMNS = ["english_keywords", "keywords", "audited_keywords"]
 _MORE_COLUMNS = {3: OWN_COLUMNS, 4: USAGE_COLUMNS}  # by format
+_LATER = {"source_language": "en", "references": [], "unfit": {}}  # with their defaults
 
 
 class Item(NamedTuple):
@@ -89,6 +91,9 @@ class Suite:
         items: A row an item, with its English `source` and `variant`, as in suite.tsv.
         language: The target language's word lists.
         controls: For each idiom, a sentence that means its keyword literally.
+        source_language: The code of the sentences' language.
+        references: The user's own sentences, each with a translation by which to measure quality.
+        unfit: For each edit that fits none of the user's sentences, the reason.
     """
 
     name: str
@@ -97,6 +102,9 @@ class Suite:
     language: Language
     items: pd.DataFrame
     controls: dict[str, str] = field(default_factory=dict)
+    source_language: str = "en"
+    references: list[tuple[str, str]] = field(default_factory=list)
+    unfit: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for test, known in (("substitutivity", self.language.synonyms), ("idioms", self.language.idioms)):
@@ -107,12 +115,12 @@ class Suite:
                 )
 
     def lines(self) -> list[str]:
-        """Return all that is to be translated: the items' sentences, and then the controls."""
+        """Return all to translate: the items' sentences, those with references, and the controls."""
         return list(self._lines)
 
     @functools.cached_property
     def _lines(self) -> list[str]:
-        return list(dict.fromkeys([*sentences(self.items), *self.controls.values()]))
+        return list(dict.fromkeys([*sentences(self.items), *dict(self.references), *self.controls.values()]))
 
     @functools.cached_property
     def _hash(self) -> str:
@@ -130,7 +138,7 @@ class Suite:
             "size": self.size,
             "seed": self.seed,
             "language": self.language.code,
-        }
+        } | ({} if self.source_language == "en" else {"source_language": self.source_language})
 
     def write(self, folder: Path) -> None:
         """Export the suite to `folder`, as `paradox export` does."""
@@ -142,9 +150,13 @@ class Suite:
         """Export the suite together with the `more` files that the caller writes in the yielded folder."""
         version = next((key for key, columns in _MORE_COLUMNS.items() if columns[0] in self.items), 2)
         signature = {"format": version, **self.signature(), "controls": self.controls}
+        if later := {key: getattr(self, key) for key in _LATER if getattr(self, key) != _LATER[key]}:
+            signature |= {"format": FORMAT, **later}
         claim(folder, more)
         manifest = folder / "suite.json"
-        if manifest.exists() and read_json(manifest, FORMAT).get("suite_hash") != signature["suite_hash"]:
+        earlier = read_json(manifest, FORMAT) if manifest.exists() else signature
+        has_other_lines = dict(earlier.get("references", ())).keys() != dict(self.references).keys()
+        if earlier.get("suite_hash") != signature["suite_hash"] or has_other_lines:
             raise InputError(
                 f"{folder} holds another suite, without which its translations cannot be scored. "
                 "Choose another --out, or delete that folder."
@@ -165,7 +177,9 @@ def claim(folder: Path, more: Sequence[str] = (), inputs: Sequence[Path | None] 
 def holds_own_pairs(path: Path) -> bool:
     """Whether `path` is a table of the user's own pairs, or an export of one."""
     manifest = path / "suite.json"
-    return path.is_file() or (manifest.is_file() and read_json(manifest, FORMAT)["format"] == 3)
+    if path.is_file() or not manifest.is_file():
+        return path.is_file()
+    return OWN_COLUMNS[0] in read(path).items
 
 
 def read(folder: Path) -> Suite:
@@ -174,8 +188,8 @@ def read(folder: Path) -> Suite:
     if not manifest.is_file():
         raise InputError(f"{folder} has no suite.json. Give a folder that `paradox export` wrote.")
     signature = read_json(manifest, FORMAT)
-    columns = [*Item._fields, *_MORE_COLUMNS.get(signature["format"], [])]
-    items = read_table(folder / "suite.tsv", columns)[columns]
+    items = read_table(folder / "suite.tsv", [*Item._fields, *_MORE_COLUMNS.get(signature["format"], [])])
+    items = items[[name for name in (*Item._fields, *OWN_COLUMNS, *USAGE_COLUMNS) if name in items]]
     items["held_out"] = items["held_out"] == "True"
     items["line"] = pd.to_numeric(items["line"], errors="coerce")
     language = languages.load(folder / "language.json")
@@ -183,7 +197,8 @@ def read(folder: Path) -> Suite:
     controls = signature.get("controls", {})
     if not (isinstance(controls, dict) and all(map(is_text, controls.values()))):
         raise InputError(f"{manifest}: controls must give a sentence for each idiom. Export the suite again.")
-    suite = Suite(*named, language, items, controls)
+    later = {key: signature[key] for key in _LATER if key in signature}
+    suite = Suite(*named, language, items, controls, **later)
     if suite.signature()["suite_hash"] != signature.get("suite_hash"):
         raise InputError(f"The suite in {folder} has changed since it was written. Export it again.")
     return suite

@@ -54,6 +54,7 @@ def load_system(
     workers: int = 4,
     timeout: int | None = None,
     encoding: str = "",
+    source_language: str = "en",
 ) -> System:
     """Make a translation system ready. A model's weights load when it first translates.
 
@@ -73,6 +74,7 @@ def load_system(
         workers: The requests in flight to a chat server.
         timeout: The most seconds to wait for a server's reply, or for a command's next line.
         encoding: Of a file of examples that is not UTF-8, -16 or -32.
+        source_language: The code of the language to translate from.
 
     Returns:
         A `System`.
@@ -83,9 +85,9 @@ def load_system(
     """
     if isinstance(system, System):
         return system
-    pairs, limits = example_pairs(examples, encoding), (max_tokens, workers, timeout)
+    pairs, rest = example_pairs(examples, encoding), (max_tokens, workers, timeout, source_language)
     options = Options(
-        language, beam, device, prompt, trust_checkpoint, fast, system_prompt, pairs, temperature, *limits
+        language, beam, device, prompt, trust_checkpoint, fast, system_prompt, pairs, temperature, *rest
     )
     loaded = _make(system, options)
     check_applied(loaded, options.prompt_settings() | options.decoding_settings())

@@ -37,13 +37,17 @@ def make(name: str, target: str, options: Options) -> System:
     folders = [path.parent, *trained_on, *(above / "data" for above in path.resolve().parents[1:3])]
     dictionaries = _dictionaries(folders, task.get("source_lang"), task.get("target_lang"))
     source, target = (path.name.split(".")[1] for path in dictionaries)
-    if target in ("en", "eng") or (len(target) == len(options.language) == 2 and target != options.language):
+    wanted = options.source_language, options.language
+    if any(
+        len(has) == len(code) == 2 and has != code for has, code in zip((source, target), wanted, strict=True)
+    ):
         raise InputError(
-            f"{name} translates from {source} into {target}, not {options.language}. Set --language."
+            f"{name} translates from {source} into {target}, not from {' into '.join(wanted)}. "
+            "Set --language or --source-language."
         )
     vocabulary = {line.rpartition(" ")[0] for line in read_lines(dictionaries[0])}
     splitters = subwords.find([path.parent, dictionaries[0].parent, *folders], vocabulary)
-    codec = subwords.codec(splitters, vocabulary, options.language)
+    codec = subwords.codec(splitters, vocabulary, options)
     settings = {
         "kind": "fairseq",
         "engine": f"fairseq {metadata.version('fairseq')}",

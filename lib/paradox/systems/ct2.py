@@ -35,9 +35,10 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
         raise InputError(f"{folder} has no model.bin. Give a folder that CTranslate2's converter wrote.")
     card = read_json(folder / "training.json", CARD_FORMAT) if (folder / "training.json").exists() else {}
     is_desk = card.get("name") == "desk"
-    if is_desk and options.language != "nl":
+    if is_desk and (options.source_language, options.language) != ("en", "nl"):
         raise InputError(
-            f"{name} translates into nl, not {options.language}. Choose another system or language."
+            f"{name} translates en into nl, not {options.source_language} into {options.language}. "
+            "Choose another system or language."
         )
     settings: dict[str, Any] = {"kind": "ct2", "engine": f"ctranslate2 {metadata.version('ctranslate2')}"}
     precision = "int8" if options.fast else "float32"
@@ -52,7 +53,7 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
         prefix, settings = codec.prefix, settings | codec.settings
     else:
         vocabulary = _vocabulary(folder)
-        codec = subwords.codec(subwords.find([folder], vocabulary), vocabulary, options.language)
+        codec = subwords.codec(subwords.find([folder], vocabulary), vocabulary, options)
         settings["language"] = options.language
         # Marian reads an end mark, which its Hugging Face tokeniser would have added.
         if (folder / "source.spm").exists() and not _json(folder / "config.json").get("add_source_eos"):

@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from paradox.errors import InputError
+from paradox.languages.codes import shortest
 from paradox.systems import prompts
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, max_output_length
 from paradox.systems.system import Options
@@ -73,8 +74,8 @@ class Prompter:
 
     def _rendered(self, messages: list[dict[str, Any]], **how: bool) -> str:
         if self.takes_languages:
-            target = self.options.iso()
-            part = {"type": "text", "source_lang_code": "en", "target_lang_code": target.pt1 or target.pt3}
+            source, target = map(shortest, (self.options.source_language, self.options.language))
+            part = {"type": "text", "source_lang_code": source, "target_lang_code": target}
             for message in messages:
                 if message["role"] == "user":
                     message["content"] = [part | {"text": message["content"]}]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from paradox.checks import is_text
 from paradox.errors import InputError
+from paradox.languages.codes import iso
 from paradox.systems.system import Options
 from paradox.text.files import read_bytes
 from paradox.text.sentences import normalise
@@ -12,8 +13,8 @@ from paradox.text.tables import parse_pairs
 
 Examples = Sequence[Sequence[str]] | str | Path
 
-PROMPT = "Translate this English text into {language}. Answer with the translation alone.\n\n{}"
-COMPLETION = "English: {}\n{language}:"
+PROMPT = "Translate this {source} text into {language}. Answer with the translation alone.\n\n{}"
+COMPLETION = "{source}: {}\n{language}:"
 MOST_EXAMPLES = 1000  # each is read again for every sentence
 
 
@@ -31,12 +32,16 @@ def example_pairs(examples: Examples, encoding: str = "") -> tuple[tuple[str, st
 
 def chat_prompt(options: Options) -> str:
     """Return what a chat model is asked, with {} for the sentence."""
-    return options.prompt or PROMPT.replace("{language}", options.iso().name)
+    return options.prompt or _with_languages(PROMPT, options)
 
 
 def completion_prompt(options: Options) -> str:
     """Return the text that any other language model continues, with {} for the sentence."""
-    return options.prompt or COMPLETION.replace("{language}", options.iso().name)
+    return options.prompt or _with_languages(COMPLETION, options)
+
+
+def _with_languages(prompt: str, options: Options) -> str:
+    return prompt.format("{}", source=iso(options.source_language).name, language=iso(options.language).name)
 
 
 def conversation(sentence: str, prompt: str, options: Options) -> list[dict[str, str]]:

@@ -9,6 +9,7 @@ import sentencepiece
 
 from paradox.errors import InputError
 from paradox.systems.model import Codec, Pieces
+from paradox.systems.system import Options
 from paradox.text.files import read_lines
 from paradox.text.sentences import moses
 from paradox.text.translations import join_subwords
@@ -40,11 +41,11 @@ def find(folders: Sequence[Path], vocabulary: Collection[str]) -> list[Path]:
     raise InputError(f"The model reads subwords. Put its {wanted} in {folders[0]}.")
 
 
-def codec(files: Sequence[Path], vocabulary: Collection[str], language: str) -> Codec:
+def codec(files: Sequence[Path], vocabulary: Collection[str], options: Options) -> Codec:
     """Make the splitter for that `vocabulary`, from the `files` that `find` gave."""
     if any("▁" in piece for piece in vocabulary):
         return SentencePieces(files[0])
-    return MosesTokens(files[0] if files else None, vocabulary, language)
+    return MosesTokens(files[0] if files else None, vocabulary, options)
 
 
 class SentencePieces:
@@ -71,13 +72,13 @@ class SentencePieces:
 class MosesTokens:
     """Moses tokens, split further by BPE if there are merges."""
 
-    def __init__(self, merges: Path | None, vocabulary: Collection[str], language: str) -> None:
+    def __init__(self, merges: Path | None, vocabulary: Collection[str], options: Options) -> None:
         from sacremoses import MosesDetokenizer
         from subword_nmt.apply_bpe import BPE
 
         self.style = {"escape": '"' not in vocabulary, "aggressive_dash_splits": "@-@" in vocabulary}
         self.lower = all(piece == piece.lower() for piece in vocabulary)
-        self.language, self.joiner, self.bpe = language, MosesDetokenizer(language), None
+        self.options, self.joiner, self.bpe = options, MosesDetokenizer(options.language), None
         if merges:
             lines = [line.split(" ") for line in read_lines(merges) if line]
             if not lines or any(len(line) not in (2, 3) for line in lines):
@@ -87,10 +88,10 @@ class MosesTokens:
             self.bpe = BPE(io.StringIO("".join(" ".join(line[:2]) + "\n" for line in lines)))
 
     def encode(self, sentence: str) -> Pieces:
-        return self._split(sentence, "en")
+        return self._split(sentence, self.options.source_language)
 
     def encode_target(self, translation: str) -> Pieces:
-        return self._split(translation, self.language)
+        return self._split(translation, self.options.language)
 
     def _split(self, sentence: str, language: str) -> Pieces:
         tokens = moses(language).tokenize(sentence, **self.style)

@@ -33,6 +33,7 @@ class Options:
     max_tokens: int | None = None
     workers: int = 4  # requests in flight
     timeout: int | None = None  # seconds, in place of the kind's own limit
+    source_language: str = "en"
 
     def __post_init__(self) -> None:
         for name in ("beam", "workers", "max_tokens", "timeout"):
@@ -59,19 +60,6 @@ class Options:
         """Return the temperature and the limit on tokens for a signature, if they were given."""
         settings = {"temperature": float(self.temperature), "max_tokens": int(self.max_tokens or 0)}
         return {name: value for name, value in settings.items() if value}
-
-    def iso(self) -> Any:
-        """Look up the target language, for its `name` and its codes `pt1` and `pt3`."""
-        from iso639 import Lang
-        from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
-
-        try:
-            return Lang(self.language)
-        except (InvalidLanguageValue, DeprecatedLanguageValue):
-            raise InputError(
-                f"This system must be told the language, and {self.language!r} is no ISO 639 code. "
-                "Give the language a code such as fr."
-            ) from None
 
 
 @dataclass(frozen=True)

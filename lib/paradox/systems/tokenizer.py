@@ -1,4 +1,4 @@
-"""A Hugging Face tokeniser, set to go from English to the target language as its model needs."""
+"""A Hugging Face tokeniser, set to go from the source language to the target as its model needs."""
 
 import importlib.util
 import re
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from paradox.errors import InputError
+from paradox.languages.codes import iso
 from paradox.systems.model import Pieces
 from paradox.systems.system import Options
 
@@ -26,7 +27,7 @@ class Tokenizer:
         require(name, "transformers")
         self.tokenizer = load_tokenizer(folder)
         vocabulary = {*self.tokenizer.get_vocab(), *getattr(self.tokenizer, "lang_token_to_id", ())}
-        target = options.iso()
+        source, target = iso(options.source_language), iso(options.language)
         self.prefix, prompt = [], "{}"
         # FSMT and some Marians have a vocabulary for each side, and look any id up in the target's.
         two_sided = hasattr(self.tokenizer, "get_src_vocab")
@@ -41,34 +42,39 @@ class Tokenizer:
             found = filter(re.compile(pattern.format(two=two, three=three)).fullmatch, vocabulary)
             return sorted(found, key=lambda tag: (not tag.endswith("Latn"), tag))[:1]
 
-        source = str(getattr(self.tokenizer, "source_lang", None) or "en")  # a Marian's
-        if _is_one_language(source) and source not in ("en", "eng"):
-            raise InputError(f"{name} translates from {source}, not from English. Choose another model.")
+        reads = str(getattr(self.tokenizer, "source_lang", None) or source.pt3)  # a Marian's
+        if _is_one_language(reads) and reads not in (source.pt1, source.pt3):
+            raise InputError(
+                f"{name} translates from {reads}, not from {source.name}. Set --source-language."
+            )
         marian = [piece for piece in vocabulary if re.fullmatch(r">>\w+<<", piece)]
-        if style := next((pattern for pattern in _TAGS if tags(pattern, "en", "eng")), None):
+        if style := next((pattern for pattern in _TAGS if tags(pattern, source.pt1, source.pt3)), None):
             self.prefix = tags(style, target.pt1, target.pt3)
             if not self.prefix:
                 raise refuse(": its vocabulary has no code for it")
-            self.tokenizer.src_lang = tags(style, "en", "eng")[0].strip("_")
+            self.tokenizer.src_lang = tags(style, source.pt1, source.pt3)[0].strip("_")
             self.tokenizer.tgt_lang = self.prefix[0].strip("_")
         elif type(self.tokenizer).__name__.startswith("FSMT"):  # a model for one pair of languages
-            if (self.tokenizer.src_lang, self.tokenizer.tgt_lang) != ("en", target.pt1):
+            if (self.tokenizer.src_lang, self.tokenizer.tgt_lang) != (source.pt1, target.pt1):
                 raise refuse(f" but from {self.tokenizer.src_lang} into {self.tokenizer.tgt_lang}")
         elif "<2en>" in vocabulary and options.prompt is None:  # MADLAD-400
             if not (codes := [tag for tag in (f"<2{target.pt1}>", f"<2{target.pt3}>") if tag in vocabulary]):
                 raise refuse(": its vocabulary has no code for it")
             prompt = f"{codes[0]} {{}}"
         elif hasattr(self.tokenizer, "src_lang"):
-            raise InputError(f"{name} takes language codes, and its vocabulary has none for English.")
+            raise InputError(f"{name} takes language codes, and its vocabulary has none for {source.name}.")
         elif marian and options.prompt is None:
             if not (codes := [tag for tag in (f">>{target.pt3}<<", f">>{target.pt1}<<") if tag in marian]):
                 raise refuse(f": it has no code >>{target.pt3}<<, and --prompt '>>code<< {{}}' gives another")
             prompt = f"{codes[0]} {{}}"
         elif "<extra_id_0>" in vocabulary and options.prompt is None:  # T5, which is told its task
-            known = re.findall(r"translation_en_to_(\w+)", " ".join(tasks or ()))
-            if known and target.pt1 not in known:
-                raise refuse(f", by its own account, but into {', '.join(known)}; --prompt overrides this")
-            prompt = f"translate English to {target.name}: {{}}"
+            known = re.findall(r"translation_(\w+)", " ".join(tasks or ()))
+            if known and f"{source.pt1}_to_{target.pt1}" not in known:
+                listed = ", ".join(known).replace("_", " ")
+                raise refuse(
+                    f" from {source.name}, by its own account, but {listed}; --prompt overrides this"
+                )
+            prompt = f"translate {source.name} to {target.name}: {{}}"
         elif not marian and options.prompt is None:
             declared = str(getattr(self.tokenizer, "target_lang", None) or "")
             if re.fullmatch("[a-z]{2,3}", declared) and declared not in (target.pt1, target.pt3):

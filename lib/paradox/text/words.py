@@ -5,6 +5,7 @@ import itertools
 import re
 
 import regex
+from rapidfuzz.distance import Postfix, Prefix
 
 from paradox.text.sentences import normalise, unescape
 
@@ -61,6 +62,18 @@ def ends_early(text: str, sentences: int) -> bool:
     """Whether it closes with a full stop or its like, after fewer than so many sentences."""
     ends = list(_SENTENCE_END.finditer(text))
     return 0 < len(ends) < sentences and ends[-1].end() == len(text)
+
+
+def differing(first: list[str], second: list[str]) -> tuple[list[str], list[str], list[str], list[str]]:
+    """Return the start that two lists share, what then follows in each, and the end that they share."""
+    start = Prefix.similarity(first, second)
+    end = Postfix.similarity(first[start:], second[start:])
+    return (
+        first[:start],
+        first[start : len(first) - end],
+        second[start : len(second) - end],
+        first[len(first) - end :],
+    )
 
 
 def phrase_pattern(phrase: str, before: str = "", after: str = "") -> str:

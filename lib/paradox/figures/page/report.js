@@ -3,19 +3,20 @@ const MOST_CHOICES = 300; // of a filter. Each of the user's own rows is a templ
 const { columns, rows, labels } = JSON.parse(document.getElementById("data").textContent);
 const items = rows.map((row) => Object.fromEntries(columns.map((name, i) => [name, row[i]])));
 const [form, list, more] = ["filters", "list", "more"].map((id) => document.getElementById(id));
-const FILTERS = ["system", "test", "condition", "data", "template", "word"];
+const FILTERS = ["system", "test", "condition", "data", "template", "word", "difference"];
 const TEXTS = ["source", "variant", "translation", "variant_translation"];
 const label = (name) => (Object.hasOwn(labels, name) ? labels[name] : name);
 let matching = [];
 
 function card(item) {
-  const [idiom, own] = [item.by_keyword, item.test === "own"];
+  const [idiom, own] = [item.by_keyword, item.data === "own"];
   const sources = idiom ? [highlighted(item.source, own ? "" : item.word)] : differences(item.source, item.variant);
   const targets = idiom
     ? [highlighted(item.translation, item.evidence)]
     : differences(item.translation, item.variant_translation);
-  const place = own ? [] : [label(item.data), item.template && `template ${item.template}`];
-  const about = [item.system, label(item.condition), ...place, item.word];
+  const ofText = own && item.test !== "own" ? [item.test, `line ${item.template}`] : [];
+  const place = own ? ofText : [label(item.data), item.template && `template ${item.template}`];
+  const about = [item.system, label(item.condition), ...place, item.word, item.difference];
   return element(
     "article",
     "",
@@ -24,7 +25,7 @@ function card(item) {
       element("p", "source", source),
       element("p", "translation", targets[i].length ? targets[i] : "(empty)"),
     ]),
-    element("p", "evidence", idiom && item.evidence ? `The keyword that fired: “${item.evidence}”.` : item.evidence),
+    element("p", "evidence", idiom && item.evidence && !item.evidence.endsWith(".") ? `The keyword that fired: “${item.evidence}”.` : item.evidence),
   );
 }
 

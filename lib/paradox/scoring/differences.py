@@ -1,0 +1,49 @@
+"""How two texts differ, so that a changed full stop is told from a changed clause."""
+
+import re
+from collections import Counter
+
+from paradox.text.words import is_word, tokens
+
+KINDS = ("length", "wording", "order", "punctuation")  # from what a reader should look at first
+LONG_STRETCH = 4  # words that one text has more than the other
+_WORD = re.compile(r"\w+")
+
+
+def difference(first: str, second: str, changed: int = 0) -> str:
+    """Return one of `KINDS`. Each text may have so many words of its own, for what was `changed` on purpose.
+
+    Equal texts fail only where a change was lost, which counts under `length`.
+    """
+    a, b = _words(first), _words(second)
+    if a == b:
+        return "length" if first == second else "punctuation"
+    own, other = _own(a, b), _own(b, a)
+    fewer, more = sorted([len(own), len(other)])
+    if more <= changed:
+        if fewer < more:
+            return "length"
+        rests = (
+            [word for word in a if word not in own + other],
+            [word for word in b if word not in own + other],
+        )
+        return "punctuation" if rests[0] == rests[1] else "order"
+    return "length" if fewer <= changed or more - fewer >= LONG_STRETCH else "wording"
+
+
+def _words(text: str) -> list[str]:
+    text = text.casefold()
+    if text.isascii() and "&" not in text:  # which is most, and far quicker
+        return _WORD.findall(text)
+    return list(filter(is_word, tokens(text)))
+
+
+def _own(words: list[str], other: list[str]) -> list[str]:
+    """Return the words that are left when each of the `other` takes its like away."""
+    left, found = Counter(other), []
+    for word in words:
+        if left[word]:
+            left[word] -= 1
+        else:
+            found.append(word)
+    return found

@@ -1,0 +1,116 @@
+"""The user's own text: a file with a sentence a line, of which each edit changes some."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from statistics import mode
+
+import pandas as pd
+
+from paradox.errors import InputError
+from paradox.scoring.edits import CARRIED, EDITS, STEADY
+from paradox.suites import edits
+from paradox.suites.suite import OWN, Item, item_table
+from paradox.text.characters import plain_characters
+from paradox.text.files import read_lines
+from paradox.text.identifying import other_language
+from paradox.text.sentences import draw, normalise
+from paradox.text.words import is_empty
+
+EXAMPLE = Path(__file__).with_name("sentences.txt")
+SIZE = 200  # sentences an edit, by default
+LONGEST_SENTENCE, MOST_SENTENCES = 1000, 1_000_000  # characters, and lines
+IDENTIFIED = 100  # lines whose language is checked
+_OF_ENGLISH: dict[str, edits.Edit] = {
+    "name": edits.name,
+    "spelling": edits.spelling,
+    "negation": edits.negation,
+}
+_NEEDS = {
+    "number": "a number in digits",
+    "name": "a first name that we know, or a title and a surname",
+    "spelling": "a contraction, or a word with two spellings",
+    "negation": "an auxiliary after which “not” can be added or removed",
+    "neighbour": "a final mark, to stand before another",
+}
+_ENDED = re.compile(r"""[.?!。！？।؟։።]["”»']?$""")
+
+
+def read(path: Path, language: str, encoding: str = "") -> list[str]:
+    """Return the file's lines, each in one spelling. An empty line stays, so that the numbers do."""
+    raw = read_lines(path, encoding)
+    if len(raw) > MOST_SENTENCES:
+        raise InputError(f"{path} has {len(raw):,} lines, and the limit is {MOST_SENTENCES:,}. Split it.")
+    lines = ["" if is_empty(line) else plain_characters(normalise(line)) for line in raw]
+    if not any(lines):
+        raise InputError(f"{path} is empty. Give a file with a sentence a line.")
+    if path.suffix.lower() == ".csv" or all("\t" in line.strip() for line in raw if line.strip()):
+        raise InputError(f"{path} is a table. Give plain text with a sentence a line, or pairs with --suite.")
+    if len(longest := max(lines, key=len)) > LONGEST_SENTENCE:
+        raise InputError(
+            f"{path}, line {lines.index(longest) + 1}: {len(longest):,} characters, where the limit is "
+            f"{LONGEST_SENTENCE:,}. Split a paragraph or a document into sentences, and give one a line."
+        )
+    sentences = list(filter(None, lines))
+    found = [other_language(each, language) for each in sentences[:: 1 + len(sentences) // IDENTIFIED]]
+    if len(others := list(filter(None, found))) > len(found) / 2:
+        expected = "English" if language == "en" else f"in the language {language}"
+        raise InputError(f"{path} is not {expected}, and seems to be {mode(others)}. Set --source-language.")
+    return lines
+
+
+def references(lines: list[str], path: Path, encoding: str = "") -> list[tuple[str, str]]:
+    """Pair each of the text's `lines` with that of `path`, unless either is empty."""
+    theirs = [plain_characters(normalise(line)) for line in read_lines(path, encoding)]
+    counts = [max((n for n, line in enumerate(each, 1) if line), default=0) for each in (theirs, lines)]
+    if counts[0] != counts[1] and len(theirs) != len(lines):
+        raise InputError(f"{path} has {counts[0]:,} lines, and the text {counts[1]:,}. Give one for each.")
+    return [pair for pair in zip(lines, theirs, strict=False) if all(pair)]
+
+
+def items(
+    lines: list[str], chosen: Sequence[str], size: int | None, seed: int, language: str = "en"
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Return the items, and for each of the `chosen` edits that has none, the reason.
+
+    `line` is the file's, and `template` too, since a sentence is a cluster. `third` is a neighbour.
+    """
+    places = {sentence: number for number, sentence in reversed(list(enumerate(lines, 1))) if sentence}
+    shuffled = sorted(places, key=lambda sentence: draw(seed, sentence))
+    made, unfit = [], {}
+    for edit in (each for each in EDITS if each in chosen):
+        if language != "en" and edit in _OF_ENGLISH:
+            unfit[edit] = "no score, as this edit knows only English"
+            continue
+        found = sorted(itertools.islice(_edited(edit, shuffled, seed), size), key=lambda row: places[row[0]])
+        if not found:
+            unfit[edit] = f"no score, as no sentence has {_NEEDS[edit]}"
+        for test in (each.name for each in (CARRIED, STEADY) if edit in each.conditions):
+            made += [Item(test, edit, OWN, str(places[row[0]]), "", places[row[0]], *row) for row in found]
+    return item_table(sorted(made, key=lambda item: item.test)), unfit
+
+
+def _edited(edit: str, sentences: list[str], seed: int) -> Iterator[tuple[str, str, str]]:
+    """Yield (sentence, variant, neighbour) for each of the `sentences` that the edit fits."""
+    if edit == "neighbour":
+        # Each gets the next that can stand before it, so that few more sentences need translating.
+        fitting = [n for n, each in enumerate(sentences) if _ENDED.search(each) and _has_whole_quotes(each)]
+        following = itertools.cycle(fitting)
+        other = next(following, None)
+        for place, sentence in enumerate(sentences if fitting else []):
+            if other == place:
+                other = next(following)
+            if other is not None and other != place:
+                gap = "" if sentences[other][-1] in "。！？" else " "
+                yield sentence, sentences[other] + gap + sentence, sentences[other]
+        return
+    change, chance = ({"number": edits.number} | _OF_ENGLISH)[edit], Random(f"{seed} {edit}")
+    for sentence in sentences:
+        if variant := change(sentence, chance):
+            yield sentence, variant, ""
+
+
+def _has_whole_quotes(sentence: str) -> bool:
+    return len(re.findall('["“”„]', sentence)) % 2 == 0
