@@ -200,6 +200,12 @@ def test_each_use_of_a_synonym_counts():
     assert verdict("synonym", *zip(sources, whole, strict=True), word="holiday") == 1
 
 
+def test_two_spellings_of_a_synonym_differ():
+    sources = [f"The children play {word}." for word in ("football", "soccer")]
+    german = [f"Die Kinder spielen {word}." for word in ("Fußball", "Fussball")]
+    assert verdict("synonym", *zip(sources, german, strict=True), word="football", language="de") == 0
+
+
 def test_a_synonym_that_agrees_in_a_copy_is_left_out():
     pairs = [
         ("We slice the aubergine.", "We slice the aubergine."),

@@ -9,7 +9,7 @@ from paradox.scoring import pairs, paper
 from paradox.scoring.base import CONSISTENT, Test, Verdict
 from paradox.scoring.output import Output
 from paradox.text.sentences import unescape, words
-from paradox.text.words import LETTER, UNKNOWN, folded, phrase_pattern, tokens
+from paradox.text.words import LETTER, UNKNOWN, lowered, phrase_pattern, tokens
 
 INSIDE_WORDS_FROM = 5  # letters. A shorter form must start its word
 _ENDING = rf"{LETTER}*(?: ?' ?s\b)?"  # as in pyjama's
@@ -54,12 +54,13 @@ def _same_synonym(item: Any, output: Output) -> Verdict:
 
 def _english(item: Any) -> tuple[str, ...]:
     """Return the British word, and those that the variant has for it."""
-    return item.word, *sorted(set(words(item.variant)) - set(words(item.source)) - {"a", "an"})
+    american = set(words(item.variant)) - set(words(item.source)) - {"a", "an"}
+    return item.word, *sorted(word.removesuffix("s") for word in american)
 
 
 def _renderings(translation: str, forms: tuple[str, ...], language: str) -> list[str]:
     """Return the different words that hold the first of the `forms` to occur at all."""
-    text = folded(unescape(translation), language)
+    text = lowered(unescape(translation), language)
     for start, pattern in _patterns(forms, language):
         if start in text and (found := pattern.findall(text)):
             return sorted({" ".join(tokens(each)).replace(" ' ", "'") for each in found})
@@ -70,7 +71,7 @@ def _renderings(translation: str, forms: tuple[str, ...], language: str) -> list
 def _patterns(forms: tuple[str, ...], language: str) -> list[tuple[str, regex.Pattern[str]]]:
     """Return each form's first token, which is quick to look for, and its pattern."""
     found = []
-    for form in (folded(form, language) for form in forms if not UNKNOWN.search(form)):
+    for form in (lowered(form, language) for form in forms if not UNKNOWN.search(form)):
         before = f"{LETTER}*" if len(form) >= INSIDE_WORDS_FROM else ""
         found.append((tokens(form)[0], regex.compile("(?V1)" + phrase_pattern(form, before, _ENDING))))
     return found

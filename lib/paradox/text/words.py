@@ -44,11 +44,16 @@ def is_empty(text: str) -> bool:
     return not _ANY_LETTER.search(text)
 
 
-def folded(text: str, language: str) -> str:
-    """Remove case, as the language does."""
+def lowered(text: str, language: str) -> str:
+    """Put text in lower case, as the language does."""
     if language in _DOTLESS_I:
         text = text.replace("I", "ı").replace("İ", "i")
-    return text.casefold()
+    return text.lower()
+
+
+def folded(text: str, language: str) -> str:
+    """Remove case, and with it the difference between ß and ss."""
+    return lowered(text, language).casefold()
 
 
 def length(text: str) -> int:
