@@ -11,16 +11,18 @@ audit-guide.md what the labellers are told. No sentence is kept: an item's `id` 
 import functools
 import sys
 from pathlib import Path
+from random import Random
 
 import pandas as pd
 
-from experiments.record.store import save
+from experiments.shared import checking
+from experiments.shared.store import save
 from paradox import languages, suites, systems
 from paradox.evaluation import cache
 from paradox.scoring import rules
 from paradox.sources.authors import aligned
 from paradox.sources.download import catalogue, fetch
-from paradox.study import audit
+from paradox.study import audit, results
 from paradox.suites import generated
 from paradox.suites.suite import Item, item_table, sentences
 from paradox.text.files import read_table, write_table
@@ -123,6 +125,18 @@ def judged(system: str) -> pd.DataFrame:
 def record() -> None:
     table = pd.concat(map(judged, (*MODELS, OPUS_MT)))
     save(audit.RECORD, table, {"labels": "model-labelled", "samples_drawn": audit.SAMPLES_DRAWN})
+
+
+def check(name: str, random: Random) -> str:
+    system = random.choice(["desk-large", OPUS_MT])
+    recorded = results.recorded(name).query("system == @system").set_index("id")
+    now, columns = (
+        judged(system).set_index("id").reindex(recorded.index),
+        ["first", "second", "paper", "audited"],
+    )
+    if (differing := int((recorded[columns] != now[columns]).any(axis=1).sum())) > checking.FLIPS_A_CELL:
+        raise checking.Mismatch(f"{differing} items have another translation, label or verdict")
+    return f"the verdicts on {len(recorded)} items, of {system}"
 
 
 if __name__ == "__main__":

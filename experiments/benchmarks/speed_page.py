@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.record.store import commit
+from experiments.shared.store import commit
 from paradox.book import PROJECT
 from paradox.book.prose import count
 from paradox.text.files import read_json, read_table, write_json, write_table

@@ -2,7 +2,7 @@
 
     python -m experiments.benchmarks.suites runs/corpus
 
-The folder is that of `experiments.record.suite`, whose parses are cached. It needs the extra `parser`, and
+The folder is that of `experiments.suite`, whose parses are cached. It needs the extra `parser`, and
 NLTK's sample of the Penn Treebank.
 """
 
@@ -18,7 +18,7 @@ from nltk.corpus import treebank
 
 from experiments.benchmarks import speed_page
 from experiments.benchmarks.machine import machine
-from experiments.record.suite import SAMPLE, SEED
+from experiments.suite import SAMPLE, SEED
 from paradox.suites.corpus import fragments, parsing, reading
 from paradox.text.files import read_lines
 

@@ -22,8 +22,8 @@ import pandas as pd
 import sentencepiece
 
 from experiments.benchmarks import speed_page
-from experiments.benchmarks.as_fairseq import write_checkpoint
 from experiments.benchmarks.machine import machine
+from experiments.shared.as_fairseq import write_checkpoint
 from paradox import evaluation, suites, systems
 from paradox.evaluation import cache, noise
 from paradox.evaluation.quality import quality

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from experiments.benchmarks import speed_page
-from experiments.record import kept, translations
+from experiments.shared import kept, translations
 from paradox import systems
 from paradox.sources import parallel
 from paradox.study import results

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from experiments import check
-from experiments.record import store
+from experiments.shared import store
 from paradox import systems
 from paradox.evaluation import cache
 from paradox.study import flips, results

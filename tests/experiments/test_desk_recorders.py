@@ -6,7 +6,7 @@ import re
 import pandas as pd
 import pytest
 
-from experiments.record import (
+from experiments import (
     corpus_statistics,
     doses,
     draw_pairs,

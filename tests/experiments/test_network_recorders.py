@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("no_records")
 
 
 def test_digits(tmp_path, monkeypatch):
-    from experiments.record import digits as recorder
+    from experiments import digits as recorder
 
     few = tuple(part[:40] for part in digits.splits())
     monkeypatch.setattr(digits, "splits", lambda: few)
@@ -28,7 +28,7 @@ def test_digits(tmp_path, monkeypatch):
 
 
 def test_concepts(tmp_path, monkeypatch):
-    from experiments.record import concepts
+    from experiments import concepts
 
     for name, value in {"RUNS": 1, "ROUNDS": 1, "UPDATES": 2, "EPISODES": 120, "VALIDATION": 30}.items():
         monkeypatch.setattr(concepts, name, value)
@@ -39,7 +39,7 @@ def test_concepts(tmp_path, monkeypatch):
 
 
 def test_game(monkeypatch):
-    from experiments.record import game
+    from experiments import game
 
     monkeypatch.setattr(game, "RUNS", 1)
     monkeypatch.setattr(game, "UPDATES", 2)
@@ -49,8 +49,8 @@ def test_game(monkeypatch):
 
 
 def test_compounds(tiny_bert, monkeypatch):
+    from experiments import compounds
     from experiments.networks import sentence_encoders
-    from experiments.record import compounds
 
     for module in (compounds, sentence_encoders):
         monkeypatch.setattr(module, "PRETRAINED", {"tiny": tiny_bert})
@@ -65,8 +65,8 @@ def test_compounds(tiny_bert, monkeypatch):
 
 
 def test_sentences(tmp_path, tiny_bert, monkeypatch):
+    from experiments import sentences
     from experiments.networks import sentence_data, sentence_encoders
-    from experiments.record import sentences
 
     random, words = Random(1), ["the", "cat", "dog", "sees", "likes", "a", "bird", "runs"]
 

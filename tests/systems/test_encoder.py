@@ -15,7 +15,7 @@ def test_the_states_are_fairseqs(tmp_path):
     import torch
     from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
-    from experiments.benchmarks.as_fairseq import write_checkpoint
+    from experiments.shared.as_fairseq import write_checkpoint
     from paradox.training.export import checkpoints_loadable
 
     with checkpoints_loadable():

@@ -1,4 +1,4 @@
-"""The records: tables that `experiments/record/` measured, each with a signature of how it was made."""
+"""The records: tables that `experiments/` measured, each with a signature of how it was made."""
 
 from pathlib import Path
 from typing import Any

@@ -29,15 +29,6 @@ def shipped() -> list[str]:
     return sorted(path.parent.name for path in MODELS.glob("*/model.bin"))
 
 
-def checkpoints(model: str) -> dict[int, str]:
-    """Return the systems that a shipped model was on the way, by their updates.
-
-    Only `desk-medium` has any.
-    """
-    steps = sorted((int(path.name), path) for path in MODELS.glob(f"{model}/steps/*"))
-    return {step: f"ct2:{path}" for step, path in steps}
-
-
 def load_system(
     system: SystemLike,
     language: str = "nl",

@@ -1,1 +1,0 @@
-"""The recorders, which write the tables of `paradox.study.results`."""

@@ -1,1 +1,0 @@
-"""The locality loss: its tuning, its runs and their records."""
