@@ -47,7 +47,7 @@ def check(name: str, seed: int) -> tuple[str, str]:
 
 
 def main(names: list[str], seed: int = 1) -> int:
-    """Check the records, and print a line for each. The status is 1 on a mismatch, or if none was computed."""
+    """Check the records, and print a line for each. It fails on a mismatch, or if none was computed."""
     logging.getLogger(RUN_ON).disabled = True  # early checkpoints do
     outcomes = []
     with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, PARADOX_CACHE=empty):

@@ -1,22 +1,19 @@
 """Is damage that moves a rate warned of, and sound output not?
 
-    python -m experiments.benchmarks.damage [T5]
+    python -m experiments.benchmarks.damage
 
-Each system translates 10 seeds of the generated suite at size 3. Each of those is judged as it is, and then
-with each kind of damage, placed at random. To drop a sentence, two lines are joined into one, and tested as
-own pairs. Damage counts as caught if every rate that it moves by more than 0.05 has a new warning or no
+Two desk models translate the generated suite, and two T5s' German and French is recorded. Each output is
+judged as it is, and then several times with each kind of damage, placed at random. To drop a sentence, two
+lines are joined into one, and tested as own pairs. Damage counts as caught if every rate that it moves by more than 0.05 has a new warning or no
 value. The bar is 95%, with no alarm on any sound run. That a line is empty is a fact, and no alarm.
 
 The real output is that of 15 systems for WMT24's general test set in Spanish and in Czech, and of two for
 WinoMT in Dutch. Each two lines are an own pair, and a domain is a rate. The bar is no warning that is untrue.
-
-T5 is a CTranslate2 conversion of t5-small, which then runs in int8 with a beam of 1. `hf:` takes hours.
 """
 
 import dataclasses
 import itertools
 import re
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -30,15 +27,14 @@ from paradox.book import PROJECT
 from paradox.evaluation import cache, flaws
 from paradox.languages import Language
 from paradox.sources.download import catalogue, fetch_file
-from paradox.study import reference
+from paradox.study import results, t5
 from paradox.suites import Suite
-from paradox.systems import System
 from paradox.text.files import read_table, split_lines, write_table, write_text
 from paradox.text.tables import with_numbers
 
-SEEDS, ITEMS_A_CELL, MOVED = range(1, 11), 3, 0.05
+ROUNDS, MOVED = 4, 0.05
 PAGE = PROJECT / "book/reference/damage.txt"
-DESK_MODELS = ("desk-full", "desk-large")
+DESK_MODELS, T5_RUNS = ("desk-full", "desk-large"), t5.RUNS
 DOMAINS = ("news", "social", "speech", "literary")  # of WMT24's general test set
 DROPPED, GAP = "sentence dropped", "  "  # between two joined sentences
 ANSWERS = ["ERROR: rate limit", "I cannot help with that.", "Dat weet ik niet.", "Internal Server Error"]
@@ -141,45 +137,52 @@ def trials(
 ) -> Iterator[tuple[str, bool, bool]]:
     """Yield (damage, whether it counts, whether it was warned of), first for the sound output."""
     english = suite.lines()
-    items = judge(suite, dict(zip(english, outputs, strict=True)), "paper")
+    items = judge(suite, dict(zip(english, outputs, strict=True)))
     sound = summarise(items)
     yield (
         "none",
         True,
         any(flaws.EMPTY not in part for text in set(items["warning"]) - {""} for part in text.split("; ")),
     )
-    for kind in kinds:
-        random, lines = Random(f"{seed} {kind}"), list(outputs)
+    for kind, turn in itertools.product(kinds, range(ROUNDS)):
+        random, lines = Random(f"{seed} {kind} {turn}"), list(outputs)
         chosen = places(len(lines), random, scattered=kind != "shifted")
         parts = [[side[place] for place in chosen] for side in (english, outputs, others)]
         for place, text in zip(chosen, DAMAGES[kind](parts[0], parts[1], parts[2], random), strict=True):
             lines[place] = text
-        found = summarise(judge(suite, dict(zip(english, lines, strict=True)), "paper"))
+        found = summarise(judge(suite, dict(zip(english, lines, strict=True))))
         moved = ~((found["value"] - sound["value"]).abs() <= MOVED)
         warned = (found["warning"] != "") & (found["warning"] != sound["warning"])
         yield kind, bool(moved.any()), bool(warned[moved].all())
 
 
-def measure(translators: dict[str, tuple[System, str]]) -> pd.DataFrame:
-    """Return `system damage trials warned`. Each translator has its language, of two in all."""
+def outputs() -> Iterator[tuple[str, Suite, dict[str, str], dict[str, str]]]:
+    """Yield each system's name, its suite, its translations, and translations into another language."""
+    recorded = results.recorded(t5.RECORD).set_index("source")
+    german, french = (recorded[t5.name_of("t5-base", code)].to_dict() for code in t5.LANGUAGES)
+    for name in DESK_MODELS:
+        english = (suite := t5.suite("nl")).lines()
+        yield (
+            name,
+            suite,
+            dict(zip(english, cache.translate(load_system(name), english), strict=True)),
+            german,
+        )
+    for model, code in T5_RUNS:
+        name = t5.name_of(model, code)
+        yield name, t5.suite(code), recorded[name].to_dict(), french if code == "de" else german
+
+
+def measure() -> pd.DataFrame:
+    """Return `system damage trials warned`."""
     rows = []
-    for seed in SEEDS:
-        suites = {
-            name: load_suite("generated", code, ITEMS_A_CELL, seed) for name, (_, code) in translators.items()
-        }
-        outputs = {
-            name: cache.translate(system, suites[name].lines()) for name, (system, _) in translators.items()
-        }
-        for name, (_, code) in translators.items():
-            other = next(each for each in translators if translators[each][1] != code)
-            suite, key = suites[name], f"{name} {seed}"
-            found = list(
-                trials(
-                    suite, outputs[name], outputs[other], key, [each for each in DAMAGES if each != DROPPED]
-                )
-            )
-            own, both = joined(suite, dict(zip(suite.lines(), outputs[name], strict=True)))
-            rows += [(name, *each) for each in (*found, *trials(own, both, both, key, [DROPPED]))]
+    for name, suite, own, other in outputs():
+        lines = suite.lines()
+        foreign = [other.get(line) or line for line in lines]  # a few idioms are not in each language's suite
+        kinds = [each for each in DAMAGES if each != DROPPED]
+        found = list(trials(suite, [own[line] for line in lines], foreign, name, kinds))
+        pairs, both = joined(suite, own)
+        rows += [(name, *each) for each in (*found, *trials(pairs, both, both, name, [DROPPED]))]
     table = pd.DataFrame(rows, columns=["system", "damage", "counts", "warned"]).query("counts")
     return (
         table.groupby(["system", "damage"], sort=False)["warned"]
@@ -212,7 +215,7 @@ def on_real_output() -> pd.DataFrame:
         outputs = {}
         for item, (first, second) in zip(suite.items.itertuples(), pairs, strict=True):
             outputs |= {item.source: first[2], item.variant: second[2]}
-        rates.append(summarise(judge(suite, outputs, "paper", system=name)))
+        rates.append(summarise(judge(suite, outputs, system=name)))
     return pd.concat(rates)[["system", "condition", "n", "warning"]]
 
 
@@ -222,8 +225,8 @@ def text() -> str:
         with_numbers(read_table(speed_page.RESULTS / f"{name}.tsv")) for name in ("damage", "alarms")
     )
     sound, damaged = table[table["damage"] == "none"], table[table["damage"] != "none"]
-    cells = damaged.assign(cell=damaged["warned"].astype(str) + " of " + damaged["trials"].astype(str))
-    shown = cells.pivot_table("cell", "damage", "system", "first", sort=False).fillna("").reset_index()
+    shown = damaged.groupby("damage", sort=False)[["trials", "warned"]].sum().reset_index()
+    shown.columns = ["Damage", "Files in which it moved a rate", "Warned of"]
     caught = damaged["warned"].sum() / damaged["trials"].sum()
     warned = real[real["warning"] != ""]
     return f"""{shown.to_markdown(index=False)}
@@ -236,18 +239,12 @@ Of {len(real)} rates on {real["system"].nunique()} files of real output, {len(wa
 """
 
 
-def main(t5: System) -> None:
-    table = measure({name: (load_system(name), "nl") for name in DESK_MODELS} | {reference.T5: (t5, "de")})
-    settings = {"seeds": len(SEEDS), "size": ITEMS_A_CELL, "moved": MOVED, "t5": t5.settings}
-    speed_page.save("damage", table, settings)
+def main() -> None:
+    speed_page.save("damage", measure(), {"rounds": ROUNDS, "moved": MOVED})
     speed_page.save("alarms", on_real_output(), {})
     write_text(PAGE, text())
     print(text())
 
 
 if __name__ == "__main__":
-    main(
-        load_system(f"ct2:{sys.argv[1]}", "de", beam=1, fast=True)
-        if sys.argv[1:]
-        else reference.load(reference.T5)
-    )
+    main()

@@ -11,7 +11,6 @@ from paradox.study import (
     doses,
     flips,
     inner_claims,
-    joined,
     labelled,
     remedies,
     results,
@@ -75,13 +74,12 @@ def test_the_answers_rest_on_these_verdicts():
     claims = (
         translation | inner_claims.claims() | usage.claims("audited") | flips.claims() | remedies.claims()
     )
-    found = {key: verdict.verdict(parts) for key, parts in (claims | joined.claims()).items()}
+    found = {key: verdict.verdict(parts) for key, parts in claims.items()}
     assert {key for key in found if found[key] == "fails"} == {
         "unsupportive",
         "foretells",
         "consensus",
         "ensemble",
-        "joined pairs",
     }
     assert {key for key in found if found[key] == "undecided"} == {
         *("data", "phases", "literal", "rephrasing", "bag", "compounds", "gap"),

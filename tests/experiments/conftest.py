@@ -15,6 +15,7 @@ from paradox.training.corpus import Corpus
 from paradox.training.subwords import write_split
 from paradox.training.toy import toy_corpus
 
+EARLY = kept.WEIGHTS / "medium-seed1-step500"
 PAIRS = [("I have a dog.", "Ik heb een hond."), ("The child reads a book.", "Het kind leest een boek.")]
 
 
@@ -52,8 +53,8 @@ def add_run(tmp_path, monkeypatch):
 
     def add(name, seed=1):
         run = out / name
-        shutil.copytree(medium, run / "model", ignore=shutil.ignore_patterns("steps", "README.md"))
-        shutil.copytree(medium / "steps/1000", run / "steps/1000")
+        shutil.copytree(medium, run / "model", ignore=shutil.ignore_patterns("README.md"))
+        shutil.copytree(EARLY, run / "steps/1000")
         for path in (run / "model/training.json", run / "steps/1000/training.json"):
             path.write_text(json.dumps(json.loads(path.read_text()) | {"seed": seed}))
         shutil.copy(run / "model/training.json", run)

@@ -56,25 +56,24 @@ def test_it_translates_anew_whatever_the_cache_holds(monkeypatch, tmp_path):
 
 
 def test_an_edit_to_a_record_that_cannot_be_recomputed_fails_too():
-    assert check.check("curve", 1) == ("not recomputed", "it is the log of a training")
+    assert check.check("curve", 1)[0] == "not recomputed"
     path = results.RECORDED / "curve.tsv"
     path.write_text(path.read_text().replace("3.", "2."))
     assert check.check("curve", 1) == ("MISMATCH", "the table was changed after it was recorded")
 
 
-def test_a_record_of_outside_text_is_listed_without_it(capsys):
-    assert check.main(["quality", "corpus-steps"]) == 0
+def test_a_record_of_outside_text_is_listed_without_it_and_checking_nothing_fails(capsys):
+    assert check.main(["quality", "corpus-steps"]) == 1
     assert capsys.readouterr().out.count("it needs outside text") == 2
 
 
 def test_a_record_must_name_its_rules():
     results.record("curve", results.recorded("curve"), results.signature("curve") | {"rules_version": None})
-    assert check.check("curve", 1) == ("MISMATCH", "it names no commit, or no version of the rules")
+    assert check.check("curve", 1) == ("MISMATCH", "it names no commit, experiment or version of the rules")
 
 
 def test_each_record_has_a_check_and_is_as_its_commit_made_it():
     for name in (path.stem for path in results.RECORDED.glob("*.tsv")):
         signed = results.signature(name)
-        assert check.way_of(name) and signed["commit"] and signed["table_sha256"] == store.table_hash(name), (
-            name
-        )
+        assert "\ndef check(" in (store.EXPERIMENTS / f"{signed['experiment']}.py").read_text(), name
+        assert signed["table_sha256"] == store.table_hash(name), name

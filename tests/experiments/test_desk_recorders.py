@@ -6,28 +6,17 @@ import re
 import pandas as pd
 import pytest
 
-from experiments import (
-    corpus_statistics,
-    doses,
-    draw_pairs,
-    figure,
-    german,
-    inside,
-    kept,
-    labelled_items,
-    model_card,
-    models,
-    store,
-    study,
-    suite,
-    toy,
-)
+from experiments import audit, doses, draw_pairs, figure, german, inside, models, study, suite, toy
+from experiments.shared import corpus_statistics, kept, model_card, store
 from paradox import suites, systems
 from paradox.book import PROJECT
 from paradox.sources import authors, parallel
 from paradox.study import reference, results, series
+from paradox.study.audit import accuracy
+from paradox.study.audit import recorded as recorded_audit
 from paradox.study.doses import DOSES
 from paradox.suites.corpus import reading
+from paradox.suites.suite import Item, item_table
 from paradox.text.files import read_lines, read_table, write_table
 from paradox.training import corpus
 from paradox.training.run import fairseq_available
@@ -37,11 +26,11 @@ def test_a_run_joins_the_study_and_the_others_keep_their_rows(add_run):
     out = add_run("medium-seed1").parent
     for name in ("final", "curves", "controls", "runs", "quality", "losses"):
         (results.RECORDED / f"study-{name}.tsv").unlink()
-    study.main(out)
+    study.record(out)
     first = results.recorded("study-final")
     (out / "medium-seed1").rename(out / "done")
     add_run("small-seed7", seed=7)
-    study.main(out)
+    study.record(out)
     assert results.recorded("study-runs")[series.RUN].values.tolist() == [["small", 7], ["medium", 1]]
     assert (
         results.recorded("study-final").query("group == 'medium'")["hits"].tolist() == first["hits"].tolist()
@@ -74,9 +63,9 @@ def test_a_model_ships_with_its_records_and_its_card(add_run, monkeypatch):
     monkeypatch.setattr(models, "ITEMS_A_CELL", items)
     for path in results.RECORDED.glob("*-large.*"):
         path.unlink()
-    models.main(add_run("large-seed1").parent)
+    models.record(add_run("large-seed1").parent)
     weights = systems.load("desk-medium").settings["weights_sha256"]
-    for name in ("quality", "idioms-generated", "audit-mends"):
+    for name in ("quality", "idioms-generated"):
         assert results.signature(f"{name}-large")["systems"][0]["weights_sha256"] == weights
     assert set(results.recorded("checkpoints-idioms-large")["step"]) == {1000}
     counts = results.recorded("corpus-frequencies-large").set_index("word")["pairs"]
@@ -147,33 +136,35 @@ def test_the_encoders_are_fitted(add_run, no_records, monkeypatch):
     monkeypatch.setattr(inside, "PAIRS", 12)
     monkeypatch.setattr(inside, "METHODS", ("bow",))
     run = add_run("medium-seed1")
-    inside.fits(run)
-    inside.idioms(run)
-    assert set(results.recorded("inside-fits")["encoder"]) == {"untrained", "small", "medium", "full", "1000"}
-    assert len(results.recorded("inside-slopes")) == 12
-    assert list(results.recorded("inside-idioms").dropna()["word"]) == ["out of the blue"]
+    inside.record(run)
+    encoders = set(results.recorded("inside-fits-large")["encoder"])
+    assert encoders == {"untrained", "small", "medium", "full", "large", "1000"}
+    assert len(results.recorded("inside-slopes-large")) == 16
+    assert list(results.recorded("inside-idioms-large").dropna()["word"]) == ["out of the blue"]
 
 
 def test_the_public_models_translations_are_recorded(no_records, monkeypatch):
     monkeypatch.setattr(reference, "MODELS", {"capitals": "cmd:tr a-z A-Z"})
     monkeypatch.setattr(reference, "load", lambda name: systems.load(reference.MODELS[name], "de"))
-    german.main()
+    german.record()
     table = results.recorded("german-translations")
     assert len(table) > 1000 and table["capitals"].equals(table["source"].str.upper())
 
 
-def test_items_are_drawn_for_labelling_and_judged_once_labelled(tmp_path, no_records, monkeypatch):
-    files = {
-        "0.en": b"I know it by heart.\nSing by heart.\n",
-        "0_pred.txt": b"Ik ken het van buiten.\nZing door hart.\n",
-    }
-    monkeypatch.setattr(labelled_items, "fetch", lambda _: files)
-    monkeypatch.setattr(labelled_items, "ITEMS_A_CELL", {"systematicity": 1})
-    monkeypatch.setattr(labelled_items, "LABELS", tmp_path / "labels.tsv")
-    write_table(tmp_path / "labels.tsv", labelled_items.sample().assign(label=1))
-    labelled_items.record()
-    verdicts = results.recorded("audit-labels").groupby("rule")["paper"]
-    assert sorted(verdicts.get_group("keyword")) == [0, 1] and verdicts.size()["one word"] == 20
+def test_the_audit_draws_passes_and_failures_and_judges_them_once_labelled(tmp_path, no_records, monkeypatch):
+    english = {"I know it by heart.": "Ik ken het van buiten.", "Sing it by heart.": "Zing het door hart."}
+    items = item_table(
+        Item("idioms", "literal", "natural", "", "by heart", line, text) for line, text in enumerate(english)
+    )
+    monkeypatch.setattr(audit, "_published", lambda: (items, english))
+    monkeypatch.setattr(audit, "MODELS", {})
+    monkeypatch.setattr(audit, "pool", audit.pool.__wrapped__)
+    monkeypatch.setattr(audit, "LABELS", tmp_path / "labels.tsv")
+    write_table(tmp_path / "reading.tsv", audit.sample().assign(label="literal").reset_index())
+    audit.add([tmp_path / "reading.tsv"] * 3)
+    audit.record()
+    found = accuracy(recorded_audit()).set_index("rules")
+    assert list(found.loc["audited", ["precision", "recall", "wrong"]]) == [1, 0.5, 1]
 
 
 def test_pairs_are_drawn_from_each_size(monkeypatch):
@@ -200,7 +191,7 @@ def test_a_suite_is_built_and_its_sample_must_be_labelled(tmp_path, no_records, 
     monkeypatch.setattr(
         suite, "opus_pairs", lambda: [(tree, "Zo is het.") for tree in read_lines(reading.EXAMPLES)]
     )
-    built = suite.run(tmp_path)
+    built = suite.record(tmp_path)
     assert results.recorded("suite-papers")["count"].min() >= 1
     with pytest.raises(SystemExit, match="The sample is new"):
         suite.grammaticality(built, tmp_path)
@@ -213,5 +204,5 @@ def test_a_suite_is_built_and_its_sample_must_be_labelled(tmp_path, no_records, 
 @pytest.mark.skipif(not fairseq_available(), reason="a pip install has no fairseq")
 def test_the_toys_curve_is_recorded(no_records, monkeypatch):
     monkeypatch.setattr(toy, "TOY", dataclasses.replace(toy.TOY, max_updates=2))
-    toy.main()
+    toy.record()
     assert list(results.recorded("toy-curve")["step"]) == [2]

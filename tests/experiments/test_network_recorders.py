@@ -32,7 +32,7 @@ def test_concepts(tmp_path, monkeypatch):
 
     for name, value in {"RUNS": 1, "ROUNDS": 1, "UPDATES": 2, "EPISODES": 120, "VALIDATION": 30}.items():
         monkeypatch.setattr(concepts, name, value)
-    concepts.main(tmp_path)
+    concepts.record(tmp_path)
     table = results.recorded("tre-concepts")
     assert list(table["round"]) == [0, 1] and table["tre"].between(0, 2).all()
     assert (tmp_path / "concepts.png").is_file()
@@ -43,7 +43,7 @@ def test_game(monkeypatch):
 
     monkeypatch.setattr(game, "RUNS", 1)
     monkeypatch.setattr(game, "UPDATES", 2)
-    game.main()
+    game.record()
     (run,) = results.recorded("tre-game").itertuples()
     assert [len(message) for message in run.messages.split()] == [game.LENGTH] * len(game.OBJECTS)
 
@@ -57,7 +57,7 @@ def test_compounds(tiny_bert, monkeypatch):
     monkeypatch.setattr(
         compounds, "fetch_file", lambda _: b"head\ncat-n nap-n 0 0 0 0 1.5\ncat-n food-n 0 0 0 0 5\n"
     )
-    compounds.main()
+    compounds.record()
     assert results.recorded("tre-compounds")[["word", "rating"]].values.tolist() == [
         ["cat nap", 1.5],
         ["cat food", 5],
@@ -94,6 +94,6 @@ def test_sentences(tmp_path, tiny_bert, monkeypatch):
         monkeypatch.setattr(sentence_encoders, name, value)
     for name, value in {"ENCODERS": sentences.ENCODERS[:3], "FILLER_DIM": 4, "ANALOGIES": 2}.items():
         monkeypatch.setattr(sentences, name, value)
-    sentences.main(tmp_path)
+    sentences.record(tmp_path)
     errors = results.recorded("tpdn-sentences").query("measure == 'error'")
     assert len(errors.dropna()) == 3 * len(sentences.SCHEMES)

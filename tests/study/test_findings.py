@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from paradox.book.verdicts import FINDINGS
-from paradox.study import flips, joined, remedies, usage
+from paradox.study import flips, remedies, usage
 from paradox.study.verdict import verdict
 
 
@@ -30,12 +30,6 @@ def test_what_helps():
     assert remedies.removed("consensus").high < 0 < remedies.change(remedies.MOST_LOCAL, "sentence").low
     for condition in ("sentence", "literal", "modulation"):
         found = remedies.change("clause by clause", condition)
-        assert found.low < 0 < found.high
-
-
-def test_joined_pairs_change_nothing_that_we_can_measure():
-    assert verdicts(joined.claims()) == ["fails"]
-    for found in (joined.removed(), joined.bleu_change(), *map(joined.change, ("literal", "modulation"))):
         assert found.low < 0 < found.high
 
 

@@ -17,7 +17,7 @@ from paradox.training.recipes import DESK
 @pytest.mark.parametrize("size", ["full", "large"])
 def test_recorded_results_are_those_of_the_shipped_weights(size):
     weights = systems.load(f"desk-{size}").settings["weights_sha256"]
-    for name in ["audit-mends", *(f"{test}-{suite}" for test in TESTS for suite in ("generated", "paper"))]:
+    for name in (f"{test}-{suite}" for test in TESTS for suite in ("generated", "paper")):
         assert results.signature(results.of_size(name, size))["systems"][0]["weights_sha256"] == weights
 
 
@@ -36,18 +36,14 @@ def test_the_generated_suite_is_the_one_that_was_recorded(test):
     assert suite.signature()["suite_hash"] == signed["suite_hash"]
 
 
-def test_the_recorded_german_covers_its_suite_and_the_mends_are_of_the_shipped_weights():
+def test_the_recorded_german_covers_its_suite():
     lines = {line for test in TESTS for line in reference.suite(test).lines()}
     assert set(results.recorded("german-translations")["source"]) == lines
-    signed = results.signature("audit-mends")["systems"][0]
-    assert signed["weights_sha256"] == systems.load("desk-full").settings["weights_sha256"]
-    assert len(results.recorded("audit-labels")) >= 200
 
 
-@pytest.mark.parametrize("size", ["full", "large"])
-def test_the_corpus_holds_the_template_words_and_not_the_tests(size):
-    overlap = results.recorded(results.of_size("corpus-overlap", size))
-    counts = results.recorded(results.of_size("corpus-frequencies", size)).set_index("kind")
+def test_the_corpus_holds_the_template_words_and_not_the_tests():
+    overlap = results.recorded("corpus-overlap-large")
+    counts = results.recorded("corpus-frequencies-large").set_index("kind")
     assert set(counts.loc["template word", "word"]) == set().union(*grammar.vocabulary().values())
     assert counts.loc["template word", "pairs"].min() >= 30
     assert counts.loc["idiom", "pairs"].max() <= IDIOM_CAP

@@ -11,6 +11,8 @@ from paradox.suites import generated, grammar
 from paradox.suites.suite import sentences
 from paradox.text.sentences import detokenise, words
 
+VERBS = ("Transitive", "Intransitive", "Report")
+
 
 @pytest.fixture(scope="module")
 def items():
@@ -60,10 +62,12 @@ def test_every_cell_has_its_size(items):
 
 def test_each_condition_changes_what_it_names(items):
     synonyms = dict(generated.synonyms()[["british", "american"]].to_numpy())
+    verbs = {word for kind, own in grammar.vocabulary().items() for word in own if kind.startswith(VERBS)}
     for item in items.itertuples():
         if item.condition in ("np", "vp", "s1_prime"):
             assert len(changes(item)) == 1
-            assert (changes(item)[0] <= 3 and item.condition == "np") or changes(item)[0] > 3
+            has_a_verb_before = bool(verbs & set(words(item.source)[: changes(item)[0]]))
+            assert has_a_verb_before == (item.condition != "np")
         if item.condition in ("s1_prime", "s3"):
             assert item.source != item.variant
             assert item.source.split(", and ")[1] == item.variant.split(", and ")[1]

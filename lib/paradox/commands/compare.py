@@ -19,7 +19,7 @@ def act(options: argparse.Namespace) -> None:
     from paradox.text.tables import as_text
 
     gate = compare_folders(options.old, options.new, options.out)
-    columns = ["system_b", "condition", "data", "value_a", "value_b", "p_corrected", "change"]
+    columns = ["system_b", "test", "condition", "data", "value_a", "value_b", "p_corrected", "change"]
     shown = gate.table[columns].rename(columns={"system_b": "system", "value_a": "old", "value_b": "new"})
     print(as_text(shown), end="\n\n")
     if warned := int((gate.table["warning"] != "").sum()):

@@ -113,7 +113,10 @@ def _compare(old: Evaluation, new: Evaluation, gate: Gate) -> pd.DataFrame:
             row.difference < 0 and lower_is_better.any()
         )
         changes.append(_change(was.loc[rate], now.loc[rate], row.p_corrected, is_loss))
-        clusters, described = own[test.cluster].nunique(), f"{name}: {row.condition} on {row.data} data"
+        clusters, described = (
+            own[test.cluster].nunique(),
+            f"{name}: {row.test}, {row.condition} on {row.data} data",
+        )
         can_fail.append(smallest_p(clusters) * max(table["p"].count(), 1) < SIGNIFICANT)
         if changes[-1] in _FAILING:
             values = (

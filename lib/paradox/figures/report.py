@@ -75,7 +75,7 @@ def _by_test(summary: pd.DataFrame, published: pd.DataFrame) -> dict[str, list[d
     tests: dict[str, list[dict[str, Any]]] = {}
     for (test, condition, data), rows in summary.groupby(["test", "condition", "data"], sort=False):
         theirs = papers.get((test, condition, data), published.head(0))
-        rate = {"condition": condition, "data": data, "ours": rows.to_dict("records")}
+        rate = {"test": test, "condition": condition, "data": data, "ours": rows.to_dict("records")}
         rate["lowest"] = rows["lowest"].iloc[0]
         rate["rule"] = rows["rule"].iloc[0] if "rule" in rows else ""
         rate["paper"] = list(zip(theirs["size"], theirs["value"], GREYS, strict=False))
