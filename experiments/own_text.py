@@ -57,7 +57,7 @@ def record() -> None:
 
 
 def sample() -> pd.DataFrame:
-    """Draw equally many variants of each edit, and verdicts of each rate, of which up to half are failures."""
+    """Draw equally many variants of each edit, and verdicts of each rate, up to half of them failures."""
     seed = own_text.SAMPLES_DRAWN
     variants = suite(own_text.VARIANTS // 5, seed=100 + seed).items.drop_duplicates("variant")
     items = pd.concat(map(judged, LABELLED)).dropna(subset="verdict").sample(frac=1, random_state=seed)

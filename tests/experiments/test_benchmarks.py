@@ -13,7 +13,6 @@ from experiments.benchmarks.machine import chromium
 from paradox.book import PROJECT
 from paradox.book.site import playground
 from paradox.representations import digits
-from paradox.study import reference
 from paradox.suites.corpus import reading
 from paradox.text.files import read_lines, read_table, write_text
 from paradox.training import run
@@ -43,8 +42,10 @@ def out(tmp_path):
 
 
 def result(name):
-    assert speed_page.PAGE.read_text() == speed_page.text()
-    return read_table(speed_page.RESULTS / f"{name}.tsv")
+    """Gives what the benchmark has just measured, which differs from the committed result."""
+    path = speed_page.RESULTS / f"{name}.tsv"
+    assert path.read_text() != (PROJECT / "experiments/benchmarks/results" / path.name).read_text()
+    return read_table(path)
 
 
 def test_the_page_is_what_the_results_give():
@@ -136,12 +137,14 @@ def test_the_solvers_fit_as_well_as_gradient_descent(shrunk, monkeypatch):
 
 
 def test_damage(shrunk, tmp_path):
-    shrunk("damage", SEEDS=[1], ITEMS_A_CELL=1, DESK_MODELS=["desk-full"], PAGE=tmp_path / "damage.txt")
+    few = {"cut": damage.DAMAGES["cut"], damage.DROPPED: damage.DAMAGES[damage.DROPPED]}
+    shrunk(
+        "damage", ROUNDS=1, DESK_MODELS=[], T5_RUNS=[("t5-base", "de")], DAMAGES=few, PAGE=tmp_path / "page"
+    )
     lines = [("news", "It rains.", "Het regent."), ("news", "It snows.", "")]
     shrunk("damage", real_outputs=lambda: [("mine", "nl", lines)])
-    damage.main(reference.recorded(reference.T5))
-    assert set(result("damage")["system"]) == {"desk-full", reference.T5}
-    assert "an alarm on 0 of the 4 sound ones" in damage.PAGE.read_text()
+    damage.main()
+    assert list(result("damage")["warned"]) == ["0", "1", "1"]
     assert "is empty" in result("alarms").at[0, "warning"]
 
 
