@@ -2,7 +2,7 @@
 
     python -m experiments.benchmarks.pairs
 
-Each is a row of its own, with the four rules in turn. The translations and the peer are those of `scoring`.
+Each is a row of its own, with the rules in turn. The translations and the peer are those of `scoring`.
 """
 
 import tempfile

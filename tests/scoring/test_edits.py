@@ -100,6 +100,25 @@ def test_neighbour(alone, neighbour, both, expected):
     assert verdicts("neighbour", sources, [alone, both, neighbour]) == expected
 
 
+@pytest.mark.parametrize(
+    ("words", "first", "second", "expected"),
+    [
+        ("", "Vino. «Hola», dijo. Era tarde.", "Vino. «Hola», dijo. Era pronto.", 1),
+        ("", "Vino. «Hola», dijo. Era tarde.", "Llegó. «Hola», dijo. Era pronto.", 0),
+        ("", "Vino. «Hola», dijo. Era tarde.", "Vino. «Hola», dijo, y era pronto.", 0),
+        ("", "Vino y dijo hola muy tarde.", "Vino y dijo hola muy pronto.", None),
+        ("", "他来了。他说你好。天晚了。", "他来了。他说你好。天还早。", 1),
+        ("omdat, want", "Hij kwam, want het was laat.", "Hij kwam, omdat het vroeg was.", 1),
+        ("omdat, want", "Hij kwam, want het was laat.", "Hij is gekomen, want het was vroeg.", 0),
+    ],
+)
+def test_an_opening(words, first, second, expected):
+    sources = [f'He came. "Hello," he said. It was {word}.' for word in ("late", "early")]
+    items = item_table([Item("own", "c", "own", "1", "", 1, *sources)]).assign(rule="opening", words=words)
+    judged = rules.judge(items, dict(zip(sources, (first, second), strict=True)), Language("xx"), "audited")
+    assert judged["verdict"].fillna(-1).item() == (-1 if expected is None else expected)
+
+
 @given(st.integers(0, 10**9), st.sampled_from(",. \xa0'"))
 def test_a_number_is_read_whatever_marks_its_thousands(amount, mark):
     assert amount in readings(f"zo'n {amount:,} mensen".replace(",", mark))

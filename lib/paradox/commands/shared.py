@@ -70,8 +70,8 @@ def add_suite(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--suite",
         default="generated",
-        metavar="generated|paper|magpie|DIR|FILE",
-        help="FILE has your own pairs (generated)",
+        metavar="NAME|DIR|FILE",
+        help="generated, paper, magpie, wmt24, winomt, an export, or your own pairs (generated)",
     )
     parser.add_argument(
         "--tests",

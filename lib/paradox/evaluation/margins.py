@@ -73,7 +73,7 @@ def rivals(item: Any, language: Language, nouns: Nouns, audited: Output | None =
     Clauses are cut where the rules cut them. The `audited` ones need the system's output.
     """
     first, second = item.translation, item.variant_translation
-    if item.rule in EDITS and item.rule != "spelling":  # they differ where they should
+    if item.rule in (*EDITS, "opening") and item.rule != "spelling":  # they differ where they should
         return None
     if item.rule in _OF_NOUNS:
         return _with_own_nouns(item, language, nouns)

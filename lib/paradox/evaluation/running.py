@@ -128,7 +128,7 @@ def run(
     if explain:
         judged = with_margins(judged, system, suite.language, rules)
     floor = {}
-    if noise:
+    if noise and system.can_repeat:
         plain = dict(zip(english, unwrap(output, english).translations, strict=True))
         floor = noise_floors.noise_floor(system, plain, noise, suite.seed)
     about = {

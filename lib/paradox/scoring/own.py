@@ -3,7 +3,7 @@
 import functools
 from typing import Any
 
-from paradox.scoring import conjuncts, keywords, nouns, pairs, paper
+from paradox.scoring import conjuncts, keywords, nouns, openings, pairs, paper
 from paradox.scoring.base import Test, Verdict
 from paradox.scoring.output import Output
 from paradox.text.sentences import tokenise
@@ -11,7 +11,7 @@ from paradox.text.words import UNKNOWN
 
 
 def by_paper(item: Any, output: Output) -> Verdict:
-    if item.rule in ("contains", "differs"):  # which the paper has nothing like
+    if item.rule in ("contains", "differs", "opening"):  # which the paper has nothing like
         return audited(item, output)
     if item.rule == "same":
         return paper.same(item, output)
@@ -30,7 +30,8 @@ def audited(item: Any, output: Output) -> Verdict:
     if item.rule == "contains":
         return _contains(item, output)
     rules = {"same": pairs.same, "one_word": nouns.only_the_word_differs, "second_clause": _second_clause}
-    return pairs.judged(item, output, (rules | {"differs": pairs.differs})[item.rule])
+    rules |= {"differs": pairs.differs, "opening": openings.same_opening}
+    return pairs.judged(item, output, rules[item.rule])
 
 
 def _contains(item: Any, output: Output) -> Verdict:

@@ -14,7 +14,7 @@ from paradox.languages import Language, codes
 from paradox.scoring import rules
 from paradox.scoring.edits import EDITS
 from paradox.sources import authors
-from paradox.suites import generated, magpie, own, paper
+from paradox.suites import generated, magpie, own, paper, published
 from paradox.suites import text as own_text
 from paradox.suites.suite import OWN, TESTS, USAGE, Suite, item_table, read
 from paradox.text.characters import plain_characters
@@ -39,7 +39,8 @@ def load_suite(
     """Make or read the items of a test suite.
 
     Args:
-        suite: `generated`, which needs no download, `paper`, `magpie`, a suite's folder, or a table of pairs.
+        suite: `generated`, which needs no download, `paper`, `magpie`, `wmt24`, `winomt`, a suite's folder,
+            or a table of pairs.
         language: The target language: `nl`, `de`, `fr`, or the path of a word table. For your own text or
             pairs, any ISO 639 code. An exported suite has its own, and any other is in Dutch by default.
         size: The most items a cell (10), or `all`. A cell is a template, a word, or a template and a word.
@@ -88,6 +89,14 @@ def load_suite(
         return Suite(
             "magpie", limit or "all", int(seed), target, _subsample(magpie.items(target.code), limit, seed)
         )
+    if suite in published.SUITES:
+        target = _target(language or published.SUITES[suite].language, source, encoding)
+        if suite == "winomt" and target.code not in published.BECAUSE:
+            raise InputError(
+                f"The suite winomt knows the word for “because” in {', '.join(published.BECAUSE)}."
+            )
+        words = published.BECAUSE[target.code] if suite == "winomt" else ""
+        return Suite(str(suite), "all", int(seed), target, published.items(str(suite), words))
     folder = Path(suite)
     is_export = suite not in ("generated", "paper") and (folder / "suite.json").exists()
     stored = read(folder) if is_export else None
@@ -110,7 +119,7 @@ def load_suite(
         )
     elif suite != "paper" and not folder.exists():
         raise InputError(
-            f"Unknown suite {str(suite)!r}. Give generated, paper, magpie, or a folder or a file that exists."
+            f"Unknown suite {str(suite)!r}. Give generated, paper, magpie, wmt24, winomt, a folder or a file."
         )
     elif is_own_pairs:
         if OWN not in tests:

@@ -44,9 +44,7 @@ def number(sentence: str, chance: Random) -> str | None:
 def _nearby(old: str, is_decade: bool, chance: Random) -> list[str]:
     """Return numbers with the same digits and marks, first those with which nouns agree as with `old`."""
     is_year = re.fullmatch("1[5-9]..|20..", old) and not is_decade
-    head = (
-        old if is_year or old == "10" else re.sub("[0., \xa0\u202f]*$", "", old)
-    )  # a round number stays round
+    head = old if is_year or old == "10" else re.sub("[0., \xa0\u202f]*$", "", old)  # to stay round
     digits = re.sub(r"\D", "", head)
     if not digits or old == "1":  # no other number takes a singular
         return []

@@ -17,7 +17,7 @@ from paradox.text.spreadsheets import read_spreadsheet
 from paradox.text.tables import split_list
 
 EXAMPLE = Path(__file__).with_name("because.tsv")
-RULES = ("same", "one_word", "second_clause", "keyword", "contains", "differs")
+RULES = ("same", "one_word", "second_clause", "keyword", "contains", "differs", "opening")
 _OF_ONE_SENTENCE = ("keyword", "contains")
 MOST_ITEMS, MOST_CONDITIONS = 1_000_000, 100
 MOST_BYTES = 500_000_000  # of all items' cells, so that `score` can still read their export

@@ -21,6 +21,7 @@ _KINDS = {
     "hf:NAME_OR_DIR": "huggingface",
     "openai:MODEL": "endpoint",
     "cmd:COMMAND": "command",
+    "published:NAME": "published",
 }
 
 

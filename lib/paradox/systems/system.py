@@ -93,6 +93,7 @@ class System:
     observed: dict[str, Any] = field(default_factory=dict)  # what running it showed, such as the device
     # A model's log-probability of each (sentence, translation), or NaN where it cannot write that.
     log_probabilities: Callable[[Sequence[tuple[str, str]]], list[float]] | None = None
+    can_repeat: bool = True  # False for stored output, whose noise floor cannot be measured
     from_reply: Callable[[str, str], str] = lambda reply, source: reply  # the translation in a chat's reply
 
     @property

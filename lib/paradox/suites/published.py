@@ -1,0 +1,46 @@
+"""Pairs in public test suites that differ in one late word, so that their opening should stay."""
+
+import itertools
+from collections import defaultdict
+from typing import NamedTuple
+
+import pandas as pd
+
+from paradox.sources import outputs
+from paradox.suites.suite import OWN, OWN_COLUMNS, Item
+
+
+class Source(NamedTuple):
+    """Where a suite's sentences are."""
+
+    language: str  # by default, and of the `system` in whose output they are found
+    system: str
+    joint: str  # with which each one's opening ends
+
+
+SUITES = {"wmt24": Source("es", "GPT-4", " laughed back. "), "winomt": Source("nl", "google", " because ")}
+BECAUSE = {"nl": "omdat, want, doordat", "de": "weil, denn", "fr": "parce que, parce qu', car"}
+
+
+def items(suite: str, words: str = "") -> pd.DataFrame:
+    """Return own pairs with the rule `opening`, and its `words`. Those with one opening are a cluster."""
+    source, endings = SUITES[suite], defaultdict(list)
+    for english in dict(outputs.lines(source.system, source.language)):
+        opening, joint, ending = english.partition(source.joint)
+        if joint:
+            endings[opening + joint].append(ending)
+    pairs = [
+        (f"opening {number}", opening + first, opening + second)
+        for number, (opening, own) in enumerate(endings.items(), 1)
+        for first, second in itertools.combinations(own, 2)
+        if _differ_in_one_word(first.split(), second.split())
+    ]
+    rows = [
+        (*Item(OWN, "opening", OWN, str(row), cluster, 1, first, second), "opening", words)
+        for row, (cluster, first, second) in enumerate(pairs, 1)
+    ]
+    return pd.DataFrame(rows, columns=[*Item._fields, *OWN_COLUMNS])
+
+
+def _differ_in_one_word(first: list[str], second: list[str]) -> bool:
+    return len(first) == len(second) and sum(a != b for a, b in zip(first, second, strict=True)) == 1
