@@ -18,6 +18,7 @@ parts:
   - caption: Beyond the paper
     numbered: 1
     chapters:
+      - file: book/chapters/15_today
       - file: book/chapters/12_idioms_in_use
       - file: book/chapters/13_why
       - file: book/chapters/14_remedies
@@ -35,6 +36,7 @@ parts:
       - file: book/reference/commands
       - file: book/reference/api
       - file: book/reference/systems
+      - file: book/reference/text
       - file: book/reference/pairs
       - file: book/reference/languages
       - file: book/reference/scoring

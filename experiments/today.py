@@ -17,25 +17,22 @@ import pandas as pd
 
 from experiments.shared import checking
 from experiments.shared.store import save
-from paradox.sources import outputs
 from paradox.study import results, today
 from paradox.text.files import read_table, write_table
 from paradox.text.sentences import draw
-from paradox.training.recipes import TRAIN_SIZES
-
-WMT = [(system, code) for code in today.LANGUAGES for system in outputs.systems(code)]
-DUTCH = [(system, "nl") for system in (*outputs.systems("nl"), *(f"desk-{size}" for size in TRAIN_SIZES))]
 
 
 def record() -> None:
-    save("today-counts", pd.concat(today.measure(*each) for each in WMT + DUTCH), {})
-    rows = [(*each, today.repeats(*each)) for each in WMT]
+    save("today-counts", today.measure_all(), {})
+    rows = [(*each, today.repeats(*each)) for each in today.WMT]
     save("today-repeats", pd.DataFrame(rows, columns=["system", "language", "same"]), {})
 
 
 def sample() -> pd.DataFrame:
     """Draw from all failing pairs of a language, apart from those of the system that samples."""
-    judged = [today.judged(*each).items.assign(language=each[1]) for each in WMT if each[0] != today.SAMPLER]
+    judged = [
+        today.judged(*each).items.assign(language=each[1]) for each in today.WMT if each[0] != today.SAMPLER
+    ]
     failing = pd.concat(judged).query("verdict == 0 and reason.str.startswith('The opening')")
     drawn = failing.groupby("language").sample(today.LABELLED // 2, random_state=1)
     ids = [

@@ -24,6 +24,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from paradox import cli
 from paradox.book import PROJECT
 from paradox.suites.corpus import reading
+from paradox.suites.text import EXAMPLE
 from paradox.text.files import write_lines, write_text
 from paradox.training.toy import toy_corpus
 
@@ -32,7 +33,7 @@ MANUAL = [PROJECT / "README.md", PROJECT / "book/teaching.md", *sorted(PROJECT.g
 PAGES = [page for page in MANUAL if re.search("```(sh|python)", page.read_text())]
 SLOW = re.compile(
     r"hf:|--quality|baseline|prompts.csv|--suite paper|PROFILE=full|--profile paper"
-    r"|paradox train|runs/desk/runs"
+    r"|wmt24|paradox train|runs/desk/runs"
 )
 # `make test` runs this file, test_check.py the check, test_install.py pip, and test_lab.py JupyterLab.
 ELSEWHERE = re.compile(r"make test|make check|pip install|make lab|jupyter lab")
@@ -74,11 +75,12 @@ def stand_ins(folder, page, archives, quick):
     for name, text in programs.items():
         write_text(folder / ".venv/bin" / name, text)
         (folder / ".venv/bin" / name).chmod(0o755)
-    for name in ("notebooks", "experiments"):
+    for name in ("notebooks", "experiments", "lib"):
         (folder / name).symlink_to(PROJECT / name)
     shutil.copy(PROJECT / "Makefile", folder)
     write_text(folder / "labellers.py", LABELLERS)
     pairs = toy_corpus(1).train
+    shutil.copy(EXAMPLE, folder / "my-sentences.txt")
     write_lines(folder / "text.en", pairs["english"])
     write_lines(folder / "text.de", pairs["dutch"])
     if page.stem == "corpus":

@@ -1,8 +1,10 @@
-"""What do 100,000 of a user's own pairs cost to score?
+"""What do 100,000 of a user's own pairs or sentences cost to export and to score?
 
     python -m experiments.benchmarks.pairs
 
-Each is a row of its own, with the rules in turn. The translations and the peer are those of `scoring`.
+Each pair is a row of its own, with the rules in turn. The sentences are numbered copies of ours, and each gets
+every edit that fits; the bars are a minute and 1 GB, and twelve times the cost of a tenth as many.
+The translations and the peer are those of `scoring`.
 """
 
 import tempfile
@@ -13,7 +15,7 @@ import pandas as pd
 from experiments.benchmarks import scoring, speed_page
 from experiments.benchmarks.machine import machine, measure
 from paradox import suites
-from paradox.suites import own
+from paradox.suites import own, text
 from paradox.text.files import read_lines, write_lines, write_table
 
 PAIRS = 100_000
@@ -27,23 +29,32 @@ def table(pairs: int) -> pd.DataFrame:
     return rows.assign(condition=rules, rule=rules, words="en, esuaceb")
 
 
-def measured(pairs: int) -> pd.DataFrame:
-    """Return a row for the export, and one for scoring by each set of rules."""
+def sentences(count: int) -> list[str]:
+    """Return that many different sentences: ours, each with a word of its own."""
+    ours, letters = read_lines(text.EXAMPLE), str.maketrans("0123456789", "bdgklmnprs")
+    return [f"{ours[n % len(ours)][:-1]} near {str(n).translate(letters)}ville." for n in range(count)]
+
+
+def measured(given: str, count: int) -> pd.DataFrame:
+    """Return a row for the export, and one for scoring, of that many `pairs` or `sentences`."""
     with tempfile.TemporaryDirectory() as scratch:
-        file, suite, dutch = (Path(scratch, name) for name in ("pairs.tsv", "suite", "dutch.txt"))
-        write_table(file, table(pairs))
-        rows = [("export", *measure("-m", "paradox", "export", "--suite", file, "--out", suite))]
+        file, suite, dutch = (Path(scratch, name) for name in ("mine.txt", "suite", "dutch.txt"))
+        if given == "pairs":
+            write_table(file, table(count))
+        else:
+            write_lines(file, sentences(count))
+        options = ["--suite" if given == "pairs" else "--text", file, "--size", "all", "--out", suite]
+        rows = [("export", *measure("-m", "paradox", "export", *options))]
         write_lines(dutch, (scoring.stand_in(*each) for each in enumerate(read_lines(suite / "source.txt"))))
-        for rules in ("paper", "audited"):
-            cost = measure("-m", "paradox", "score", suite, dutch, "--rules", rules, "--out", scratch)
-            rows.append((f"score --rules {rules}", *cost))
+        rows.append(("score", *measure("-m", "paradox", "score", suite, dutch, "--out", scratch)))
         peer, _ = measure("-c", scoring.PEER, dutch)
     found = pd.DataFrame(rows, columns=["command", "seconds", "gigabytes"])
-    return found.assign(ratio=found["seconds"] / peer, pairs=pairs)
+    return found.assign(ratio=found["seconds"] / peer, given=given, count=count)
 
 
 def main() -> None:
-    result = measured(PAIRS)
+    runs = [("sentences", PAIRS // 10), ("sentences", PAIRS), ("pairs", PAIRS)]
+    result = pd.concat(measured(*each) for each in runs)
     speed_page.save("pairs", result, machine())
     print(result.to_string(index=False))
 

@@ -77,11 +77,6 @@ The two suites have {counts} sentences.
 Outputs and rates are compared with fairseq's. The last columns give the largest shift in any rate, and how
 many rates leave fairseq's 95% interval.
 
-Without `--fast` there is little left to gain. A profile with `perf` shows why: over
-half of the time goes to float32 matrix multiplications, which fairseq has to do too. Most of the rest is
-CTranslate2's search: copying each beam's cache, the softmax, and choosing the best subwords. Python takes a
-few percent. Larger batches gain nothing, and AVX-512 is already used where the processor has it.
-
 `--fast` computes in 8-bit integers, and weighs only the subwords that some sentence in a small batch makes
 likely. Many translations then change, and some depend on their batch, which an exact-match test feels. So it
 is not the default. Use it for a quick look or a large suite, and for all or none of the systems you compare.
@@ -146,6 +141,7 @@ def _pairs() -> str:
     table = _result("pairs")
     shown = pd.DataFrame(
         {
+            "Input": table["count"].map("{:,} ".format) + table["given"],
             "Command": "`" + table["command"] + "`",
             "Seconds": table["seconds"],
             "Ratio": table["ratio"].map("{:.2f}".format),
@@ -153,10 +149,10 @@ def _pairs() -> str:
         }
     )
     return f"""
-## Your own pairs
+## Your own text and pairs
 
-`python -m experiments.benchmarks.pairs`, on {_machine("pairs")}. The table has {table["pairs"][0]:,} rows,
-with the four rules in turn. The stand-ins and the peer are those above.
+`python -m experiments.benchmarks.pairs`, on {_machine("pairs")}. Each sentence gets every edit that fits,
+and the pairs have the rules in turn. The stand-ins and the peer are those above.
 
 {_markdown(shown)}
 """

@@ -18,6 +18,7 @@ from paradox.evaluation import runs as run_tables
 from paradox.figures import tables
 from paradox.study import reference, series
 from paradox.study.clauses import by_clause
+from paradox.suites import text as own_text
 from paradox.suites.suite import OWN, TESTS, holds_own_pairs
 from paradox.systems import model
 
@@ -42,7 +43,7 @@ class Chapter:
         self.runs = run_tables.choose(names, table, self.language.code)
         self.system = self.runs[0][0]
         self._measured: dict[tuple[str, str, object], evaluation.Evaluation] = {}
-        suite = given["suite"]
+        suite = given.get("suite", "generated")
         self.has_own_pairs = suite not in ("generated", "paper", "magpie") and holds_own_pairs(Path(suite))
         # The user's own pairs hold none of the paper's tests, which a chapter then explains on ours.
         self._suite = "generated" if self.has_own_pairs else suite
@@ -90,15 +91,27 @@ class Chapter:
         return Measurement.of(test, evaluation.run(system, reference.suite(test), self.given["rules"]))
 
     def evaluate(self) -> evaluation.Evaluation:
-        """Run all tests, as `paradox run` does."""
+        """Run all tests, as `paradox run` does. A language without word lists has only the edits."""
+        if self.given.get("text") and not self.language.conjunction:
+            return self.edits()
         suite = suites.load(*(self.given[name] for name in ("suite", "language", "size", "seed")))
-        done = run_tables.evaluations(self.runs, suite, self.given["rules"], noise=noise.SENTENCES)
-        return evaluation.combine(list(done))
+        return self.run(suite, noise=noise.SENTENCES)
+
+    def edits(self) -> evaluation.Evaluation:
+        """Test the edits of the parameter `text`, or else of our own sentences."""
+        text = self.given["text"] or own_text.EXAMPLE
+        suite = suites.load(text=text, language=self.given["language"], seed=self.given["seed"])
+        return self.run(suite, noise=noise.SENTENCES)
+
+    def run(self, suite: suites.Suite, **options: Any) -> evaluation.Evaluation:
+        """Test all systems on a suite. The `options` go to `evaluation.run`."""
+        return evaluation.combine(
+            list(run_tables.evaluations(self.runs, suite, self.given["rules"], **options))
+        )
 
     def explain(self, test: str) -> evaluation.Evaluation:
         """Run one test, or the user's own pairs, with the margins of each failing pair."""
-        done = run_tables.evaluations(self.runs, self._given_suite(test), self.given["rules"], explain=True)
-        return evaluation.combine(list(done))
+        return self.run(self._given_suite(test), explain=True)
 
     def with_and_without_clauses(self, test: str) -> evaluation.Evaluation:
         """Run one test, or the user's own pairs, on the first system as it is and clause by clause."""
@@ -174,6 +187,5 @@ class Chapter:
     def _evaluate(self, test: str, suite: str, size: int | str) -> evaluation.Evaluation:
         if (key := (test, suite, size)) not in self._measured:
             loaded = suites.load(suite, self.given["language"], size, self.given["seed"], [test])
-            done = evaluation.combine(list(run_tables.evaluations(self.runs, loaded, self.given["rules"])))
-            self._measured[key] = done
+            self._measured[key] = self.run(loaded)
         return self._measured[key]

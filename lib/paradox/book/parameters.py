@@ -35,7 +35,11 @@ EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
         is_text,
         "generated, paper, magpie (in chapter 12), or the path of a folder or of your own pairs",
     ),
-    "language": (is_text, "nl, de, fr, or the path of a word table or language file"),
+    "text": (lambda value: value is None or isinstance(value, str), "the path of a text file, or empty"),
+    "language": (
+        is_text,
+        "nl, de, fr, the path of a word table or language file or, with text, any ISO 639 code",
+    ),
     "size": (
         lambda size: size == "all" or (is_whole(size, 1) and size < 2**31),
         "a whole number from 1, or all",

@@ -15,12 +15,15 @@ from paradox.scoring.statistics import SHARE, Estimate, correlation, mean
 from paradox.sources import outputs
 from paradox.study import results
 from paradox.study.verdict import Part
+from paradox.training.recipes import TRAIN_SIZES
 
 LANGUAGES = {"es": "Spanish", "cs": "Czech"}
 CHAT_MODELS, SERVICES = ("GPT-4", "Claude-3.5"), ("ONLINE-A", "ONLINE-G")
 SAMPLER = "Unbabel-Tower70B"  # whose rate says nothing of context
 OFTEN, NEARLY_ALWAYS, ALIKE = 0.2, 0.95, 0.5  # two shares of pairs, and a rank correlation
 LABELLED = 240  # failing pairs, drawn equally from both languages
+WMT = [(system, code) for code in LANGUAGES for system in outputs.systems(code)]
+DUTCH = [(system, "nl") for system in (*outputs.systems("nl"), *(f"desk-{size}" for size in TRAIN_SIZES))]
 
 
 def judged(system: str, language: str) -> evaluation.Evaluation:
@@ -34,6 +37,11 @@ def measure(system: str, language: str) -> pd.DataFrame:
     """Return a row an opening, with the counts of its pairs."""
     counts = judged(system, language).counts.groupby(["system", "word"], sort=False, as_index=False)
     return counts[["hits", "n", "excluded"]].sum().assign(language=language)
+
+
+def measure_all() -> pd.DataFrame:
+    """Return the rows of `measure` for every system."""
+    return pd.concat(measure(*each) for each in WMT + DUTCH)
 
 
 def repeats(system: str, language: str) -> float:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -18,6 +19,7 @@ class Source(NamedTuple):
     joint: str  # with which each one's opening ends
 
 
+EXAMPLE = Path(__file__).with_name("dialogues.tsv")  # of our own
 SUITES = {"wmt24": Source("es", "GPT-4", " laughed back. "), "winomt": Source("nl", "google", " because ")}
 BECAUSE = {"nl": "omdat, want, doordat", "de": "weil, denn", "fr": "parce que, parce qu', car"}
 
