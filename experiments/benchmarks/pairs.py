@@ -2,7 +2,7 @@
 
     python -m experiments.benchmarks.pairs
 
-Each pair is a row of its own, with the rules in turn. The sentences are numbered copies of ours, and each gets
+Each pair is a row of its own, with the rules in turn. The sentences are numbered copies of ours. Each gets
 every edit that fits; the bars are a minute and 1 GB, and twelve times the cost of a tenth as many.
 The translations and the peer are those of `scoring`.
 """
