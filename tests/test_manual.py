@@ -61,8 +61,8 @@ for sheet in pathlib.Path("out").glob("*/sheet.csv"):
     rows = pandas.read_csv(sheet).assign(labels="rephrasing")
     pathlib.Path("handed-in").mkdir(exist_ok=True)
     for name in ("labels-Anna.csv", "handed-in/a.csv", "handed-in/b.csv"):
-        rows.to_csv(name, index=False)
-    rows.to_excel("Bo.xlsx", index=False)
+        rows.assign(labeller=pathlib.Path(name).stem).to_csv(name, index=False)
+    rows.assign(labeller="Bo").to_excel("Bo.xlsx", index=False)
 """
 
 

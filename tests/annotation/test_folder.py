@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,15 +8,19 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from paradox.annotation import analysis, folder
+from paradox.annotation import analysis, folder, taxonomy
+from paradox.book import PROJECT, reading
+from paradox.errors import InputError
 from paradox.text.files import read_table
 
 
-def sheet(sample, name, *labels, delimiter=",", encoding="utf-8"):
+def sheet(sample, name, *labels, by="", at="", delimiter=",", encoding="utf-8"):
     with (sample / "sheet.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
     for row, text in zip(rows[1:], labels, strict=False):
         row[rows[0].index("labels")] = text
+    rows[1][0] = by
+    rows = [[*rows[0], "exported"], *([*row, at and f"2025-03-01T{at}:00.000Z"] for row in rows[1:])]
     with (sample.parent / name).open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(rows)
     return sample.parent / name
@@ -55,14 +60,14 @@ def test_a_sheet_comes_back_as_excel_saves_it(sample, paradox, saved):
 def test_a_workbook_comes_back_with_a_title_and_its_sheets_moved(sample, paradox, tmp_path):
     book = openpyxl.load_workbook(sample / "sheet.xlsx")
     pairs = book["pairs"]
-    pairs["H9"], pairs["I9"] = "synonym omitted", 12.5
+    pairs["I9"], pairs["J9"] = "synonym omitted", 12.5
     pairs.insert_rows(1, 2)
     pairs["A1"] = "Group 3"
     book.move_sheet(pairs, 1)
     book.save(tmp_path / "Bo.xlsx")
     assert paradox("annotate", "collect", sample, tmp_path / "Bo.xlsx")[0] == 0
     assert list(folder.read(sample).labels.iloc[0])[1:] == ["Bo", "synonym_omitted", "12.5"]
-    pairs["H5"] = "rephrase"
+    pairs["I5"] = "rephrase"
     book.save(tmp_path / "Bo.xlsx")
     assert (
         "Bo.xlsx, row 5: unknown label 'rephrase'. Did you mean 'rephrasing'?"
@@ -75,7 +80,7 @@ def test_a_workbook_comes_back_with_a_title_and_its_sheets_moved(sample, paradox
 @pytest.mark.parametrize("form", ["xlsx", "csv"])
 def test_a_real_spreadsheet_program_saves_it(sample, paradox, tmp_path, form):
     book = openpyxl.load_workbook(sample / "sheet.xlsx")
-    book["pairs"]["H2"] = "formatting; rephrasing"
+    book["pairs"]["I2"] = "formatting; rephrasing"
     book.save(tmp_path / "Cy.xlsx")
     command = [
         "soffice",
@@ -98,33 +103,20 @@ def test_a_real_spreadsheet_program_saves_it(sample, paradox, tmp_path, form):
         ([], "has no labels"),
     ],
 )
-def test_one_bad_file_imports_nothing(sample, paradox, labels, message):
-    files = sheet(sample, "Anna.csv", "formatting"), sheet(sample, "Bo.csv", *labels)
-    status, _, error = paradox("annotate", "collect", sample, *files)
-    assert status == 2
+def test_a_bad_file_is_refused_alone(sample, paradox, labels, message):
+    files = sheet(sample, "Bo.csv", *labels, by="Bo"), sheet(sample, "Anna.csv", "formatting", by="Anna")
+    status, out, error = paradox("annotate", "collect", sample, *files)
+    assert (status, out.splitlines()[0]) == (2, "Anna: 1 of 8 pairs")
     assert message in error
-    assert folder.read(sample).labels.empty
-
-
-def test_labels_are_added_and_never_overwritten(sample, run, paradox):
-    for labels in (["formatting"], ["formatting"], ["", "rephrasing"]):
-        assert paradox("annotate", "collect", sample, sheet(sample, "Anna.csv", *labels))[0] == 0
-    before = (sample / "labels.tsv").read_text()
-    file = sheet(sample, "Anna.csv", "target_error", "", "formatting")
-    assert (
-        "row 2: Anna has labelled this pair formatting before"
-        in paradox("annotate", "collect", sample, file)[2]
-    )
-    assert "another sample" in paradox("annotate", "sample", run, "--out", sample)[2]
-    assert (sample / "labels.tsv").read_text() == before
-    assert paradox("annotate", "collect", sample, file, "--name", "Anna, later")[0] == 0
-    assert len(folder.read(sample).labels) == 4
+    assert people(sample) == {"Anna": ["formatting"]} and len(read_table(sample / "shares.tsv"))
 
 
 def test_drawing_again_spares_a_sheet_in_progress(sample, run):
     shutil.copy(sheet(sample, "x.csv", "formatting"), sample / "sheet.csv")
     folder.create(sample, run, {"systematicity": 4, "substitutivity": 4}, 1)
     assert "formatting" in (sample / "sheet.csv").read_text()
+    with pytest.raises(InputError, match="another sample"):
+        folder.create(sample, run, {"systematicity": 2}, 1)
 
 
 def test_a_short_run_says_so_and_another_samples_file_is_refused(sample, run, paradox, tmp_path):
@@ -161,37 +153,131 @@ def people(sample):
     return folder.read(sample).labels.groupby("labeller")["labels"].agg(list).to_dict()
 
 
-def test_a_student_counts_once_whatever_the_file_is_called(sample, paradox, tmp_path):
-    files = [sheet(sample, name, "formatting") for name in ("Anna.csv", "anna (1).csv", "Copy of ANNA.csv")]
-    book = openpyxl.load_workbook(sample / "sheet.xlsx")
-    assert "[" in book["pairs"]["E2"].value + book["pairs"]["F2"].value
-    book["pairs"]["H3"], book["pairs"]["J2"] = "rephrasing", "anna "
-    book.save(tmp_path / "homework.xlsx")
-    assert paradox("annotate", "collect", sample, *files, tmp_path / "homework.xlsx")[0] == 0
-    assert people(sample) == {"Anna": ["formatting", "rephrasing"]}
+@pytest.fixture
+def collect(sample, paradox):
+    """Gives the status and the messages."""
+    return lambda *arguments: paradox("annotate", "collect", sample, *arguments)[::2]
 
 
-def test_unnamed_sheets_stay_apart_and_naming_one_later_does_not_double_it(sample, paradox):
-    files = sheet(sample, "sheet.csv", "formatting"), sheet(sample, "sheet (1).csv", "", "rephrasing")
-    paradox("annotate", "collect", sample, *files)
-    assert len(people(sample)) == 2
-    paradox("annotate", "collect", sample, "--remove", "sheet.csv", "--rename", "sheet (1).csv", "Bo")
-    assert "counts as “sheet”" in paradox("annotate", "collect", sample, files[0])[2]
-    assert "now called Cy" in paradox("annotate", "collect", sample, files[0], "--name", "Cy")[2]
-    assert people(sample) == {"Bo": ["rephrasing"], "Cy": ["formatting"]}
-    assert "very same labels" in paradox("annotate", "collect", sample, files[0], "--name", "Di")[2]
-    assert "Nobody is called 'Ed'" in paradox("annotate", "collect", sample, "--remove", "Ed")[2]
-    assert paradox("annotate", "collect", sample, *(f"--remove={name}" for name in people(sample)))[0] == 0
+def test_the_sheet_opens_on_the_name_and_offers_the_labels(sample):
+    pairs = openpyxl.load_workbook(sample / "sheet.xlsx")["pairs"]
+    assert (pairs["A1"].value, pairs.sheet_view.selection[0].activeCell) == ("labeller", "A2")
+    assert (pairs["I1"].value, pairs.data_validations.dataValidation[0].sqref) == ("labels", "I2:I9")
+    assert (pairs["D2"].value, "[" in pairs["F2"].value) == (taxonomy.TASKS["systematicity"], True)
 
 
-def test_a_correction_holds_up_nobody_else_and_replaces_on_request(sample, paradox):
-    paradox("annotate", "collect", sample, sheet(sample, "Anna.csv", "formatting"))
-    files = sheet(sample, "Anna (1).csv", "target_error"), sheet(sample, "Bo.csv", "rephrasing")
-    assert paradox("annotate", "collect", sample, *files)[0] == 2
-    assert people(sample) == {"Anna": ["formatting"], "Bo": ["rephrasing"]}
-    status, shown, _ = paradox("annotate", "collect", sample, *files, "--replace")
-    assert status == 0 and people(sample) == {"Anna": ["target_error"], "Bo": ["rephrasing"]}
-    assert folder.read(sample).pairs["source"][0] in shown and "rephrasing: Bo | target_error: Anna" in shown
+@pytest.mark.parametrize("turns", ["on", "no", "o on", "n on", "o n o"])
+def test_the_latest_export_counts_whole_in_any_order(sample, collect, tmp_path, turns):
+    files = {"n": sheet(sample, "a.csv", "", "formatting", by="Anna", at="10:30")}
+    files["o"] = sheet(sample, "a (1).csv", "rephrasing", "formatting", by="ANNA", at="09:00")
+    (lock := tmp_path / "~$sheet.xlsx").write_bytes(b"\x04Anna" + b" " * 160)
+    for turn in turns.split():
+        status, said = collect(lock, *map(files.get, turn))
+        assert status == 0 and "~$" not in said
+    assert list(people(sample).values()) == [["formatting"]]
+    assert "a (1).csv does not count" in said
+
+
+def test_a_corrected_sheet_is_asked_about_once_and_holds_up_nobody(sample, collect):
+    old = sheet(sample, "sheet.csv", "formatting", "rephrasing", by="Anna")
+    collect(old)
+    new = sheet(sample, "sheet (1).csv", "target_error", by="anna ")
+    files = new, old, sheet(sample, "b.csv", "rephrasing", by="Bo")
+    for _ in range(2):
+        status, said = collect(*files)
+        assert status == 2 and "(1).csv: Anna has also handed in" in said
+        assert people(sample) == {"Anna": ["formatting", "rephrasing"], "Bo": ["rephrasing"]}
+    assert "replaces Anna's labels, and changes or clears 2" in collect(*files, "--replace")[1]
+    for options in ([], ["--replace"]):
+        assert collect(*files, *options)[0] == 0
+        assert people(sample) == {"Anna": ["target_error"], "Bo": ["rephrasing"]}
+    assert collect(old, "--replace")[0] == collect(*files)[0] == 0
+    assert people(sample)["Anna"] == ["formatting", "rephrasing"]
+
+
+def test_of_two_new_sheets_of_one_student_the_teacher_chooses(sample, collect):
+    files = sheet(sample, "a.csv", "formatting", by="Anna"), sheet(sample, "b.csv", "rephrasing", by="Anna")
+    assert collect(*files, "--replace")[0] == 2 and not people(sample)
+    assert collect(files[0], "--replace")[0] == collect(*files, "--replace")[0] == 0
+    assert people(sample) == {"Anna": ["formatting"]}
+
+
+@pytest.mark.parametrize("stem", ["sheet", "labels"])
+def test_unsigned_files_wait_for_a_name_which_is_remembered(sample, collect, stem):
+    files = sheet(sample, f"{stem}.csv", "formatting"), sheet(sample, f"{stem} (1).csv", "formatting")
+    for given in (files[:1], files[1:], [*files, "--replace"]):
+        status, said = collect(*given)
+        assert status == 2 and "has no name under labeller" in said and not people(sample)
+    collect(files[0], "--name", "Anna")
+    assert "very same labels" in collect(files[1], "--name", "Bo")[1]
+    assert collect(*files)[0] == 0 and list(people(sample)) == ["Anna", "Bo"]
+
+
+def test_a_lone_unsigned_file_goes_by_its_name_until_it_gets_another(sample, collect):
+    assert "counts as Anna" in collect(sheet(sample, "Anna.csv", "formatting", "rephrasing"))[1]
+    file = sheet(sample, "Anna.csv", "", "rephrasing")
+    assert (collect(file)[0], collect(file, "--replace")[0]) == (2, 0)
+    assert "now called Cy" in collect(file, "--name", "Cy")[1]
+    assert collect(file)[0] == 0 and people(sample) == {"Cy": ["rephrasing"]}
+
+
+def test_two_students_of_one_name_can_be_parted(sample, collect):
+    first = sheet(sample, "a.csv", "formatting", by="Anna", at="09:00")
+    second = sheet(sample, "b.csv", "rephrasing", by="Anna", at="09:05")
+    collect(first, second)
+    collect(second, "--name", "Anna B")
+    assert collect(first, second) == (0, "")
+    assert "from Anna or Anna B" in collect(sheet(sample, "c.csv", "formatting", by="Anna", at="11:00"))[1]
+    assert people(sample) == {"Anna": ["formatting"], "Anna B": ["rephrasing"]}
+
+
+def test_renaming_and_removing_outlast_the_next_collection(sample, collect):
+    files = [sheet(sample, "a.csv", "formatting", by="Ann", at="09:00")]
+    files += [sheet(sample, "t.csv", "target_error", by="test")]
+    collect(*files)
+    assert "differently" in collect("--rename", "Ann", "test")[1]
+    assert "A name is empty" in collect("--rename", "Ann", " ")[1]
+    assert "Nobody is called 'Ed'" in collect("--remove", "Ed")[1]
+    collect("--remove", "Test", "--rename", "Ann", "Anna")
+    assert "was removed" in collect(*files, sheet(sample, "b.csv", "rephrasing", by="Ann", at="10:00"))[1]
+    assert people(sample) == {"Anna": ["rephrasing"]}
+    assert collect(files[1], "--remove", "Anna")[0] == 0 and list(people(sample)) == ["test"]
+
+
+def test_stored_labels_are_replaced_only_on_request(tmp_path):
+    stored = shutil.copytree(PROJECT / "tests/stored/sample-1", tmp_path / "stored")
+    file = tmp_path / "new.csv"
+    file.write_text("id,labeller,labels,exported\npair-7f51f6d10f,test,formatting,2025-03-01T09:00:00.000Z")
+    assert folder.collect(stored, [file]).refusals and people(stored) == {"test": ["rephrasing;formatting"]}
+    assert not folder.collect(stored, [file], replace=True).refusals
+    assert people(stored) == {"test": ["formatting"]}
+
+
+def test_a_file_of_several_labellers_must_name_each_row(sample, collect, tmp_path):
+    a, b = folder.read(sample).pairs["id"][:2]
+    file, rows = tmp_path / "all.csv", f"id,labeller,labels\n{a},Anna,formatting\n{a},Bo,rephrasing\n"
+    for row, message in ((f"{b},,formatting", "row 4 has no labeller"), (f"{a},bo,formatting", "Keep one")):
+        file.write_text(rows + row)
+        assert message in collect(file)[1] and not people(sample)
+    file.write_text(rows)
+    assert collect(file) == (0, "") and people(sample) == {"Anna": ["formatting"], "Bo": ["rephrasing"]}
+
+
+def test_the_chapter_takes_what_it_can_and_writes_nothing(sample):
+    good, bad = str(sheet(sample, "a.csv", "formatting", by="Anna")), str(sheet(sample, "b.csv", "typo"))
+    found = reading.own_labels(str(sample), [good, bad])
+    assert (len(found.labels), len(found.refusals), people(sample)) == (1, 1, {})
+    with pytest.raises(InputError, match="unknown label"):
+        reading.own_labels(str(sample), bad)
+
+
+@pytest.mark.slow
+def test_the_teaching_page_draws_twenty_pairs(paradox, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    section = (PROJECT / "book/teaching.md").read_text().partition("## Labelling as a class")[2]
+    for command in re.findall(r"(?m)^ +paradox (.*)", section)[:2]:
+        assert paradox(*command.split())[0] == 0
+    assert len(folder.read(tmp_path / "out/pairs").pairs) == 20
 
 
 def test_a_wrong_path_says_from_where_it_was_sought(paradox, tmp_path, monkeypatch):

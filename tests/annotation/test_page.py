@@ -24,6 +24,7 @@ def test_labelling_by_keyboard_survives_closing_and_comes_back_by_export(browser
     context = browser.new_context(viewport={"width": 375, "height": 700})
     page, problems = opened(context, sample, "=Zoë")
     assert page.locator("#translation0 mark").count() == 1
+    assert page.inner_text("#task") == "Judge only the second sentence, after “and”."
     assert page.locator("#translation0 [data-gloss='and']").count()
     press(page, "1", "3", "4", "4", "5")  # the last is for synonyms only
     page.fill("#note", '=2+2, "e" 1')
@@ -41,6 +42,13 @@ def test_labelling_by_keyboard_survives_closing_and_comes_back_by_export(browser
         ["=Zoë", "rephrasing;target_error", '=2+2, "e" 1'],
         ["=Zoë", "synonym_omitted", ""],
     ]
+
+    press(page, "ArrowLeft", "1", "ArrowRight")
+    with page.expect_download() as download:
+        press(page, "e")
+    download.value.save_as(tmp_path / "again.csv")
+    again = folder.collect(sample, [tmp_path / "again.csv", tmp_path / "export.csv"])
+    assert list(again.labels["labels"]) == ["target_error", "synonym_omitted"]
 
     shown = ""
     for _ in range(7):

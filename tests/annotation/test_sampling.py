@@ -1,11 +1,14 @@
 import itertools
 
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paradox.annotation import sampling
+from paradox import evaluate
+from paradox.annotation import folder, sampling
 from paradox.annotation.suggestions import suggest
+from paradox.text.files import read_table, write_lines
 
 
 def items(sizes):
@@ -17,7 +20,7 @@ def items(sizes):
         for line in range(size)
         for step, verdict in (("100", "0"), ("100", "1"), ("100", ""), ("20", "0"))
     ]
-    return pd.DataFrame(rows).assign(test="systematicity")
+    return pd.DataFrame(rows).assign(test="systematicity", variant="another")
 
 
 @given(st.lists(st.integers(1, 6), min_size=8, max_size=8), st.integers(1, 40))
@@ -57,3 +60,46 @@ def test_suggestions(dutch):
         variant="He eats the eggplant.",
     )
     assert suggest(pairs, dutch) == list(cases.values())
+
+
+@pytest.mark.parametrize(
+    ("test", "rule", "translations", "expected"),
+    [
+        ("systematicity", "", "Tom en Jo gaan, en hij, eet.|Tom en Bo gaan, en hij eet.", "formatting"),
+        ("systematicity", "", "Tom en Jo gaan, en hij eet.|Tom en Bo gaan, en hij eet.", ""),
+        ("systematicity", "", "Tom en Jo gaan, hij, eet.|Tom en Jo gaan, hij eet.", ""),
+        ("own", "second_clause", "Tom en Jo gaan, en hij eet.|Tom en Bo gaan, en Hij eet!", "formatting"),
+        ("own", "same", "Hij eet.|Hij, eet.", "formatting"),
+        ("own", "same", "वह खाता है।|वह खाती है।", ""),
+        ("own", "same", "Hij eet de aubergine.|Hij eet.", ""),
+        ("steady", "number", "Hij eet er 1,5.|Hij eet er 15.", ""),
+    ],
+)
+def test_a_suggestion_reads_only_the_part_that_is_judged(dutch, test, rule, translations, expected):
+    pair = {"test": test, "rule": rule, "condition": rule, "words": "en, maar", "word": "aubergine"}
+    pair["source"], pair["variant"] = (f"Tom and {who} go, and he eats." for who in ("Jo", "Bo"))
+    pair["translation"], pair["variant_translation"] = translations.split("|")
+    assert suggest(pd.DataFrame([pair]), dutch) == [expected]
+
+
+def test_each_own_pair_has_the_task_of_its_rule(tmp_path):
+    translations = {
+        "He is here.": "Hij is hier.",
+        "He's here.": "Hij zit hier.",
+        "The king eats.": "De koning eet.",
+        "The queen eats.": "Een koningin dineert.",
+        "We sing.": "Wij zingen.",
+        "We do not sing.": "Wij zingen!",
+    }
+    sources = list(translations)
+    rows = zip(sources[::2], sources[1::2], ["same", "one_word", "differs"], strict=True)
+    write_lines(tmp_path / "own.csv", ["source,variant,rule", *map(",".join, rows)])
+    found = evaluate(
+        lambda lines: [translations[each] for each in lines], suite=tmp_path / "own.csv", noise=0
+    )
+    found.write_tables(tmp_path / "run")
+    page = folder.create(tmp_path / "pairs", tmp_path / "run", {"own": 3}, 1).read_text()
+    tasks = read_table(tmp_path / "pairs/sheet.csv", ["source", "task"]).set_index("source")["task"]
+    assert sorted(tasks.index) == ["He is here.", "The king eats."]
+    assert "whole translations" in tasks["He is here."] and "One word" in tasks["The king eats."]
+    assert all(task in page for task in tasks)

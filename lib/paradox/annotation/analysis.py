@@ -99,9 +99,8 @@ def report(pairs: pd.DataFrame, labels: pd.DataFrame) -> str:
     if labels.empty:
         return "Nobody has handed in labels yet."
     counts = marks(labels).groupby("labeller").size()
-    lines = [f"{name}: {count} of {len(pairs)} pairs" for name, count in counts.items()]
-    parts = ["\n".join(lines), as_text(shares(pairs, labels))]
-    among = agreement(labels)
+    who = "\n".join(f"{name}: {count} of {len(pairs)} pairs" for name, count in counts.items())
+    parts, among = [who, as_text(shares(pairs, labels))], agreement(labels)
     parts.append(as_text(among) if len(among) else "Agreement needs a pair with two labellers.")
     for number, pair in enumerate(disputed(pairs, labels).head(MOST_DISPUTED).itertuples(), 1):
         texts = [pair.source, pair.translation, pair.variant, pair.variant_translation, pair.votes]

@@ -2,46 +2,60 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import openpyxl
 import pandas as pd
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font, PatternFill
-from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from paradox.annotation import taxonomy
+from paradox.errors import InputError
 from paradox.figures.tables import gloss
 from paradox.text.files import write_text
+from paradox.text.sentences import normalise
 from paradox.text.spreadsheets import read_spreadsheet
 from paradox.text.tables import format_table
 
-_WIDTHS = {"id": 17, "test": 14, "word": 12, "labels": 26, "note": 20, "labeller": 16}
+_WIDTHS = {"id": 17, "test": 14, "task": 22, "labels": 26, "note": 20, "labeller": 16}
 _HOW = (
     "Put a semicolon between two labels.",
     "Write your name once, in the yellow cell under labeller.",
     "The English in brackets is word by word and model-written. A question mark is an unknown word.",
 )
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]{12}Z")  # as the page writes it, which sorts as text
+
+Answers = frozenset[tuple[str, str, str]]  # the id, labels and note of each pair that has either
 
 
-def write_sheets(pairs: pd.DataFrame, folder: Path, glosses: Mapping[str, str] | None = None) -> None:
+class File(NamedTuple):
+    """What one labeller has handed in."""
+
+    path: Path
+    signed: str  # the name in it, if any
+    exported: str  # the time in it, if any
+    answers: Answers
+    key: str  # a hash of those three, by which it is known again. The path stands in for a missing name
+
+
+def write_sheets(pairs: pd.DataFrame, folder: Path, glosses: Mapping[str, str]) -> None:
     """Write sheet.csv and sheet.xlsx, with empty columns for the labels and a name. The second is glossed."""
-    blank = pairs.assign(labels="", note="", labeller="")
+    blank = pairs.reindex(columns=["labeller", *pairs, "labels", "note"], fill_value="")
     text = io.StringIO()
     guarded = csv.reader((f"{line}\n" for line in format_table(blank)), delimiter="\t")
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(guarded)
     write_text(folder / "sheet.csv", "\ufeff" + text.getvalue())  # without the mark, Excel garbles accents
 
     for column in ("translation", "variant_translation") if glosses else ():
-        english = [
-            " ".join(gloss(word, glosses or {}) or "?" for word in each.split()) for each in blank[column]
-        ]
+        english = [" ".join(gloss(word, glosses) or "?" for word in each.split()) for each in blank[column]]
         blank[column] = [f"{each}\n[{words}]" for each, words in zip(blank[column], english, strict=True)]
     book = openpyxl.Workbook()
-    book.active.title, book.active.freeze_panes = "pairs", "B2"
+    book.active.title, book.active.freeze_panes = "pairs", "A2"
     guide = [(name, *category) for name, category in taxonomy.CATEGORIES.items()]
     guide += [("", rule, "") for rule in (*taxonomy.RULES, *_HOW)]
     tables = (blank, pd.DataFrame(guide, columns=["category", "meaning", "example"]))
@@ -53,29 +67,46 @@ def write_sheets(pairs: pd.DataFrame, folder: Path, glosses: Mapping[str, str] |
                 cell.alignment, cell.font = Alignment(vertical="top", wrap_text=True), Font(bold=number == 1)
         for cell in sheet[1]:
             sheet.column_dimensions[cell.column_letter].width = _WIDTHS.get(cell.value, 38)
-    _add_prompts(book.active, list(blank.columns), len(blank))
+    choices = DataValidation("list", f"guide!$A$2:$A${len(taxonomy.CATEGORIES) + 1}", allow_blank=True)
+    choices.add(f"I2:I{len(blank) + 1}")  # under labels. It shows no error, so that two can be typed
+    asking = DataValidation(sqref="A2", prompt="Type your name here, once.", showInputMessage=True)
+    book.active.add_data_validation(choices), book.active.add_data_validation(asking)
+    book.active["A2"].fill = PatternFill("solid", fgColor="FFE699")
+    book.active.sheet_view.selection[0].activeCell = book.active.sheet_view.selection[0].sqref = "A2"
     book.save(folder / "sheet.xlsx")
 
 
-def _add_prompts(sheet: Any, columns: list[str], rows: int) -> None:
-    """Offer the labels in a list, and open the sheet on the cell that asks for a name."""
-    labels, name = (get_column_letter(columns.index(each) + 1) for each in ("labels", "labeller"))
-    choices = DataValidation("list", f"guide!$A$2:$A${len(taxonomy.CATEGORIES) + 1}", allow_blank=True)
-    choices.add(f"{labels}2:{labels}{rows + 1}")  # it shows no error, so that two labels can be typed
-    asking = DataValidation(promptTitle="Your name", prompt="Type it here, once.", showInputMessage=True)
-    asking.add(f"{name}2")
-    sheet.add_data_validation(choices), sheet.add_data_validation(asking)
-    sheet[f"{name}2"].fill = PatternFill("solid", fgColor="FFE699")
-    sheet.sheet_view.selection[-1].activeCell = sheet.sheet_view.selection[-1].sqref = f"{name}2"
-
-
 def read_sheet(path: Path) -> pd.DataFrame:
-    """Read `id labels note labeller`, indexed by row. A workbook may have them on any one of its sheets."""
+    """Read `id labels note labeller exported`, indexed by row, from any one sheet of a workbook."""
     table = read_spreadsheet(path, ["id", "labels"])
     table.columns = [heading.strip().lower() for heading in table.columns]
     table = table.loc[:, ~table.columns.duplicated()]
-    return table.reindex(columns=["id", "labels", "note", "labeller"], fill_value="").map(_in_one_line)
+    table = table.reindex(columns=["id", "labels", "note", "labeller", "exported"], fill_value="")
+    return table.map(lambda cell: "; ".join(filter(None, cell.strip().splitlines())))
 
 
-def _in_one_line(cell: str) -> str:
-    return "; ".join(filter(None, cell.strip().splitlines()))
+def read_answers(path: Path, tests: Mapping[str, str], is_one_persons: bool) -> list[File]:
+    """Read what each labeller in a file says. `tests` has the test of each pair of the sample."""
+    sheet = read_sheet(path)
+    if not (sheet["labels"] != "").any():
+        raise InputError(f"{path} has no labels. Write them in the column labels, and save the file.")
+    names = {name.casefold(): name for name in sheet["labeller"].map(normalise) if name}
+    sheet["labeller"] = [names.get(normalise(name).casefold(), "") for name in sheet["labeller"]]
+    if len(names) < 2 or is_one_persons:  # a name that is written once holds for every row
+        sheet["labeller"] = next(iter(names.values()), "")
+    given: dict[str, dict[str, tuple[str, str, str]]] = {}
+    for line, row in sheet[sheet["labels"] + sheet["note"] != ""].iterrows():
+        place, pair, name = f"{path}, row {line}", row["id"].lower(), row["labeller"]
+        if pair not in tests:
+            raise InputError(f"{place}: this sample has no pair {row['id']!r}. Is it another sample's file?")
+        if names and not name:
+            raise InputError(f"{place} has no labeller, and other rows have several. Keep one name.")
+        answer = pair, ";".join(taxonomy.parse(row["labels"], tests[pair], place)), row["note"]
+        if given.setdefault(name, {}).setdefault(pair, answer) != answer:
+            raise InputError(f"{place}: an earlier row has this pair too, with another answer. Keep one.")
+    files = []
+    for name, answers in given.items():
+        time = max(filter(_TIME.fullmatch, sheet.loc[sheet["labeller"] == name, "exported"]), default="")
+        whole = repr([name or str(path.resolve()), time, sorted(answers.values())])
+        files.append(File(path, name, time, frozenset(answers.values()), sha256(whole.encode()).hexdigest()))
+    return files

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paradox.checks import did_you_mean
 from paradox.errors import InputError
@@ -26,11 +26,18 @@ GENERAL, OF_SYNONYMS = _categories("sentence"), _categories("synonym")
 CATEGORIES = GENERAL | OF_SYNONYMS
 RULES = [
     "Label what differs, and pass over a mistake that both translations share.",
-    "In a systematicity pair the first sentence was changed on purpose. Judge only the second, after “and”.",
+    "The two sources differ on purpose. Each pair's task says which part to judge.",
     "In a substitutivity pair, give a synonym label for the synonym itself, and a general one for the rest.",
-    "In any other pair, pass over what the two sources were meant to differ in.",
     "Give several labels where there are several differences. Leave a pair empty if you cannot tell.",
 ]
+TASKS = read_table(Path(__file__).with_name("tasks.tsv")).set_index("kind")["task"]
+
+
+def kind(pair: Any) -> str:
+    """Return a pair's key in `TASKS`: its test, the edit of one's own text, or the rule of one's own pair."""
+    if pair.test == "own":
+        return getattr(pair, "rule", "own")  # a stored sample does not keep the rule
+    return str(pair.condition if pair.test == "steady" else pair.test)
 
 
 def allowed(test: str) -> list[str]:
@@ -46,12 +53,8 @@ def parse(cell: str, test: str, place: str) -> list[str]:
         names = [name] if name in CATEGORIES else text.lower().split()
         if set(names) - set(CATEGORIES):
             hint = did_you_mean(name, CATEGORIES)
-            raise InputError(
-                f"{place}: unknown label {text!r}.{hint} Give some of {', '.join(allowed(test))}."
-            )
+            raise InputError(f"{place}: unknown label {text!r}.{hint} Use {', '.join(allowed(test))}.")
         if unknown := [each for each in names if each not in allowed(test)]:
-            raise InputError(
-                f"{place}: {unknown[0]} is for a synonym, and this {test} pair has none. Remove it."
-            )
+            raise InputError(f"{place}: {unknown[0]} is for a synonym, and this pair has none. Remove it.")
         found |= set(names)
     return [name for name in CATEGORIES if name in found]

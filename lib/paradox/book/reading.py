@@ -6,6 +6,7 @@ from pathlib import Path
 from paradox import languages
 from paradox.annotation import folder, taxonomy
 from paradox.annotation.folder import Labelled
+from paradox.errors import InputError
 from paradox.figures import tables
 from paradox.study import labelled
 
@@ -16,8 +17,10 @@ def own_labels(sample: str | None, labels: str | Sequence[str] | None) -> Labell
     if not (sample or files):
         return None
     book = labelled.load()
-    known = folder.read(Path(sample)) if sample else Labelled(book.pairs, book.labels.head(0))
-    found = folder.merged(known, files)
+    found = folder.read(Path(sample)) if sample else Labelled(book.pairs, book.labels.head(0))
+    found.add(files)
+    if found.refusals and found.labels.empty:
+        raise InputError("\n".join(found.refusals))
     return found if len(found.labels) else None
 
 

@@ -48,9 +48,8 @@ function show(at = place) {
   const done = pairs.filter(isLabelled).length;
   const finish = done === pairs.length ? " All done: export your labels." : "";
   $("progress").textContent = `Pair ${place + 1} of ${pairs.length}. ${labeller} has labelled ${done}.${finish}`;
-  const task = pair.word ? `The synonym is “${pair.word}”.` : "Judge only the second sentence, after “and”.";
   const hint = ` A rule suggests: ${pair.suggested.replaceAll("_", " ") || "nothing"}.`;
-  $("task").textContent = task + ($("hints").checked ? hint : "");
+  $("task").textContent = pair.task + ($("hints").checked ? hint : "");
   for (const button of buttons) {
     button.hidden = !allowed[pair.test].includes(button.value);
     button.setAttribute("aria-pressed", labels.includes(button.value));
@@ -69,8 +68,9 @@ function toggle(button) {
 const cell = (text) => `"${text.replace(/^(?=['\t\r]|\s*[-=+@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
 
 function download() {
-  const rows = pairs.map((pair) => [pair.id, labeller, read(pair).labels.join(";"), read(pair).note]);
-  const text = [["id", "labeller", "labels", "note"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
+  const exported = new Date().toISOString(); // by which `collect` knows the latest file
+  const rows = pairs.map((pair) => [pair.id, labeller, read(pair).labels.join(";"), read(pair).note, exported]);
+  const text = [["id", "labeller", "labels", "note", "exported"], ...rows].map((row) => `${row.map(cell).join(",")}\r\n`);
   const link = element("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", ...text], { type: "text/csv" }));
   link.download = `labels-${labeller.replace(/[^\p{L}\p{N}]+/gu, "-")}.csv`;
