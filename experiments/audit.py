@@ -35,8 +35,8 @@ OPUS_MT = "OPUS-MT"
 MODELS = {"desk-large": ("desk-large", "nl"), "t5-small": ("hf:google-t5/t5-small", "de")}
 # The rules were written or mended on this share of OPUS-MT's sentences, and on each (size, seed) `SEEN`.
 DEVELOPMENT_SHARE = 0.4
-SEEN = {"systematicity": [], "substitutivity": [(8, 11), (16, 12), (24, 13)], "idioms": [(25, 11)]}
-POOL = {"systematicity": (4, 12), "substitutivity": (40, 14), "idioms": (45, 12)}  # before any is set aside
+SEEN = {"systematicity": [], "substitutivity": [(8, 11), (16, 12), (24, 13), (40, 14)], "idioms": [(25, 11)]}
+POOL = {"systematicity": (4, 12), "substitutivity": (64, 15), "idioms": (45, 12)}  # before any is set aside
 NATURAL_A_WORD = {"substitutivity": 4, "idioms": 10}
 TEXTS = ["source", "variant", "translation", "variant_translation"]
 

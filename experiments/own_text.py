@@ -61,7 +61,9 @@ def sample() -> pd.DataFrame:
     seed = own_text.SAMPLES_DRAWN
     variants = suite(own_text.VARIANTS // 5, seed=100 + seed).items.drop_duplicates("variant")
     items = pd.concat(map(judged, LABELLED)).dropna(subset="verdict").sample(frac=1, random_state=seed)
-    rate = ["test", "condition"]
+    rate, place = ["test", "condition"], ["system", "condition", "line"]
+    earlier = results.recorded("own_text-labels").set_index(place).index  # on which the rules were mended
+    items = items[~items.set_index(place).index.isin(earlier)]
     in_turn = items.assign(turn=items.groupby([*rate, "verdict"]).cumcount()).sort_values(
         "turn", kind="stable"
     )

@@ -182,8 +182,8 @@ PYJAMAS = ("The boy wears pyjamas.", "The boy wears pajamas.")
         ("De jongen draagt een <unk>.", "De jongen draagt een <unk>.", None, None),
         ("De jongen draagt een ⁇ .", "De knaap draagt een ⁇ .", 0, None),
         ("De [UNK] draagt een pyjama.", "De [UNK] draagt een pyjama.", None, 1),
-        ("", "", 0, 0),
-        ("Ja.", "Ja.", 0, 0),
+        ("", "", 0, None),
+        ("Ja.", "Ja.", 0, None),
         (*PYJAMAS, 0, 0),
     ],
 )

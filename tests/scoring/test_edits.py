@@ -43,7 +43,7 @@ def verdicts(edit, sources, translations, language="xx"):
         ("It has {} seats.", ("25", "35"), "Het {} stoelen.", ("heeft 25", "telt 35"), (1, 0)),
         ("It has {} seats.", ("25", "35"), "Het heeft {}", ("25 stoelen.", "35 stoelen"), (1, 0)),
         ("It has {} seats.", ("25", "35"), "Het heeft {} <unk>.", ("25", "35"), (1, None)),
-        ("It has {} seats.", ("25", "35"), "It has {} seats.", ("25", "35"), (0, 0)),
+        ("It has {} seats.", ("25", "35"), "It has {} seats.", ("25", "35"), (None, None)),
     ],
 )
 def test_number(english, numbers, frame, written, expected):
@@ -76,7 +76,7 @@ def test_name(first, second, expected):
 
 @pytest.mark.parametrize(
     ("second", "expected"),
-    [("De winkel is niet open.", 1), ("De winkel is dicht.", 1), ("de winkel is open!", 0), ("", 0)],
+    [("De winkel is niet open.", 1), ("De winkel is dicht.", 1), ("de winkel is open!", 0), ("", None)],
 )
 def test_negation(second, expected):
     sources = ["The shop is open.", "The shop is not open."]

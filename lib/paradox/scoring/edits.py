@@ -14,12 +14,13 @@ from paradox.scoring import pairs
 from paradox.scoring.base import CONSISTENT, Rule, Test, Verdict
 from paradox.scoring.output import Output
 from paradox.text import numbers
-from paradox.text.words import LETTER, UNKNOWN, differing, is_unspaced, length, tokens
+from paradox.text.words import LETTER, UNKNOWN, differing, is_empty, is_unspaced, length, tokens
 
 EDITS = ("number", "name", "spelling", "negation", "neighbour")
 ALIKE = 0.6  # of a name and a word in Latin letters, as a share of their letters
+NEARLY_EQUAL = 0.85  # the same, of two translations
 LONGEST_NAME, LONGEST_NUMBER = 6, 4  # characters of a script without spaces, and words
-LOST, KEPT = 0.2, 0.4  # the share of a sentence's own runs of characters that are found beside its neighbour
+LOST, KEPT = 0.1, 0.4  # the share of a sentence's own runs of characters that are found beside its neighbour
 _WORD = regex.compile(rf"(?V1){LETTER}+(?:[-'’:.,]{LETTER}+)*|\S\p{{M}}*")  # with any ending, as in 2015'te
 _SCALE = regex.compile(r"(?i) ?(?:thousand|[mb]illion|trillion|m\b|bn\b|k\b)")
 _CONVERTED = regex.compile(
@@ -148,6 +149,8 @@ def name_steady(item: Any, output: Output) -> Verdict:
 def neighbour_carried(item: Any, output: Output) -> Verdict:
     """Judge whether both sentences were translated, by what each one's translation shares with the line's."""
     texts = [output.translations[each] for each in (item.third, item.source, item.variant)]
+    if is_empty(texts[2]):
+        return Verdict(False, "Both sentences are lost.")
     if texts[2].startswith(texts[0][:-1]) and texts[2].endswith(texts[1][1:]) and texts[2] not in texts[:2]:
         return CONSISTENT
     first, second, both = map(_runs, texts)
@@ -156,7 +159,8 @@ def neighbour_carried(item: Any, output: Output) -> Verdict:
         return Verdict(None, "The neighbour's own translation is no guide.")
     found = [len(each & both) / len(each) for each in own]
     is_short = length(texts[2]) < max(map(length, texts[:2])) + min(map(length, texts[:2])) / 2
-    if min(found) < LOST and is_short:
+    is_one_alone = max(Indel.normalized_similarity(each, texts[2]) for each in texts[:2]) > NEARLY_EQUAL
+    if is_short and (min(found) < LOST or (is_one_alone and min(found) < KEPT)):
         lacking = "first" if found[0] < found[1] else "second"
         return Verdict(False, f"The {lacking} sentence is lost.", compared=("", texts[2], 0))
     if min(found) >= KEPT and not is_short:
@@ -173,6 +177,8 @@ def _runs(text: str) -> set[str]:
 def neighbour_steady(item: Any, output: Output) -> Verdict:
     """Judge whether the sentence's own translation ends that of the line with its neighbour."""
     alone, both = map(tokens, _texts(item, output))
+    if not (alone and both):
+        return Verdict(False, compared=("", "", 0))
     if both[-len(alone) :] != alone:
         # The sentence begins where the line's translation best goes on as its own does.
         ends = (both[start:] for start in range(max(len(both) - 2 * len(alone), 0), len(both)))
@@ -184,7 +190,7 @@ def neighbour_steady(item: Any, output: Output) -> Verdict:
 
 
 def _judged(rules: dict[str, Rule], item: Any, output: Output) -> Verdict:
-    verdict = pairs.judged(item, output, rules[item.condition])
+    verdict = pairs.judged_by_its_part(item, output, rules[item.condition])
     if verdict.value and rules is _STEADY and UNKNOWN.search(output.translations[item.source]):
         return pairs.ONLY_UNKNOWN
     return verdict

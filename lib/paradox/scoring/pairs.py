@@ -23,6 +23,14 @@ def judged(item: Any, output: Output, rule: Rule) -> Verdict:
     return rule(item, output)
 
 
+def judged_by_its_part(item: Any, output: Output, rule: Rule) -> Verdict:
+    """As `judged`, for a `rule` on one part. A pair without content fails only if that part does."""
+    verdict = judged(item, output, rule)
+    if verdict.reason == NO_CONTENT and rule(item, output).value is not False:
+        return Verdict(None, NO_CONTENT)
+    return verdict
+
+
 def agree(first: str, second: str) -> Verdict:
     """Judge whether two texts are equal, however they are tokenised."""
     is_equal = first == second

@@ -29,24 +29,19 @@ def by_paper(item: Any, output: Output) -> Verdict:
 def audited(item: Any, output: Output) -> Verdict:
     if item.condition == "sentence":
         return pairs.judged(item, output, pairs.same)
-    verdict = pairs.judged(item, output, _same_synonym)
-    if verdict.reason == pairs.NO_CONTENT and _same_synonym(item, output).value:
-        return Verdict(None, pairs.NO_CONTENT)  # no success, though the synonym is not at fault
-    return verdict
+    return pairs.judged_by_its_part(item, output, _same_synonym)
 
 
 def _same_synonym(item: Any, output: Output) -> Verdict:
-    texts = output.translations[item.source], output.translations[item.variant]
     forms, code = tuple(output.language.synonyms[item.word]), output.language.code
-    if item.source.lower().count(item.word) > 1:  # each may have its own form, or be left in English
-        forms += _english(item)
-        first, second = (
-            sorted({word for form in forms for word in _renderings(text, (form,), code)}) for text in texts
-        )
-    else:
-        first, second = (_renderings(text, forms, code) for text in texts)
-    if not first and not second:  # it may be left in English
-        first, second = (_renderings(text, _english(item), code) for text in texts)
+    # It may be left in English. And where it stands twice, each may have its own form.
+    is_repeated = item.source.lower().count(item.word) > 1
+    searches = [(form,) for form in forms] if is_repeated else [forms]
+    searches += [(word,) for word in _english(item)]
+    texts = (lowered(unescape(output.translations[each]), code) for each in (item.source, item.variant))
+    first, second = (
+        sorted({word for each in searches for word in _renderings(text, each, code)}) for text in texts
+    )
     if not first and not second:
         return Verdict(None, "Neither translation has a known word for the synonym.")
     return CONSISTENT if first == second else _differs(", ".join(first), ", ".join(second))
@@ -58,9 +53,8 @@ def _english(item: Any) -> tuple[str, ...]:
     return item.word, *sorted(word.removesuffix("s") for word in american)
 
 
-def _renderings(translation: str, forms: tuple[str, ...], language: str) -> list[str]:
+def _renderings(text: str, forms: tuple[str, ...], language: str) -> list[str]:
     """Return the different words that hold the first of the `forms` to occur at all."""
-    text = lowered(unescape(translation), language)
     for start, pattern in _patterns(forms, language):
         if start in text and (found := pattern.findall(text)):
             return sorted({" ".join(tokens(each)).replace(" ' ", "'") for each in found})

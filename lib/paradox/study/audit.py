@@ -15,7 +15,7 @@ from paradox.suites.suite import Item, item_table
 from paradox.text.files import read_table
 
 RECORD = "audit"
-SAMPLES_DRAWN = 3  # of substitutivity. Of the other tests there was one
+SAMPLES_DRAWN = 4  # of substitutivity. Of the other tests there was one
 RULE_OF = {
     "np": "one word",
     "vp": "one word",

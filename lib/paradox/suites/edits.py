@@ -82,14 +82,15 @@ def _ordinal_ending(digits: str) -> str:
 
 
 @functools.cache
-def _names() -> tuple[dict[str, str], dict[str, list[str]]]:
-    """Return the kind of each first name that has one gender, and the commonest names of each kind."""
+def _names() -> tuple[dict[str, str], dict[str, list[str]], set[str]]:
+    """Return the kind of each first name, the commonest names of each kind, and those unsure by themselves."""
     from faker.providers.person import en_GB, en_US
 
     american, british = en_US.Provider, en_GB.Provider
     men = {*american.first_names_male, *british.first_names_male}
     women = {*american.first_names_female, *british.first_names_female}
     kinds = dict.fromkeys(men - women, "man") | dict.fromkeys(women - men, "woman")
+    kinds = {name: kind for name, kind in kinds.items() if name not in _WORDS["surnames_that_come_first"]}
     shares = {"man": american.first_names_male, "woman": american.first_names_female}
     common = {}
     for kind, share in (shares | {"surname": american.last_names}).items():
@@ -98,19 +99,19 @@ def _names() -> tuple[dict[str, str], dict[str, list[str]]]:
         plain = [each for each in plain if kinds.get(each) == kind or each.endswith(("son", "ez"))]
         by_share = sorted(plain, key=lambda each: -share[each])
         common[kind] = [each for each in by_share if not each.endswith("s")][:COMMON_NAMES]
-    return kinds, common
+    return kinds, common, {*_WORDS["not_always_names"], *american.last_names}
 
 
 def name(sentence: str, chance: Random) -> str | None:
     """Change a first name for another of its gender, or the surname that follows a title."""
-    kinds, common = _names()
+    kinds, common, unsure = _names()
     for own in re.finditer(r"(?<![\w'@#/.-])[A-Z][a-z]+(?='s\b|[^\w'@-]|$)", sentence):
         before = "".join(re.findall(r"(\w+)\.? $", sentence[: own.start()]))
         following = re.match(r"(?: [A-Z][\w'-]*)*", sentence[own.end() :])
         after = following[0].split() if following else []
         if before in _WORDS["titles"] and not after:
             kind = "surname"
-        elif own[0] in kinds and (after or own[0] not in _WORDS["not_always_names"]):
+        elif own[0] in kinds and (after or own[0] not in unsure):
             kind = kinds[own[0]]
         else:
             continue
@@ -141,6 +142,7 @@ _ADVERBS = r"(?: (?:not|never|just|already|also|always|now|still|\w+ly))*"
 _PARTICIPLE = rf"(?:\w+e[dn]|{'|'.join(sorted(_WORDS['participles']))})\b"
 _PRONOUN = r"(?:I|you|he|she|it|we|they|there)\b"
 _NO_QUESTION = rf"(?! {_PRONOUN})(?![^.!]*\?)"
+_NO_POSSESSIVE = "(?<! on )(?<! of )(?<! in )(?<! to )"  # as in "on it's way"
 _SUBJECT = r"(?:\bI|\b[Ww]e|\b[Tt]hey|\b[Ss]?[Hh]e|\bIt|\bYou)"
 _CONTRACTIONS = [
     (re.compile(pattern), new)
@@ -153,7 +155,11 @@ _CONTRACTIONS = [
         (r"[a-zI]('ve)\b", " have"),
         (r"[a-zI]('ll)\b", " will"),
         (rf"\b(?i:it|that|s?he|there|who|what)('s){_ADVERBS} (?:been|got|had)\b", " has"),
-        (rf"\b(?i:it|that|s?he|there|here|what)('s) (?!{_PRONOUN})(?!(?:\w+ ){{0,2}}{_PARTICIPLE})", " is"),
+        (
+            rf"{_NO_POSSESSIVE}\b(?i:it|that|s?he|there|here|what)('s) "
+            rf"(?!{_PRONOUN})(?!(?:\w+ ){{0,2}}{_PARTICIPLE})",
+            " is",
+        ),
         (r"\b(?i:it|that|s?he|there|here)('s) (?:an?|the|no|\w+ing)\b", " is"),
         (rf"\b(?i:I|you|s?he|we|they)('d){_ADVERBS} (?:been|better|had)\b", " had"),
         (rf"\b(?i:I|you|s?he|it|we|they)('d){_ADVERBS} (?:be|have|like|love|rather|say)\b", " would"),
@@ -198,7 +204,8 @@ _NOT = re.compile(
 )
 _BEFORE_NOT = "and|or|to|that|in|now|just|only|then|very|even|indeed|almost|by|about|far|later|first|among"
 _AUXILIARY = re.compile(
-    r"\b(?!(?i:an?|the|his|her|its|my|our|your|their|of|at|free|good|political|so|as|than|wh\w+|here|there) )"
+    r"\b(?!(?i:an?|the|his|her|its|my|our|your|their|of|at|free|good|political"
+    r"|so|as|than|wh\w+|here|there|d|ll|to|may|might) )"
     rf"\w+ (is|are|was|were|will|would|could|should|must|(?:has|have|had)(?= {_PARTICIPLE}))"
     rf" (?!{_PRONOUN}|(?:{_BEFORE_NOT}|\w+ly)\b)(?=[a-z])"
 )
