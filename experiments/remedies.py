@@ -99,9 +99,11 @@ REMEDIES: dict[str, Callable[[System], System]] = {
 }
 
 
-def suite(test: str) -> Suite:
+def suite(test: str, seed: int = 1) -> Suite:
     """Return one test's natural items that no desk model has trained on."""
-    whole = suites.load("magpie" if test == "usage" else "paper", size=ITEMS_A_CELL[test], tests=[test])
+    whole = suites.load(
+        "magpie" if test == "usage" else "paper", size=ITEMS_A_CELL[test], seed=seed, tests=[test]
+    )
     return dataclasses.replace(whole, items=whole.items.query("data == 'natural' and condition != 'synonym'"))
 
 

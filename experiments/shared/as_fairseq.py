@@ -12,7 +12,7 @@ from fairseq.trainer import Trainer
 
 from paradox.systems.encoder import read_weights
 from paradox.text.files import read_json, write_lines
-from paradox.training import loss, muon, run  # noqa: F401  (the first two register with fairseq)
+from paradox.training import locality, muon, run  # noqa: F401  (the first two register with fairseq)
 from paradox.training.recipes import Recipe
 
 # From a fairseq parameter's name to CTranslate2's, which stacks some matrices: #1:3 is the second of three.

@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--device", choices=["auto", "cpu", "cuda"], default="auto", help="(a GPU that works)"
     )
+    parser.add_argument("--steady", action="store_true", help="then train each on, with the locality loss")
     parser.add_argument("--slurm", action="store_true", help="submit each run as a job")
     parser.add_argument("--max-updates", type=shared.positive, metavar="N", help="replaces the recipe's cap")
 
@@ -47,6 +48,8 @@ def act(options: argparse.Namespace) -> None:
     )
     if not train and (valid or options.language != "nl"):
         raise InputError("--valid-files and --language go with your own text. Give it with --files.")
+    if options.steady and options.recipe != "desk":
+        raise InputError("--steady goes with --recipe desk.")
     own = OwnFiles(train, valid, options.language) if train else None
     recipe = recipes.PAPER if options.recipe == "paper" else recipes.DESK
     recipe = dataclasses.replace(recipe, max_updates=options.max_updates or recipe.max_updates)
@@ -56,8 +59,5 @@ def act(options: argparse.Namespace) -> None:
     if whole_study and not options.max_updates:
         hours, disk = paper.cost(list(dict.fromkeys(sizes)), len(set(seeds)))[["gpu_hours", "disk_gb"]].sum()
         print(f"By a rough estimate, this takes {hours:,} GPU hours and {disk:,} GB.", file=sys.stderr)
-    print(
-        grid.train_grid(
-            options.out, recipe, sizes, seeds, own, options.processes, options.slurm, options.device
-        )
-    )
+    how = options.processes, options.slurm, options.device, options.steady
+    print(grid.train_grid(options.out, recipe, sizes, seeds, own, *how))

@@ -83,7 +83,7 @@ def _ordinal_ending(digits: str) -> str:
 
 @functools.cache
 def _names() -> tuple[dict[str, str], dict[str, list[str]], set[str]]:
-    """Return the kind of each first name, the commonest names of each kind, and those unsure by themselves."""
+    """Return the kind of each first name, the commonest names of each kind, and those unsure alone."""
     from faker.providers.person import en_GB, en_US
 
     american, british = en_US.Provider, en_GB.Provider

@@ -44,6 +44,11 @@ class RunFolder:
         """The file through which the processes of one training find each other."""
         return self.path / ".processes"
 
+    @property
+    def start(self) -> Path:
+        """A checkpoint with the weights to start from. Without one, they are random."""
+        return self.path / "start.pt"
+
     def checkpoint(self, step: int) -> Path:
         """Return the path of fairseq's checkpoint at a validation."""
         return self.checkpoints / f"step-{step}.pt"
@@ -104,4 +109,6 @@ class RunFolder:
 
     def steps_to_export(self, recipe: Recipe) -> list[int]:
         """Return the steps whose mean is the final model. The paper's recipe takes the best alone."""
+        if recipe.last_averaged:
+            return self.saved_steps()[-recipe.last_averaged :]
         return self.steps_to_average()[-1:] if recipe.by_epoch else self.steps_to_average()

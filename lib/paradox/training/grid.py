@@ -16,8 +16,9 @@ from paradox.text import outputs
 from paradox.text.files import read_json, write_table
 from paradox.training import desk, paper, run
 from paradox.training.own import OwnFiles
-from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe
+from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe, steadying
 
+STEADY = "-steady"  # after a size, for the group of its runs with the locality loss
 TABLES = ("runs.tsv", "checkpoints.tsv")
 DESK_GIGABYTES, PAPER_GIGABYTES = 4, 32  # that a Slurm job asks for each process
 SLURM_MINUTES = 24 * 60  # a job that reaches its limit goes back in the queue, and resumes
@@ -33,14 +34,19 @@ def train_grid(
     processes: int | None = None,
     slurm: bool = False,
     device: str = "auto",
+    steady: bool = False,
 ) -> Path:
-    """Train each size with each seed. Returns the runs table, which lists every finished run in `out`."""
+    """Train each size with each seed. Returns the runs table, which lists every finished run in `out`.
+
+    With `steady`, each finished run is the start of another, with the locality loss.
+    """
     run.require_fairseq()
     submitting = slurm and shutil.which("sbatch")
     if not submitting:  # a refusal must not wait for the corpus
         run.count_processes(recipe, processes, device)
     outputs.claim(out, TABLES)
-    for folder in (out / f"{size}-seed{seed}" for size in sizes for seed in seeds):
+    groups = [*sizes, *(size + STEADY for size in sizes if steady)]
+    for folder in (out / f"{group}-seed{seed}" for group in groups for seed in seeds):
         is_used = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
         card = folder / "training.json"
         if is_used and not (card.is_file() and "data_sha256" in read_json(card, run.FORMAT)):
@@ -53,7 +59,7 @@ def train_grid(
     if own:  # such a model has not seen the desk corpus, nor need it speak Dutch
         recipe = dataclasses.replace(recipe, name=f"{recipe.name}-own")
     jobs = [
-        _Job(data.resolve(), recipe, seed, out.resolve() / f"{size}-seed{seed}", processes, device)
+        _Job(data.resolve(), recipe, seed, out.resolve() / f"{size}-seed{seed}", processes, device, steady)
         for size, data in folders.items()
         for seed in dict.fromkeys(seeds)
     ]
@@ -75,10 +81,16 @@ class _Job:
     folder: Path
     processes: int | None
     device: str
+    steady: bool
 
     def __call__(self) -> None:
         recipe = as_begun(self.folder, self.recipe)
-        run.train(self.data, recipe, self.seed, self.folder, processes=self.processes, device=self.device)
+        how: dict[str, Any] = {"processes": self.processes, "device": self.device}
+        done = run.train(self.data, recipe, self.seed, self.folder, **how)
+        if self.steady:
+            folder = self.folder.with_name(self.folder.name.replace("-seed", f"{STEADY}-seed"))
+            start = list(map(done.checkpoint, done.steps_to_export(recipe)))
+            run.train(self.data, steadying(recipe), self.seed, folder, start=start, **how)
         write_runs_table(self.folder.parent)
 
     def checkpoint(self) -> Any:
@@ -128,7 +140,7 @@ def write_runs_table(out: Path) -> None:
     with FileLock(out / ".runs.lock"), outputs.writing(out, TABLES) as staging:
         for name, models in zip(TABLES, ("model", "steps/*"), strict=True):
             rows = []
-            for size in TRAIN_SIZES:
+            for size in (each + kind for each in TRAIN_SIZES for kind in ("", STEADY)):
                 found = []
                 for path in out.glob(f"{size}-seed*/{models}/training.json"):
                     card, folder = read_json(path, run.FORMAT), path.parent.relative_to(out)

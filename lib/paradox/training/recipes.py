@@ -1,7 +1,7 @@
 """What a training is, apart from its data and seed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 # The training sets, from the least text to the most. Only the desk recipe has the fourth.
@@ -30,6 +30,7 @@ class Recipe:
     pre_norm: bool = True
     by_epoch: bool = False  # validate after each epoch, and export the best checkpoint alone
     bfloat16: bool = False  # for matrix multiplications, on a CPU that has instructions for it
+    last_averaged: int = 0  # so many last checkpoints are averaged whatever their loss, in place of the best
 
     @classmethod
     def of(cls, card: Mapping[str, Any]) -> "Recipe":
@@ -73,6 +74,20 @@ DESK = Recipe(
     accumulate=3,  # a batch has sentences of one length, so several small ones make a fairer sample
     bfloat16=True,
 )
+
+STEADY_UPDATES, STEADY_WEIGHT = 600, 3.0
+
+
+def steadying(recipe: Recipe, weight: float = STEADY_WEIGHT) -> Recipe:
+    """Return what follows a desk training: a little more, with the locality loss unless its weight is 0."""
+    updates = min(STEADY_UPDATES, recipe.max_updates)
+    options = f"{recipe.options} --lr-scheduler polynomial_decay --total-num-update {updates}"
+    if weight:
+        options += f" --criterion locality --locality-weight {weight}"
+    return replace(
+        recipe, learning_rate=0.0005, warmup=20, max_updates=updates, options=options, last_averaged=3
+    )
+
 
 # Transformer-base, as Dankers, Bruni and Hupkes (2022) trained it. It has no cap but its patience.
 PAPER = Recipe(

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -72,13 +72,22 @@ def train(
     progress: bool = True,
     processes: int | None = 1,
     device: str = "auto",
+    start: Sequence[Path] = (),
 ) -> RunFolder:
-    """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change."""
+    """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change.
+
+    It starts from the mean of the checkpoints in `start`, if there are any.
+    """
     require_fairseq()
     processes = count_processes(recipe, processes, device)
     run = RunFolder(folder)
     with sole_use(folder):
         settings = _claim(run, data, recipe, seed)
+        if start and not run.newest():
+            from paradox.training import export  # which imports PyTorch
+
+            with export.checkpoints_loadable():
+                export.average(start, run.start)
         _follow(run, data, recipe, seed, progress, 1 if run.finished(recipe) else processes, device)
         if not recipe.by_epoch:
             write_shortlist(data, run.staging / "vmap.txt")

@@ -19,7 +19,7 @@ from fairseq.trainer import Trainer
 from fairseq_cli import train as fairseq_train
 
 from paradox.cores import torch_device
-from paradox.training import bfloat16, export, loss, muon  # noqa: F401  (loss and muon register with fairseq)
+from paradox.training import bfloat16, export, locality, muon  # noqa: F401  (two register with fairseq)
 from paradox.training.batches import joined
 from paradox.training.data import make_folder_once, target_of
 from paradox.training.folder import RunFolder, patience_is_out
@@ -48,6 +48,8 @@ def fairseq_arguments(
         arguments += [] if gpu else ["--distributed-backend", "gloo", "--ddp-backend", "legacy_ddp"]
     if newest := run.newest():
         arguments += ["--restore-file", str(newest)]
+    elif run.start.exists():
+        arguments += ["--finetune-from-model", str(run.start)]
     return arguments if gpu else [*arguments, "--cpu"]
 
 

@@ -1,0 +1,121 @@
+"""Train the three 336k models on, with the locality loss and without it, and record what that does.
+
+    python -m experiments.steady runs/desk [RUN]...
+
+It needs the downloads. A run is named as its folder, such as weight-3-seed1, and with some only those are
+trained. `paradox.study.steady` has the measures and the bars.
+"""
+
+import dataclasses
+import shutil
+import sys
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from experiments import own_text, remedies, study
+from experiments.shared import checking, kept
+from experiments.shared.store import save
+from paradox import evaluation, suites, systems
+from paradox.evaluation import cache
+from paradox.sources import parallel
+from paradox.study import results, steady
+from paradox.suites import Suite, own
+from paradox.systems import System
+from paradox.training import desk, run
+from paradox.training.recipes import DESK, STEADY_WEIGHT, steadying
+
+SEEDS, OTHER_WEIGHTS = (1, 2, 3), (1, 8)  # these are tried on the first seed alone
+RUNS = [(weight, seed) for seed in SEEDS for weight in (STEADY_WEIGHT, 0)] + [(w, 1) for w in OTHER_WEIGHTS]
+ITEMS_SEED, BECAUSE_A_ROW, SENTENCES_AN_EDIT = 30, 15, 120
+COLUMNS = ["test", "condition", "template", "word", "hits", "n"]
+
+
+def before(seed: int) -> Path:
+    """Return the folder of a 336k model of the study."""
+    return kept.by_hash()[study.kept_runs()["large", seed]]
+
+
+def folder_of(out: Path, weight: float, seed: int) -> Path:
+    return out / f"weight-{weight:g}-seed{seed}"
+
+
+def train(out: Path, weight: float, seed: int) -> Path:
+    """Train one run unless it is finished, and return its model."""
+    from experiments.shared.as_fairseq import write_checkpoint
+
+    folder, data = folder_of(out, weight, seed), desk.prepare(out, DESK, ["large"], None)["large"]
+    if not (folder / "model").exists():
+        start = write_checkpoint(before(seed), out / f"start-{folder.name}")
+        run.train(data, steadying(DESK, weight), seed, folder, start=[start])
+    return folder / "model"
+
+
+def tests() -> list[Suite]:
+    """Return the paper's natural items, the pairs on *because*, and the edits of news."""
+    natural = [remedies.suite(test, ITEMS_SEED) for test in ("systematicity", "substitutivity", "idioms")]
+    pairs = suites.load(own.EXAMPLE, size=BECAUSE_A_ROW, seed=ITEMS_SEED)
+    pairs = dataclasses.replace(pairs, items=pairs.items.query("condition == 'because'"))
+    return [*natural, pairs, own_text.suite(SENTENCES_AN_EDIT, seed=ITEMS_SEED)]
+
+
+def measured(system: System, chosen: list[Suite]) -> tuple[pd.DataFrame, np.ndarray]:
+    """Return a model's counts, and its BLEU on FLORES and on resamples of it."""
+    english, references = map(list, zip(*parallel.test_set("flores"), strict=True))
+    counts = pd.concat(evaluation.run(system, suite, "audited").counts[COLUMNS] for suite in chosen)
+    return counts, remedies.resampled_bleu(cache.translate(system, english), references)
+
+
+def record(out: Path) -> None:
+    """Train and test all runs. The first seed's weights ship if they are good enough, and else are kept."""
+    groups = {0: steady.CONTROL, STEADY_WEIGHT: steady.STEADY}
+    models = {(steady.BEFORE, 0.0, seed): before(seed) for seed in SEEDS}
+    models |= {(groups.get(w, f"weight {w}"), w, seed): train(out, w, seed) for w, seed in RUNS}
+    chosen, tables, rows, bleus = tests(), [], [], {}
+    for (group, weight, seed), model in models.items():
+        system = systems.load(f"ct2:{model}")
+        counts, bleus[group, seed] = measured(
+            system, chosen if group in (steady.BEFORE, *groups.values()) else chosen[:3]
+        )
+        tables.append(counts.assign(group=group, seed=seed))
+        seconds = study.card(model)["seconds"]
+        rows.append((group, seed, weight, bleus[group, seed][0], seconds, system.settings["weights_sha256"]))
+    change = np.mean([bleus[steady.STEADY, seed] - bleus[steady.BEFORE, seed] for seed in SEEDS], axis=0)
+    signed = {"sentences": len(parallel.test_set("flores")), "sampling_error": float(change[1:].std())}
+    save("steady-counts", pd.concat(tables), {"seed": ITEMS_SEED, "items_a_cell": remedies.ITEMS_A_CELL})
+    columns = ["group", "seed", "weight", "bleu", "seconds", "weights_sha256"]
+    save("steady-quality", pd.DataFrame(rows, columns=columns), signed)
+    first = folder_of(out, STEADY_WEIGHT, 1)
+    if steady.ships():
+        shutil.copytree(first / "model", systems.MODELS / "desk-steady", dirs_exist_ok=True)
+    for folder in (first, folder_of(out, 0, 1)):
+        kept.keep(folder)
+
+
+def check(name: str, random: Random) -> str:
+    if name == "steady-tuning":
+        raise checking.Unavailable("its models were not kept, and its code is that of its commit")
+    runs = results.recorded("steady-quality")
+    row = random.choice(list(runs[runs["weights_sha256"].isin(list(kept.by_hash()))].itertuples()))
+    system = checking.kept_model(row.weights_sha256)
+    if name == "steady-quality":
+        return checking.expect_bleu(row.bleu, system)
+    suite = checking.part(remedies.suite("systematicity", ITEMS_SEED), "template", 2, random)
+    recorded = (
+        results.recorded(name)
+        .groupby(["group", "seed", "test"])
+        .get_group((row.group, row.seed, "systematicity"))
+    )
+    now = evaluation.run(system, suite, "audited").counts
+    return f"{checking.expect_counts(recorded, now, ['condition', 'template'])}, of {system.name}"
+
+
+if __name__ == "__main__":
+    out, names = Path(sys.argv[1]), sys.argv[2:]
+    for each in RUNS:
+        if folder_of(out, *each).name in names:
+            train(out, *each)
+    if not names:
+        record(out)
