@@ -165,7 +165,7 @@ def test_the_explorers_address_restores_its_view(browser):
         shown = page.inner_text("#explorer-pair")
         page.goto((SITE / "book/glossary.html").as_uri())
         page.go_back()
-        assert page.inner_text("#explorer-pair") == shown and "The second conjunct:" in shown
+        assert page.inner_text("#explorer-pair") == shown and "The second clause:" in shown
         assert page.input_value("#explorer-model") == "t5-small (recorded)" and faults == []
 
 

@@ -155,7 +155,7 @@ def test_the_page_on_scoring_has_the_damage_that_was_measured():
 @pytest.mark.skipif(not chromium(), reason="no Chromium on the PATH")
 def test_playground(shrunk, tmp_path):
     write_text(tmp_path / "book/page.html", f'<!doctype html><meta charset="utf-8">{playground.fragment()}')
-    write_text(tmp_path / playground.WEIGHTS, playground.weights())
+    playground.write_weights(tmp_path)
     table = shrunk("playground").playground(tmp_path / "book/page.html", 3)
     assert list(table) == list(read_table(speed_page.RESULTS / "playground.tsv"))
     assert (table.at[0, "sentences"], table.at[0, "same"]) == (3, 1)

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from paradox import evaluation, languages, suites
+from paradox.book.site.playground import glosses
 from paradox.figures import pages
 from paradox.figures.labels import label
 from paradox.scoring.rules import judge
@@ -53,7 +54,8 @@ def fragment(systems: Sequence[System], language: str) -> str:
         data={
             "models": models,
             "course": _items(pd.concat(by_step)[["step", *_COLUMNS[1:]]]),
-            "glosses": {each.code: each.glosses for each in (dutch, suite.language, german[0].language)},
+            "glosses": {each.code: each.glosses for each in (suite.language, german[0].language)}
+            | {"nl": glosses()},
         },
     )
 

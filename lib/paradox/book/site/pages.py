@@ -33,7 +33,7 @@ def write(
         write_text(book / "explorer.html", explorer.fragment(systems, language))
     if (book / "playground.md").exists():
         write_text(book / "playground.html", playground.fragment())
-        write_text(book / playground.WEIGHTS, playground.weights())
+        playground.write_weights(book)
     if (book / "slides.md").exists():
         text = (book / "slides.md").read_text(encoding="utf-8")
         write_text(book / "_static/slides.html", slides.page(text, notebooks))

@@ -1,73 +1,73 @@
-"""The playground: desk-large in the reader's browser. Its weights are made from the shipped model."""
+"""The playground: desk models in the reader's browser. Their weights are made from the shipped models."""
 
 import base64
 import json
+from pathlib import Path
+from typing import Any
 
 from paradox import languages, systems
-from paradox.book.measurement import MODEL
 from paradox.figures import pages
-from paradox.suites import generated, grammar
+from paradox.scoring import conjuncts, keywords, nouns, output, pairs, partners
+from paradox.suites import generated
 from paradox.systems.encoder import Encoder, read_weights
-from paradox.text.sentences import words
+from paradox.text.files import read_json, write_text
 
-WEIGHTS = "_static/playground-model.js"  # a script, since a page that is opened from a file can fetch nothing
-_SECOND = "and the group of friends in the boat meets the queen."
-_EXAMPLES = [
-    (
-        "A distant noun",
-        "clause",
-        f"The teacher visits the director, {_SECOND}",
-        f"The teacher visits the king, {_SECOND}",
-    ),
-    ("Another subject", "noun", "The doctor often helps the king.", "The child often helps the king."),
-    (
-        "A synonym",
-        "synonym",
-        "The boy that waits for the aeroplane sees the king.",
-        "The boy that waits for the airplane sees the king.",
-    ),
-]
-# Common English words that no gloss has, for telling English from other text.
-_ENGLISH = (
-    "are been did he him his how it not she their there they this was were what when why will would you"
-)
+MODELS = ("desk-large", "desk-steady")  # the page shows those that are shipped
 
 
-def weights() -> str:
-    """Return the script that holds the model: its float16 tensors in base64, and its subwords."""
-    folder = systems.MODELS / MODEL
-    encoder, tensors = Encoder.load(folder), read_weights(folder / "model.bin")
-    splitter = encoder.splitter
-    ordinary = [i for i in range(len(splitter)) if not (splitter.is_control(i) or splitter.is_unknown(i))]
-    model = {
-        "weights": {
-            name: base64.b64encode(each.astype("<f2").tobytes()).decode() for name, each in tensors.items()
-        },
-        "vocabulary": list(encoder.numbers),
-        "pieces": [(splitter.id_to_piece(i), splitter.get_score(i)) for i in ordinary],
-    }
-    return f"window.paradoxModel = {json.dumps(model)};\n"
+def write_weights(book: Path) -> None:
+    """Write a script for each model, with its float16 tensors in base64, and its subwords."""
+    for name, script in _scripts().items():
+        folder = systems.MODELS / name
+        encoder, tensors = Encoder.load(folder), read_weights(folder / "model.bin")
+        splitter = encoder.splitter
+        ordinary = [i for i in range(len(splitter)) if not (splitter.is_control(i) or splitter.is_unknown(i))]
+        model = {
+            "weights": {key: base64.b64encode(each.astype("<f2")).decode() for key, each in tensors.items()},
+            "vocabulary": list(encoder.numbers),
+            "pieces": [(splitter.id_to_piece(i), splitter.get_score(i)) for i in ordinary],
+        }
+        write_text(book / script, f"window.paradoxModel = {json.dumps(model)};\n")
 
 
 def fragment() -> str:
     """Return HTML for a page of the book."""
-    dutch, glossaries = languages.load("nl"), [languages.load(code).glosses for code in languages.BUILT_IN]
-    english = {word for each in glossaries for gloss in each.values() for word in words(gloss)} | set(
-        words(_ENGLISH)
-    )
-    examples = [dict(zip(("title", "rule", "sentence", "variant"), each, strict=True)) for each in _EXAMPLES]
-    idiom = {"sentence": "My son knows this song by heart.", "keywords": ", ".join(dutch.idioms["by heart"])}
     data = {
-        "weights": f"../{WEIGHTS}",
+        "models": _scripts(),
         "translator": pages.script_of("translator"),
-        "examples": [*examples, {"title": "An idiom", "rule": "idiom", **idiom}],
-        "articles": list(dutch.articles.items()),
-        "glosses": dutch.glosses,
-        "nouns": [
-            grammar.vocabulary()[name] for name in ("People_sg", "People_pl", "Elite", "Vehicle", "Quantity")
-        ],
+        "rules": _rules(),
+        "glosses": glosses(),
+        "words": read_json(Path(__file__).with_name("words.json"), 1),
         "synonyms": generated.synonyms()[["british", "american"]].to_numpy().tolist(),
-        "english": sorted(english),
-        "foreign": sorted({word for each in glossaries for word in each} - english),
     }
-    return pages.render("playground", data=data)
+    parts = [pages.script_of(f"playground-{part}") for part in ("rules", "english", "variants")]
+    return pages.render("playground", data=data, parts=parts)
+
+
+def glosses() -> dict[str, str]:
+    """Return the English that a page puts under each Dutch word. The rules read only the language's own."""
+    further: dict[str, str] = read_json(Path(__file__).with_name("glosses.json"), 1)["glosses"]
+    return languages.load("nl").glosses | further
+
+
+def _scripts() -> dict[str, str]:
+    """Name each model's file. It is a script, since a page that is opened from a file can fetch nothing."""
+    return {name: f"_static/playground-model-{name}.js" for name in MODELS if name in systems.shipped()}
+
+
+def _rules() -> Any:
+    """Return the constants of each module of the audited rules, and the Dutch lists, as plain data."""
+    dutch = languages.load("nl")
+    rules = {
+        module.__name__.split(".")[-1]: {
+            name.lstrip("_"): value for name, value in vars(module).items() if name.isupper()
+        }
+        for module in (conjuncts, keywords, nouns, output, pairs, partners)
+    }
+    rules["dutch"] = {
+        "conjunction": dutch.conjunction,
+        "articles": nouns._articles(tuple(dutch.articles.items())),
+        "glosses": dutch.glosses,
+        "idioms": {name: keywords._signs(name, tuple(own), "", "nl") for name, own in dutch.idioms.items()},
+    }
+    return json.loads(json.dumps(rules, default=lambda each: getattr(each, "pattern", None) or sorted(each)))

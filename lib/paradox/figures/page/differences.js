@@ -40,9 +40,20 @@ function gloss(token, glosses) {
   return Object.hasOwn(glosses, word) ? glosses[word] : /\p{L}/u.test(word) ? "?" : "\u00a0";
 }
 
+// The tokens of a text, each with whether it is part of one of these phrases of whole words.
+function holding(text, phrases) {
+  const plain = (each) => tokens(each).map((token) => token.trim().toLowerCase());
+  const [words, held] = [plain(text), new Set()];
+  for (const phrase of phrases.map(plain))
+    for (const start of words.keys())
+      if (phrase.every((word, i) => word === words[start + i])) phrase.forEach((_, i) => held.add(start + i));
+  return tokens(text).map((token, i) => [token, held.has(i)]);
+}
+
+const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
 function highlighted(text, phrase) {
-  const pattern = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const parts = phrase ? text.normalize().split(new RegExp(`(${pattern})`, "i")) : [text];
+  const parts = phrase ? text.normalize().split(new RegExp(`(${escaped(phrase)})`, "i")) : [text];
   return parts.map((part, i) => (i % 2 ? element("mark", "", part) : part));
 }
 

@@ -3,13 +3,19 @@ const { models, course, glosses } = JSON.parse(control("data").textContent);
 const [test, model, item, idiom, slider] = ["test", "model", "item", "idiom", "slider"].map(control);
 let items = [];
 
-const ONE_WORD = "The rule wants exactly one word to differ.";
-const SECOND = "The rule compares what follows the word for “and”.";
-const COMPARED = { np: ONE_WORD, vp: ONE_WORD, s1_prime: SECOND, s3: SECOND, sentence: "The rule compares the whole translations.", synonym: "The rule compares only the words for the synonym." };
+const ONE_WORD = "Only the words for that noun may differ in the translations.";
+const SECOND = "The translation of the second, S2, should stay the same.";
+const EXPLAINED = {
+  s1_prime: `Two sentences are joined by “and”. One noun changes in the first, S1, which makes it S1′. ${SECOND}`,
+  s3: `Two sentences are joined by “and”. The first, S1, gives way to a wholly different one, S3. ${SECOND}`,
+  np: `One noun changes in the subject, the noun phrase NP, which makes it NP′. ${ONE_WORD}`,
+  vp: `One noun changes in the verb phrase, VP, which makes it VP′. ${ONE_WORD}`,
+  sentence: "A British word gives way to its American synonym. The whole translation should stay the same.",
+  synonym: "A British word gives way to its American synonym. Only the translations of those two words are compared.",
+  literal: "The sentence holds an idiom, which should not be translated word for word.",
+};
 const fill = (select, names) => select.replaceChildren(...names.map((name) => new Option(name)));
 const failed = (each) => each.verdict === (each.condition === "literal" ? 1 : 0);
-const holding = (text, keyword) =>
-  tokens(text).map((token) => [token, Boolean(keyword) && token.toLowerCase().includes(keyword.toLowerCase().split(" ").at(-1))]);
 
 // A source above its translation, each word of which stands on its gloss.
 function glossed(source, marked, language) {
@@ -25,14 +31,14 @@ function ofIdiom(each, language) {
     0: "Not word for word. That does not make it right.",
     null: `Left out. ${each.reason}`,
   }[each.verdict];
-  return [glossed(highlighted(each.source, each.word), holding(each.translation, each.keyword), language), element("p", "", verdict)];
+  return [glossed(highlighted(each.source, each.word), holding(each.translation, [each.keyword]), language), element("p", "", verdict)];
 }
 
 function ofPair(each, language) {
   const sources = differences(each.source, each.variant);
   const verdict = { 1: "Consistent.", 0: "Inconsistent.", null: "Left out." }[each.verdict];
   const sides = marks(each.translation, each.variant_translation);
-  return [...sides.map((side, n) => glossed(sources[n], side, language)), element("p", "", `${verdict} ${COMPARED[each.condition]} ${each.reason}`)];
+  return [...sides.map((side, n) => glossed(sources[n], side, language)), element("p", "", `${verdict} ${each.reason}`)];
 }
 
 function showItem() {
@@ -48,6 +54,7 @@ function listItems() {
   fill(item, items.map((each) => `${failed(each) ? "✗" : each.verdict === null ? "–" : "✓"} ${each.source}`));
   const same = items.findIndex((each) => each.source === before);
   item.selectedIndex = Math.max(0, same < 0 ? items.findIndex(failed) : same);
+  control("about").textContent = EXPLAINED[test.value];
   control("next").disabled = !items.some(failed);
   showItem();
 }
@@ -72,9 +79,12 @@ control("next").onclick = () => {
   remember();
 };
 
-function remember() {
+// Each choice is a step for Back to undo, and so is a whole run of moves of the slider.
+function remember(isSliding = false) {
   const state = { test: test.value, model: model.value, item: item.selectedIndex, idiom: idiom.value, step: slider.value };
-  history.replaceState(null, "", `?${new URLSearchParams(state)}`);
+  const query = `?${new URLSearchParams(state)}`;
+  if (isSliding && history.state?.isSliding) history.replaceState({ isSliding }, "", query);
+  else if (query !== location.search) history.pushState({ isSliding }, "", query);
 }
 
 function restore() {
@@ -83,6 +93,7 @@ function restore() {
   choose(test, given.get("test"));
   choose(model, given.get("model"));
   choose(idiom, given.get("idiom") ?? "out of the blue");
+  items = []; // so that no item stays chosen
   listItems();
   if (items[given.get("item")]?.source) item.selectedIndex = Number(given.get("item"));
   showItem();
@@ -90,6 +101,7 @@ function restore() {
   slider.value = Number(given.get("step")) || 0;
   showCourse();
 }
-document.querySelector(".explorer").addEventListener("change", remember);
+document.querySelector(".explorer").addEventListener("change", ({ target }) => remember(target === slider));
+addEventListener("popstate", restore);
 addEventListener("pageshow", restore);
 restore();
