@@ -84,7 +84,8 @@ def test_it_translates_as_the_package_does(page, count):
 
 def test_it_opens_on_a_pair_and_shows_what_changed(page):
     assert page.input_value("[name=rule]") == "changes" and page.locator(".glossed").count() == 2
-    assert "In the English: “director” → “king”. In the Dutch:" in page.inner_text(".verdict")
+    english, dutch = page.inner_text(".verdict").split("In the Dutch")
+    assert "“director” → “king”" in english and "“directeur” → “koning”, “koningin” → “koning”" in dutch
 
 
 def test_a_short_first_clause_leaves_the_second_whole(page):
@@ -122,7 +123,7 @@ def test_an_idiom_of_ones_own_is_translated_first_and_a_word_can_be_picked(page)
 def test_the_search_finds_a_pair_that_the_package_fails_too(page, tmp_path, example):
     page.click(f"text={example}")
     page.click("#play-search")
-    print(page.wait_for_selector("text=/Found at try|No flip/", timeout=120_000).inner_text())
+    page.wait_for_selector("text=Found at try", timeout=120_000)
     rule, *pair = (page.input_value(f"[name={name}]") for name in ("rule", "sentence", "variant"))
     cells = {"clause": ["second_clause", "en"], "noun": ["one_word", ""]}[rule]
     write_text(tmp_path / "pair.tsv", "source\tvariant\trule\twords\n" + "\t".join(pair + cells))

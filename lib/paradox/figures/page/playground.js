@@ -7,7 +7,7 @@ const SECOND = "and the group of friends in the boat meets the queen.";
 const FIRST_PAIR = { sentence: `The teacher visits the director, ${SECOND}`, variant: `The teacher visits the king, ${SECOND}` };
 const EXAMPLES = {
   "A distant noun": { rule: "clause", ...FIRST_PAIR },
-  "Another subject": { rule: "noun", sentence: "The doctor often helps the king.", variant: "The child often helps the king." },
+  "Another subject": { rule: "noun", sentence: "The doctor often calls the king.", variant: "The child often calls the king." },
   "A synonym": { rule: "synonym", sentence: "The boy that waits for the aeroplane sees the king.", variant: "The boy that waits for the airplane sees the king." },
   "An idiom": { rule: "idiom", sentence: "My son knows this song by heart." },
 };
@@ -106,17 +106,19 @@ function idiomFinding({ value, reason, idiom, side }) {
   return value ? finding("Literal.", `${subject} has the keyword “${reason}”.`) : finding("Not literal.", `${subject} has no keyword. That does not make it right.`);
 }
 
-// The stretches of marked tokens, as text.
-function stretches(marked) {
-  const found = [];
-  marked.forEach(([token, changed], i) => changed && found.push((marked[i - 1]?.[1] ? found.pop() : "") + token));
-  return found.map((each) => `“${each.trim()}”`).join(", ") || "nothing";
+// Each place where two texts differ, as “old” → “new”.
+function changes(first, second) {
+  const [before, after] = marks(first, second).map((side) => {
+    const gaps = [""]; // what stands between the tokens that both texts have
+    for (const [token, changed] of side) gaps.push(changed ? gaps.pop() + token : "");
+    return gaps.map((gap) => (gap ? `“${gap.trim()}”` : "nothing"));
+  });
+  return before.flatMap((gap, i) => (gap === after[i] ? [] : [`${gap} → ${after[i]}`])).join(", ") || "nothing";
 }
 
 function changesFinding(sources, texts) {
   if (sources.length === 1) return finding("Nothing to compare yet.", "Type a variant too, or let the page find one.");
-  const change = (pair) => (pair[0] === pair[1] ? "nothing" : marks(...pair).map(stretches).join(" → "));
-  return finding("What changed.", `In the English: ${change(sources)}. In the Dutch: ${change(texts)}.`);
+  return finding("What changed.", `In the English: ${changes(...sources)}. In the Dutch: ${changes(...texts)}.`);
 }
 
 // Make a word a keyword, or no longer one.
@@ -175,7 +177,8 @@ function say(text, isBusy = false) {
   searchButton.textContent = "Find a variant that flips";
 }
 
-const reveal = () => outputBox.scrollIntoView({ block: "nearest" });
+// A short result scrolls no further than it must. A long one is read from its top.
+const reveal = () => outputBox.scrollIntoView({ block: outputBox.offsetHeight > innerHeight * 0.7 ? "start" : "nearest" });
 
 async function show() {
   const [own, asked] = [task, view()];
@@ -226,7 +229,7 @@ async function search() {
     if (isFlip === null) leftOut++;
   }
   const unjudged = leftOut ? `, and the rule could not judge ${leftOut} of them` : "";
-  say(`No flip${byWhom} in ${tries.length} ${tries.length === 1 ? "try" : "tries"}${unjudged}. Try another sentence: long ones flip more often.`);
+  say(`No flip${byWhom} in ${tries.length} ${tries.length === 1 ? "try" : "tries"}${unjudged}. Try another sentence.`);
 }
 
 // Start afresh, so that nothing of an earlier sentence stays on the screen.
