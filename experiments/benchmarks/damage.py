@@ -108,7 +108,7 @@ def places(count: int, random: Random, scattered: bool) -> list[int]:
     return list(random.choice(choices))
 
 
-def own_pairs(rows: Sequence[tuple[str, str, str]], code: str) -> Suite:
+def own_pairs(rows: Sequence[tuple[str, ...]], code: str) -> Suite:
     """Make a suite of (source, variant, condition), as a user's table would."""
     table = pd.DataFrame(rows, columns=["source", "variant", "condition"]).replace(
         "([{}])", r"\1\1", regex=True
@@ -122,7 +122,8 @@ def joined(suite: Suite, outputs: dict[str, str]) -> tuple[Suite, list[str]]:
     """Return the synonyms' pairs, each after another sentence of the suite, and their joined outputs."""
     pairs = suite.items.query("condition == 'sentence'")
     openings = itertools.cycle(suite.items.query("condition == 'np'")["source"])
-    rows, both = [], {}
+    rows = []
+    both: dict[str, str] = {}
     for opening, row in zip(openings, pairs.itertuples(), strict=False):
         texts = {
             f"{opening} {each}": outputs[opening] + GAP + outputs[each] for each in (row.source, row.variant)
@@ -213,7 +214,7 @@ def on_real_output() -> pd.DataFrame:
     for name, code, lines in real_outputs():
         pairs = list(zip(lines[::2], lines[1::2], strict=False))
         suite = own_pairs([(first[1], second[1], first[0]) for first, second in pairs], code)
-        outputs = {}
+        outputs: dict[str, str] = {}
         for item, (first, second) in zip(suite.items.itertuples(), pairs, strict=True):
             outputs |= {item.source: first[2], item.variant: second[2]}
         rates.append(summarise(judge(suite, outputs, system=name)))

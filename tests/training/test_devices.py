@@ -2,7 +2,9 @@
 
 import dataclasses
 import os
+from types import SimpleNamespace
 
+import numpy
 import pytest
 
 from paradox import InputError
@@ -57,3 +59,73 @@ def test_more_processes_than_gpus_are_refused_before_any_work(monkeypatch, parad
     assert not (tmp_path / "out").exists()
     with pytest.raises(InputError, match="a GPU for each"):  # as in a Slurm job
         run.train(tmp_path, DESK, 1, tmp_path / "out", processes=3, device=device)
+
+
+@pytest.fixture
+def elsewhere():
+    """Makes fake tensors on another device. They have shapes and no values, and refuse to meet the CPU's."""
+    import torch
+    from torch._subclasses.fake_tensor import FakeTensorMode
+
+    mode = FakeTensorMode(allow_non_fake_inputs=True)
+
+    def make(*shape, dtype=torch.float32):
+        with mode:
+            return torch.zeros(shape, dtype=dtype, device="meta", requires_grad=dtype.is_floating_point)
+
+    with pytest.raises(RuntimeError, match="device"):
+        make(3) + torch.zeros(3)
+    return make
+
+
+def test_the_loss_and_the_optimiser_keep_to_the_weights_device(elsewhere):
+    import torch
+
+    from paradox.training.loss import _Loss
+    from paradox.training.muon import Muon
+
+    states, hidden, table = elsewhere(500, 8), elsewhere(8, 8), elsewhere(100, 8)
+    loss, _ = _Loss.apply(states @ hidden, table, elsewhere(500, dtype=torch.long), 0.1)
+    loss.backward()
+    optimiser = Muon([hidden, table], 0.1, 0.1)
+    optimiser.step()
+    kept = [each for state in optimiser.state.values() for each in state.values() if torch.is_tensor(each)]
+    assert len(kept) == 3 and {each.device for each in [loss, *kept]} == {table.device}
+
+
+def test_the_locality_loss_keeps_to_the_models_device(elsewhere):
+    from fairseq.data import Dictionary
+
+    from paradox.training.changes import NEW, Pair
+    from paradox.training.locality import Locality
+
+    table = elsewhere(100, 8)
+
+    class Model:  # fairseq's own reads the values of its masks
+        training, decoder = True, SimpleNamespace(output_projection=SimpleNamespace(weight=table))
+
+        def __call__(self, given, lengths, written, features_only):
+            assert given.device == lengths.device == written.device == table.device
+            return elsewhere(*written.shape, 8), None
+
+    criterion = Locality(
+        SimpleNamespace(target_dictionary=Dictionary(), tgt_dict=Dictionary()), False, 0.1, 3
+    )
+    criterion.changed = lambda _: [Pair([5, 6], [7, 8, 9], [0, NEW, 2, 3]), Pair([5], [7], [4, 5])]
+    loss = criterion.further_loss(Model(), {"id": numpy.arange(2)}, elsewhere(6, 8))
+    loss.backward()
+    assert loss.device == table.grad.device == table.device
+
+
+def test_joined_batches_keep_to_their_device(elsewhere):
+    import torch
+
+    from paradox.training.batches import joined
+
+    def sample(length):
+        tokens, each = elsewhere(2, length, dtype=torch.long), elsewhere(2, dtype=torch.long)
+        given = {"src_tokens": tokens, "src_lengths": each, "prev_output_tokens": tokens}
+        return {"id": each, "nsentences": 2, "ntokens": 2 * length, "net_input": given, "target": tokens}
+
+    both = joined([sample(3), sample(5)])
+    assert (both["target"].shape, both["net_input"]["src_tokens"].device.type) == ((4, 5), "meta")

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from typing import Any
 
 from paradox.commands import decoding, shared
 
@@ -20,7 +21,7 @@ def act(options: argparse.Namespace) -> None:
     from paradox.text.unwrapping import unwrap
 
     language = languages.load(options.language)
-    settings = decoding.settings(options) | {
+    settings: dict[str, Any] = decoding.settings(options) | {
         "source_language": languages.codes.shortest(options.source_language)
     }
     system = systems.load(options.system, language.code, **settings)

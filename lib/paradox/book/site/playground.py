@@ -23,7 +23,9 @@ def write_weights(book: Path) -> None:
         splitter = encoder.splitter
         ordinary = [i for i in range(len(splitter)) if not (splitter.is_control(i) or splitter.is_unknown(i))]
         model = {
-            "weights": {key: base64.b64encode(each.astype("<f2")).decode() for key, each in tensors.items()},
+            "weights": {
+                key: base64.b64encode(each.astype("<f2").tobytes()).decode() for key, each in tensors.items()
+            },
             "vocabulary": list(encoder.numbers),
             "pieces": [(splitter.id_to_piece(i), splitter.get_score(i)) for i in ordinary],
         }
