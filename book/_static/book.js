@@ -10,3 +10,40 @@ addEventListener("click", (event) => {
   };
   document.head.append(Object.assign(document.createElement("script"), { src: `${link.href}.js` }));
 });
+
+// On a narrow screen, a result must be in view together with the name of its row.
+const STATIC = new URL(".", document.currentScript.src);
+
+function stackWideTables() {
+  for (const table of document.querySelectorAll("article table:is(.table, .dataframe)")) {
+    table.classList.add("table");
+    table.classList.remove("stacked");
+    if (table.scrollWidth <= table.parentElement.clientWidth + 1 && table.scrollWidth <= table.clientWidth + 1) continue;
+    const headings = [...table.querySelectorAll("thead tr:first-child th")].map((heading) => heading.textContent.trim());
+    for (const cell of table.querySelectorAll("td")) {
+      cell.dataset.heading = headings[cell.cellIndex] ?? "";
+      cell.classList.toggle("empty", !cell.textContent.trim());
+    }
+    table.classList.add("stacked");
+  }
+}
+
+addEventListener("DOMContentLoaded", () => {
+  for (const image of document.querySelectorAll("figure.has-narrow img")) {
+    const srcset = new URL(`${image.closest("figure").id}-narrow.png`, STATIC);
+    const picture = document.createElement("picture");
+    image.replaceWith(picture);
+    picture.append(Object.assign(document.createElement("source"), { media: "(max-width: 40rem)", srcset }), image);
+    const link = picture.closest("a");
+    if (link && matchMedia("(max-width: 40rem)").matches) link.href = srcset;
+  }
+  stackWideTables();
+  // The drawer of contents would stay over the section that was chosen.
+  document.querySelector(".bd-sidebar-secondary")?.addEventListener("click", (event) => {
+    if (!event.target.closest("a")) return;
+    document.querySelectorAll("dialog[open]").forEach((drawer) => drawer.close());
+    document.querySelectorAll("input.sidebar-toggle").forEach((drawer) => (drawer.checked = false));
+  });
+});
+addEventListener("resize", stackWideTables);
+addEventListener("toggle", stackWideTables, true); // a folded cell has no width until it opens

@@ -110,13 +110,27 @@ def test_a_chapter_shows_what_a_reader_needs_and_nothing_of_its_making(browser, 
         assert list(SITE.glob(f"_downloads/*/{cell['metadata']['mystnb']['figure']['name']}.tsv"))
 
 
-@pytest.mark.parametrize("name", ["book/introduction", *CHAPTERS])
-def test_on_a_phone_the_column_that_matters_and_each_caption_are_on_screen(browser, name):
+@pytest.mark.parametrize("name", PAGES)
+def test_on_a_phone_every_cell_plot_and_caption_is_whole_on_screen(browser, name):
+    outside = """() => [...document.querySelectorAll("article :is(td, img, .caption-text)")]
+        .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 391)
+        .map((each) => each.textContent || each.alt)"""
+    shrunk = """() => [...document.querySelectorAll("figure.has-narrow img")]
+        .filter((each) => each.checkVisibility() && !(each.currentSrc.endsWith("-narrow.png") && each.naturalWidth))
+        .map((each) => each.alt)"""
     with visit(browser, SITE / f"{name}.html", 390) as (page, _):
-        heads = page.locator("article th").filter(has_text=re.compile(r"^\s*(verdict|rate|estimate)\s*$"))
-        for part in [*heads.all(), *page.locator("article :is(caption .caption-text, figcaption)").all()]:
-            if box := part.bounding_box():  # a folded solution has none
-                assert box["x"] + box["width"] <= 390, part.inner_text()
+        page.evaluate("document.querySelectorAll('article details').forEach((each) => (each.open = true))")
+        page.wait_for_timeout(100)
+        assert page.evaluate(outside) + page.evaluate(shrunk) == []
+
+
+def test_on_a_phone_a_wide_table_names_each_cell_and_the_contents_close(browser):
+    with visit(browser, SITE / "book/chapters/03_systematicity.html", 390) as (page, _):
+        assert page.locator("table.stacked td[data-heading*='336k']").first.is_visible()
+        page.locator(".secondary-toggle:visible").click()
+        (link := page.locator(".toc-entry a:visible", has_text="Limits")).click()
+        page.wait_for_timeout(500)
+        assert link.count() == 0 or link.bounding_box()["x"] >= 390
 
 
 def test_the_download_button_saves_the_notebook(browser):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from paradox.book.verdicts import FINDINGS
-from paradox.study import flips, remedies, usage
+from paradox.study import flips, remedies, results, today, usage
 from paradox.study.verdict import verdict
 
 
@@ -31,6 +31,16 @@ def test_what_helps():
     for condition in ("sentence", "literal", "modulation"):
         found = remedies.change("clause by clause", condition)
         assert found.low < 0 < found.high
+
+
+def test_todays_translators():
+    counts = results.recorded("today-counts")
+    assert verdicts(today.claims(counts)) == ["holds"] * 4
+    rates = today.summary(counts).set_index("system")["value"]
+    assert rates[list(today.CHAT_MODELS)].between(1 / 2, 2 / 3).all()
+    assert (rates[list(today.SERVICES)] > 0.995).all()
+    causes = today.causes()
+    assert causes["rewording"].low > 0.5 and causes["gender"].low < 0.2 < causes["gender"].high
 
 
 def test_the_two_routes_add_up_to_the_swing():

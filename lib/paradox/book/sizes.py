@@ -13,7 +13,11 @@ from paradox.scoring.statistics import DIFFERENCE, contrast, mean
 from paradox.study import series, verdict
 from paradox.study.series import RUN, Series
 
-_CHANGES = {"s1_prime": "A noun changes in the other clause", "sentence": "A word becomes its synonym"}
+_PANELS = {
+    "s1_prime": "Steady after a noun",
+    "sentence": "Steady after a synonym",
+    "literal": "Literal idioms",
+}
 
 
 def name(study: Series, group: str) -> str:
@@ -60,14 +64,19 @@ def beside_the_paper(study: Series, test: str) -> pd.DataFrame:
 
 
 def one_curve() -> tuple[Figure, pd.DataFrame]:
-    """Draw the book's main figure: consistency against training pairs. Also returns its points."""
+    """Draw the book's main figure: three rates against training pairs. Also returns its points."""
     halves = []
     for whose, study in (("ours (recorded)", series.recorded()), ("the paper's", series.authors())):
-        rows = study.clusters[study.clusters["condition"].isin(_CHANGES)]
+        rows = study.clusters[
+            study.clusters["condition"].isin(_PANELS) & study.clusters["data"].isin(series.CONTEXTS)
+        ]
         runs = rows.groupby(["condition", "data", *RUN], sort=False, as_index=False)["value"].mean()
         halves.append(runs.assign(models=whose, pairs=runs["group"].map(study.pairs)))
-    table = pd.concat(halves, ignore_index=True)
-    return plots.scaling(table.assign(change=table["condition"].map(_CHANGES)), "change"), table
+    table = pd.concat(halves).sort_values(
+        "condition", key=lambda each: each.map(list(_PANELS).index), kind="stable"
+    )
+    table = table.reset_index(drop=True)
+    return plots.scaling(table.assign(change=table["condition"].map(_PANELS)), "change"), table
 
 
 def change(study: Series, conditions: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """The book's plots. A series whose name starts with "paper" is grey, and ours are in colour."""
 
+import base64
 import itertools
 import re
 import textwrap
@@ -13,11 +14,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
+from paradox.figures import phones
 from paradox.figures.labels import COLOURS, GREYS, label, pairs_label
 from paradox.text.tables import format_table
 
 WIDTH = 7.6  # inches: the book's column
-DATA_TYPE = "text/tab-separated-values"
+DATA_TYPE, NARROW_TYPE = "text/tab-separated-values", "application/vnd.paradox.narrow-png"
 # What has one colour and marker throughout the book.
 _OF_SIZES = [("#de8f05", "v"), ("#029e73", "D"), ("#0173b2", "o"), ("#cc78bc", "P")]
 _FIXED = {
@@ -120,7 +122,7 @@ def curves(
 
 
 def scaling(table: pd.DataFrame, panel: str) -> Figure:
-    """Plot consistency against pairs. `table` has a row a run: `models data pairs value` and `panel`.
+    """Plot rates against pairs. `table` has a row a run: `models data pairs value` and `panel`.
 
     A line joins the means of each kind of `models`. The first kind has dots, and the second squares.
     """
@@ -136,8 +138,8 @@ def scaling(table: pd.DataFrame, panel: str) -> Figure:
             runs["pairs"], runs["value"], 20, colour, marker=markers[models], edgecolor=".25", zorder=3
         )
     for ax in axes.values():
-        ax.set(xscale="log", ylim=(0, 1), xlabel="training pairs", ylabel="consistency")
-        ax.set_xticks(table["pairs"].unique(), map(pairs_label, table["pairs"].unique()), rotation=45)
+        ax.set(xscale="log", ylim=(0, 1), xlabel="training pairs", ylabel="rate")
+        ax.set_xticks(table["pairs"].unique(), map(pairs_label, table["pairs"].unique()), rotation=90)
         ax.label_outer()
     _legend(figure, _lines(styles) | _markers({name: (".4", marker) for name, marker in markers.items()}))
     return with_data(figure, table)
@@ -217,8 +219,15 @@ def blank(width: float, height: float) -> Figure:
 
 
 def with_data(figure: Figure, table: pd.DataFrame) -> Figure:
-    """Attach `table` to `figure`. A notebook then holds both, and the book offers the table as a download."""
-    vars(figure)["_repr_mimebundle_"] = lambda **_: {DATA_TYPE: "\n".join(format_table(table)) + "\n"}
+    """Attach `table` to `figure`. A notebook then holds both, and a plot for phones too."""
+
+    def bundle(**_: object) -> dict[str, str]:
+        found = {DATA_TYPE: "\n".join(format_table(table)) + "\n"}
+        if all(ax.axison for ax in figure.axes):  # a drawing keeps its layout
+            found[NARROW_TYPE] = base64.b64encode(phones.narrow(figure)).decode()
+        return found
+
+    vars(figure)["_repr_mimebundle_"] = bundle
     vars(figure)["table"] = table
     return figure
 

@@ -1,5 +1,6 @@
 """From an executed notebook to a page: numbered tables, references, formulas, and each figure's data."""
 
+import base64
 import copy
 import re
 from pathlib import Path
@@ -9,7 +10,7 @@ import pandas as pd
 from latex2mathml.converter import convert
 
 from paradox.book.prose import REFERENCE, TERM, literal
-from paradox.figures.plots import DATA_TYPE
+from paradox.figures.plots import DATA_TYPE, NARROW_TYPE
 from paradox.figures.tables import TABLE_TYPE
 from paradox.text.files import write_text
 
@@ -28,9 +29,14 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
         for data in (output["data"] for output in cell.get("outputs", []) if "data" in output):
             if "text/markdown" in data:
                 data["text/markdown"] = _with_badge(_linked(data["text/markdown"]))
-            values, table = data.pop(DATA_TYPE, None), data.pop(TABLE_TYPE, None)
+            values, table, narrow = (data.pop(kind, None) for kind in (DATA_TYPE, TABLE_TYPE, NARROW_TYPE))
             if values and (figure := cell.metadata.get("mystnb", {}).get("figure")):
                 write_text(folder / f"{figure['name']}.tsv", values)
+                if narrow:  # which book.js shows on a phone, by this class
+                    (folder.parent / f"_static/{figure['name']}-narrow.png").write_bytes(
+                        base64.b64decode(narrow)
+                    )
+                    figure["figclass"] = "has-narrow"
                 figure["caption"] = (
                     f"{_with_badge(figure['caption'])} {{download}}`Data <{figure['name']}.tsv>`"
                 )

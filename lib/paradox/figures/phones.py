@@ -1,0 +1,28 @@
+"""A plot laid out again for a phone, with its panels one above another."""
+
+import copy
+import io
+
+from matplotlib.figure import Figure
+
+WIDTH = 3.9  # inches
+LONGEST_BESIDE = 16  # characters of a name in a legend of two columns
+
+
+def narrow(figure: Figure) -> bytes:
+    """Return a PNG in which each panel has the names of its rows. `figure` stays as it is."""
+    figure = copy.deepcopy(figure)
+    grid = figure.add_gridspec(len(figure.axes))
+    for row, ax in enumerate(figure.axes):
+        ax.set_subplotspec(grid[row])
+        ax.tick_params(axis="y", labelleft=True)
+    height = 0.4 + (figure.get_figheight() - 0.4) * len(figure.axes)
+    for legend in list(figure.legends):
+        names = [text.get_text() for text in legend.get_texts()]
+        columns = 2 if max(map(len, names)) <= LONGEST_BESIDE else 1
+        legend.remove()
+        figure.legend(legend.legend_handles, names, loc="outside lower center", ncols=columns, frameon=False)
+        height += 0.15 * len(names) / columns
+    figure.set_size_inches(WIDTH, height)
+    figure.savefig(png := io.BytesIO(), format="png", dpi=160)
+    return png.getvalue()
