@@ -116,7 +116,8 @@ def test_on_a_phone_every_cell_plot_and_caption_is_whole_on_screen(browser, name
         .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 391)
         .map((each) => each.textContent || each.alt)"""
     shrunk = """() => [...document.querySelectorAll("figure.has-narrow img")]
-        .filter((each) => each.checkVisibility() && !(each.currentSrc.endsWith("-narrow.png") && each.naturalWidth))
+        .filter((each) => each.checkVisibility())
+        .filter((each) => !(each.currentSrc.endsWith("-narrow.png") && each.naturalWidth))
         .map((each) => each.alt)"""
     with visit(browser, SITE / f"{name}.html", 390) as (page, _):
         page.evaluate("document.querySelectorAll('article details').forEach((each) => (each.open = true))")

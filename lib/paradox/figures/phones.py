@@ -20,7 +20,7 @@ def narrow(figure: Figure) -> bytes:
     for legend in list(figure.legends):
         names = [text.get_text() for text in legend.get_texts()]
         columns = 2 if max(map(len, names)) <= LONGEST_BESIDE else 1
-        legend.remove()
+        figure.legends.remove(legend)
         figure.legend(legend.legend_handles, names, loc="outside lower center", ncols=columns, frameon=False)
         height += 0.15 * len(names) / columns
     figure.set_size_inches(WIDTH, height)
