@@ -130,5 +130,6 @@ def test_the_same_system_passes_and_so_does_a_step_in_size(recipe, old, new):
 def test_a_baseline_without_each_sentences_chrf_is_held_to_its_total():
     from paradox.evaluation.quality import compared
 
-    assert not compared(({"chrf": 45.0}, {}), ({"chrf": 44.95, "by_sentence": "45"}, {}))[0]
-    assert compared(({"chrf": 45.0}, {}), ({"chrf": 44.8, "by_sentence": "45"}, {}))[0]
+    old = {"test_set": "FLORES", "chrf": 45.0}
+    assert not compared((old, {}), (old | {"chrf": 44.95, "by_sentence": "45"}, {}))[0]
+    assert compared((old, {}), (old | {"chrf": 44.8, "by_sentence": "45"}, {}))[0]

@@ -1,22 +1,22 @@
 import random
+import re
 
 import pytest
 
 import paradox
 from paradox import evaluation, suites
-from paradox.suites.suite import sentences
 
 
 def word_by_word(texts):
     """Perfectly local: each word is reversed, whatever stands around it."""
-    return [" ".join("en" if word == "and" else word[::-1] for word in text.split()) for text in texts]
+    return [re.sub(r"\w+", lambda word: "en" if word[0] == "and" else word[0][::-1], each) for each in texts]
 
 
 def test_a_local_translator_is_systematic():
     summary = paradox.evaluate(word_by_word, size=5, tests=["systematicity"]).summary.set_index("condition")
     assert summary.loc[["np", "vp"], "value"].tolist() == [1, 1]
     assert summary.loc[["s1_prime", "s3"], "value"].min() == 1
-    assert (summary["warning"] == "").all()
+    assert (summary["excluded"] == 0).all()
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,8 @@ def test_a_rate_of_mostly_empty_translations_is_withheld_and_the_others_stand():
     def silent_on_idioms(texts):
         return ["" if '"' in text else each for text, each in zip(texts, word_by_word(texts), strict=True)]
 
-    summary = paradox.evaluate(silent_on_idioms, size=1).summary.set_index(["condition", "data"])
+    summary = paradox.evaluate(silent_on_idioms, size=1, rules="paper").summary
+    summary = summary.set_index(["condition", "data"])
     assert summary.index[summary["value"].isna()].tolist() == [("literal", "synthetic")]
 
 
@@ -63,8 +64,8 @@ def test_the_noise_floor_is_measured_past_the_cache():
 
 
 def test_a_function_that_can_answer_only_the_whole_suite_is_still_scored():
-    answers = word_by_word(sentences(suites.load(size=1).items))
-    result = paradox.evaluate(lambda _: answers, size=1)
+    answers = word_by_word(suites.load(size=3, tests=["systematicity"]).lines())
+    result = paradox.evaluate(lambda _: answers, size=3, tests=["systematicity"])
     assert result.summary["value"].notna().all()
     assert "noise_floor" not in result.signature["systems"][0]
 
@@ -79,10 +80,12 @@ def test_audited_rules_give_a_rate_over_the_idioms_whose_keyword_is_known():
     assert "fails 19 of 20 controls" in rows.loc["literal", "warning"]
 
 
-def test_a_natural_idiom_with_a_literal_reference_is_left_out(authors_folder):
-    summary = paradox.evaluate(
-        lambda texts: ["Mijn hart."] * len(texts), authors_folder, tests=["idioms"]
-    ).summary
+@pytest.mark.parametrize("rules", ["paper", "audited"])
+def test_a_natural_idiom_with_a_literal_reference_is_left_out(authors_folder, rules):
+    def literal(texts):
+        return [f"Wij kennen het door hart, regel {number}." for number in range(len(texts))]
+
+    summary = paradox.evaluate(literal, authors_folder, tests=["idioms"], rules=rules, noise=0).summary
     row = summary.set_index(["condition", "data"]).loc["literal", "natural"]
     assert row[["value", "n", "excluded"]].tolist() == [1, 2, 1]
 

@@ -52,7 +52,7 @@ def gate(paradox, old, new):
         ("steady", "unsteady", 3, "worse"),
         ("unsteady", "steady", 0, "better"),
         ("steady", "silent", 3, "withheld"),
-        ("silent", "silent", 0, ""),
+        ("silent", "silent", 3, ""),
     ],
 )
 def test_the_gate_fails_only_on_a_loss(paradox, tmp_path, old, new, status, change):
@@ -75,8 +75,9 @@ def test_more_keywords_are_worse(paradox, tmp_path, dutch):
         old, new = (
             result(tmp_path / name, kind, **options) for name, kind in (("a", STEADY), ("b", literal))
         )
-        assert gate(paradox, old, new) == (3, {"worse"})
-        assert gate(paradox, new, old) == (0, {"better"})
+        for folders, status, change in (((old, new), 3, "worse"), ((new, old), 0, "better")):
+            found, changes = gate(paradox, *folders)
+            assert (found, changes - {""}) == (status, {change})
 
 
 def test_the_numbers_are_those_of_one_run_with_both(paradox, tmp_path):

@@ -1,5 +1,6 @@
 """report.html, in Chromium."""
 
+import re
 import shutil
 import subprocess
 
@@ -74,8 +75,8 @@ def test_the_keyword_that_fired_is_marked(page):
 
 
 def test_the_papers_figures_warnings_and_latex_are_there(page):
-    assert "0.73 / 0.84 / 0.84" in page.locator(".rates section").first.inner_text()
-    assert "cmd:sed s/.*// has a warning on 8" in " ".join(page.locator("[role=note]").all_inner_texts())
+    assert "0.73 / 0.84 / 0.84" in page.locator("#paper ~ .rates section").first.inner_text()
+    assert re.search(r"cmd:sed #\w+ has a warning on 10", page.locator("[role=note]").last.inner_text())
     latex = page.inner_text("#table")
     assert r"\textless{}b\textgreater{}50\%\_of \$x\$" in latex
     assert r"systematicity & NP $\to$ NP$'$ & synthetic & 1.00 [" in latex

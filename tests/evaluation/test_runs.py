@@ -13,6 +13,7 @@ from paradox import InputError
 from paradox.evaluation import quality, runs
 from paradox.sources import parallel
 from paradox.study import series
+from paradox.suites import own
 from paradox.text.files import read_table
 from paradox.text.tables import parse_pairs, with_numbers
 
@@ -127,20 +128,20 @@ def test_two_rows_that_sample_are_two_samples_and_their_noise_is_warned(paradox,
 
 
 def test_groups_are_pooled_as_in_the_study(paradox, tmp_path):
-    rows = ["desk-small,early,less,1,10,1", "desk-medium,a,less,1,20,1", "desk-medium,b,less,2,20,2"]
-    rows += ["desk-full,c,more,1,,1", "desk-large,d,more,2,,1"]
+    rows = ["desk-small,early,1k,1,10,1", "desk-medium,a,1k,1,20,1", "desk-medium,b,1k,2,20,2"]
+    rows += ["desk-full,c,2k,1,,1", "desk-large,d,2k,2,,1"]
     (table := tmp_path / "runs.csv").write_text("\n".join(["system,name,group,seed,step,beam", *rows]))
     options = ["--tests", "systematicity", "--size", 2, "--noise", 0, "--out", tmp_path / "out"]
+    options += ["--rules", "paper"]
     assert paradox("run", "--runs", table, *options)[0] == 0
     last = series.last_models(runs.choose([], table, "nl"))
     study = series.measure(last, [api.load_suite(size=2, tests=["systematicity"])]).rates("systematicity")
     pooled = with_numbers(read_table(tmp_path / "out/groups.tsv"))[list(study)]
-    study.loc[study["low"] == study["high"], ["low", "high"]] = None
     ordered = (each.sort_values(["group", "condition"], ignore_index=True) for each in (pooled, study))
     pd.testing.assert_frame_equal(*ordered, check_dtype=False, atol=1e-5)
     gaps = with_numbers(read_table(tmp_path / "out/group_comparison.tsv")).set_index("condition")
     means = study.query("condition == 'np'").set_index("group")["value"]
-    assert gaps.at["np", "difference"] == pytest.approx(means["less"] - means["more"], abs=1e-5)
+    assert gaps.at["np", "difference"] == pytest.approx(means["1k"] - means["2k"], abs=1e-5)
     assert 'id="groups"' in (tmp_path / "out/report.html").read_text()
     assert paradox("run", "--system", "desk-small", *options)[0] == 0
     assert not (tmp_path / "out/groups.tsv").exists()
@@ -159,8 +160,8 @@ def test_quality_is_sacrebleus_chrf_on_the_sample_and_is_plotted(paradox, tmp_pa
 
 
 def test_quality_that_cannot_be_measured_is_refused_before_any_translation():
-    with pytest.raises(InputError, match="not for fi"):
-        quality.flores_sample("fi")
+    with pytest.raises(InputError, match="not from en into fi"):
+        quality.flores_sample(api.load_suite(own.EXAMPLE, "fi", size=1))
     with pytest.raises(InputError, match="mirror has no"):
         api.evaluate(lambda lines: 1 / 0, size=1, quality=True)
 
@@ -168,5 +169,5 @@ def test_quality_that_cannot_be_measured_is_refused_before_any_translation():
 @pytest.mark.slow
 @pytest.mark.parametrize("language", ["nl", "de", "fr", "es", "it", "sv", "da"])
 def test_the_sample_is_the_same_english_in_each_language(language):
-    english = [pair[0] for pair in quality.flores_sample(language)]
+    english = [pair[0] for pair in quality.flores_sample(api.load_suite(own.EXAMPLE, language, size=1))]
     assert len(english) == 203 and english == [pair[0] for pair in parallel.test_set("flores")[::5]]

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from paradox import InputError, languages, suites
-from paradox.scoring.rules import literal_keyword, one_word_differs
+from paradox.scoring.paper import literal_keyword, one_word_differs
 from paradox.text.sentences import tokenise
 
 

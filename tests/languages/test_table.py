@@ -4,6 +4,7 @@ import paradox
 from paradox import InputError, languages, suites, systems
 from paradox.evaluation import forms
 from paradox.languages.table import word_table
+from paradox.scoring import paper
 from paradox.text.files import write_table
 
 HEADER = "kind\tenglish\ttranslations\tvariant\tsentence\tplural\tcontrol\n"
@@ -97,14 +98,11 @@ def test_forms_come_from_a_models_five_best(dutch):
 
 
 def test_german_levels_case_and_ignores_dutch_references(authors_folder):
-    from paradox.scoring.rules import verdict
-
     german = languages.load("de")
-    assert verdict(
-        "vp", ["Der Arzt , der isst , sieht den König .", "Der Arzt , der isst , sieht die Königin ."], german
-    )
-    assert verdict("synonym", ["Er isst den Donut .", "Sie mag Donuts ."], german, "doughnut") is False
-    assert verdict("synonym", ["Er isst den Donut .", "Sie mag einen Donut ."], german, "doughnut") is True
+    assert paper.one_word_differs("Der Arzt sieht den König .", "Der Arzt sieht die Königin .", german)
+    texts = ("Er isst den Donut .", "Sie mag einen Donut .", "Sie mag Donuts .")
+    first, same, plural = (paper.synonym_span(text, german.synonyms["doughnut"]) for text in texts)
+    assert first == same != plural
     natural = suites.load(authors_folder, "de", tests=["idioms"]).items.query("data == 'natural'")
     assert natural[["line", "reference"]].to_numpy().tolist() == [[1, ""], [3, ""]]
 

@@ -167,7 +167,8 @@ def test_rates_keep_the_spread_of_the_seeds_apart_from_that_of_the_items():
     made = study()
     by_seed = Series(made.final.assign(hits=100 * made.final["seed"]), made.curves, made.controls)
     row = by_seed.rates("systematicity").iloc[0]
-    assert list(row[["value", "low", "high", "least", "most", "seeds"]]) == [0.5, 0.5, 0.5, 0.25, 0.75, 3]
+    assert list(row[["value", "least", "most", "seeds"]]) == [0.5, 0.25, 0.75, 3]
+    assert row[["low", "high"]].isna().all()  # items that do not vary give no interval
     by_item = Series(
         made.final.assign(hits=40 * made.final["word"].map(WORDS.index)), made.curves, made.controls
     )

@@ -3,11 +3,13 @@
 from pathlib import Path
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 import paradox as api
 from paradox import InputError
-from paradox.scoring.rules import kept_keyword
+from paradox.scoring import usage
+from paradox.scoring.output import Output
 from paradox.suites import magpie
 from paradox.text.files import read_table
 
@@ -77,10 +79,12 @@ def test_the_audited_rules_drop_a_noisy_keyword(made_up):
     assert rates(lambda line: False)["figurative"] == 0
 
 
-def test_a_compound_counts_and_a_noisy_first_translation_only_as_a_word():
-    item = SimpleNamespace(english_keywords="run", keywords="", audited_keywords="[ren], loop")
-    found = [kept_keyword(item, text, ["whole_words"]) for text in ("De hardloop.", "Zij waren.", "Ik ren.")]
-    assert found == ["loop", None, "ren"]
+def test_a_compound_counts_and_a_noisy_first_translation_only_as_a_word(dutch):
+    item = SimpleNamespace(source="A run.", english_keywords="run", audited_keywords="[ren], loop")
+    items = pd.DataFrame([vars(item)])
+    texts = ("De hardloop.", "Zij waren.", "Ik ren.")
+    found = [usage.audited(item, Output(items, {"A run.": text}, dutch)).reason for text in texts]
+    assert found == ["loop", "", "ren"]
 
 
 def test_it_is_exported_scored_and_compared_in_a_language_that_is_not_built_in(made_up, paradox, tmp_path):

@@ -70,8 +70,10 @@ def load(tmp_path, rows=ROWS, **options):
         ("keyword", "cake, taart", "Een eitje .", "", False),
     ],
 )
-def test_the_four_rules(dutch, rule, words, first, second, expected):
-    assert rules.own_verdict(rule, [first, second], dutch, words) is expected
+def test_the_four_rules_in_the_papers_manner(tmp_path, rule, words, first, second, expected):
+    suite = load(tmp_path, [["source", "variant", "rule", "words"], ["A.", second and "B.", rule, words]])
+    [verdict] = api.judge(suite, {"A.": first, "B.": second}, "paper")["verdict"]
+    assert (None if pd.isna(verdict) else verdict) == expected
 
 
 def test_a_rate_is_the_mean_of_its_rows_whatever_its_condition_is_called(tmp_path):
@@ -104,7 +106,7 @@ def test_mixed_rules_and_equal_sentences_are_warned(tmp_path):
     suite = load(
         tmp_path, [["source", "variant", "rule", "words"], ["Go.", "Go."], ["Eat.", "", "keyword", "eet"]]
     )
-    [warning] = api.summarise(api.judge(suite, {"Go.": "Ga.", "Eat.": "Eet."}))["warning"]
+    [warning] = api.summarise(api.judge(suite, {"Go.": "Ga.", "Eat.": "Eet."}, "paper"))["warning"]
     assert "mixes keywords with pairs" in warning and "in 1 of 2 pairs" in warning
 
 

@@ -27,6 +27,7 @@ _LIST_MARK = re.compile(
     "[,;|\r\n，；｜、､﹐﹑﹔،؛՝߸၊፣፤᠂᠈꓾꘍\u037e]"
 )  # with other scripts' commas and semicolons
 _ROWS_AT_ONCE = 20_000
+_PROSE = ("source", "english", "prompt", "system_prompt")  # headings over cells that may have commas
 _ENGLISH_HEADINGS = ("source", "src", "english", "en", "input")
 
 
@@ -61,7 +62,8 @@ def parse_sheet(
             raise InputError(f"{name}, line {start}: unknown column {heading!r}.{hint}")
     text_of = functools.cache(_unguard)  # a suite repeats most of its cells, and each is kept once
     lines, cells = [], []
-    for line, row in _rows(data, name, delimiter, start, ragged):
+    has_prose = any(heading in _PROSE for heading in header)
+    for line, row in _rows(data, name, delimiter, start, ragged, has_prose):
         if line == start:
             headings = row
         if line == start or (ragged and row == headings):  # tables that were joined repeat their header
@@ -104,7 +106,7 @@ def parse_pairs(data: bytes, name: object, encoding: str = "") -> list[tuple[str
 
 
 def _rows(
-    data: bytes, name: object, delimiter: str, start: int, typed: bool
+    data: bytes, name: object, delimiter: str, start: int, typed: bool, has_prose: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield (number, cells) for each row from `start` that is not empty. A person may have `typed` them."""
     quote = None if typed and delimiter == "\t" and not _has_quoting(data.decode(), name, start) else '"'
@@ -114,7 +116,8 @@ def _rows(
     number = 0
     try:
         for number, row in enumerate(reader, 1):
-            if lines and number > start and _has_own_mark(lines[reader.line_num - 1].decode(), delimiter):
+            may_be_unclear = has_prose and lines and number > start
+            if may_be_unclear and _has_own_mark(lines[reader.line_num - 1].decode(), delimiter):
                 raise InputError(
                     f"{name}, line {number}: a {delimiter!r} may separate two cells, or belong to the text. "
                     "Put quotes around a cell that holds one, and no space after one that separates."

@@ -92,7 +92,8 @@ def phrase_pattern(phrase: str, before: str = "", after: str = "") -> str:
         is_gap = is_word(last) and is_word(this) and not (is_unspaced(last) or is_unspaced(this))
         body += (r"[\s-]+" if is_gap else r"\s*") + regex.escape(this)
     start = "" if is_unspaced(parts[0]) else f"(?<!{LETTER}){before}"
-    end = "" if is_unspaced(parts[-1]) else f"{after}(?!{LETTER})"
+    runs_on = is_unspaced(parts[-1]) or not is_word(parts[-1])  # as "parce qu'" does into "il"
+    end = "" if runs_on else f"{after}(?!{LETTER})"
     return start + body + end
 
 
