@@ -33,7 +33,7 @@ def test_run_and_score_agree_on_plain_and_on_moses_text(paradox, tmp_path):
     assert read_lines(tmp_path / "run/summary.tsv")[0].split("\t") == header.split()
     assert len(read_table(tmp_path / "run/items.tsv")) == 40 + 400 + 220
     signature = json.loads((tmp_path / "run/run.json").read_text())
-    assert [signature[key] for key in ("size", "seed", "rules", "language")] == [1, 3, "paper", "nl"]
+    assert [signature[key] for key in ("size", "seed", "rules", "language")] == [1, 3, "audited", "nl"]
     assert signature["systems"][0]["beam"] == 1
     assert signature["suite_hash"] == json.loads((tmp_path / "plain/run.json").read_text())["suite_hash"]
 
@@ -66,7 +66,7 @@ def test_a_runs_table_carries_its_columns_and_a_failure_keeps_earlier_systems(pa
 def test_a_comparison_is_written_for_several_systems_and_removed_for_one(paradox, tmp_path):
     options = ["--size", 1, "--out", tmp_path]
     assert paradox("run", "--system", "cmd:tr a-m n-z", "--system", "cmd:tr -d aeiou", *options)[0] == 0
-    assert len(read_table(tmp_path / "comparison.tsv", ["difference", "low", "high", "p_corrected"])) == 8
+    assert len(read_table(tmp_path / "comparison.tsv", ["difference", "low", "high", "p_corrected"])) == 10
     status, shown, _ = paradox("run", "--system", "cmd:cat", *options)
     assert (status, "no score" in shown, "0 of 100 sentences changed" in shown) == (0, True, True)
     assert not (tmp_path / "comparison.tsv").exists()
@@ -99,7 +99,7 @@ def test_a_suite_stored_in_format_2_scores_with_its_controls(paradox, tmp_path):
         ("run --system desk-full --size 1 --prompt Translate --out out", "{} where the sentence goes"),
         ("run --system openai:model --size 1 --out out", "Set OPENAI_BASE_URL"),
         ("forms --system desk-full --out short.txt", "short.txt exists"),
-        ("export --language fi --out out", "Unknown language 'fi'"),
+        ("export --language fi --out out", "word lists, which fi lacks"),
         ("score . short.txt --out out", "no suite.json"),
         ("score SUITE short.txt --out out", "short.txt has 1 lines, but"),
         ("score SUITE missing.txt --out out", "missing.txt: No such file"),

@@ -26,7 +26,8 @@ def chromium() -> str | None:
 def measure(*arguments: object) -> tuple[float, float]:
     """Run Python. Returns the seconds, and the peak memory of its largest process in GB."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    command = [sys.executable, *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"Failed: {arguments}")

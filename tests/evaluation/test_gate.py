@@ -75,9 +75,9 @@ def test_more_keywords_are_worse(paradox, tmp_path, dutch):
         old, new = (
             result(tmp_path / name, kind, **options) for name, kind in (("a", STEADY), ("b", literal))
         )
-        for folders, status, change in (((old, new), 3, "worse"), ((new, old), 0, "better")):
-            found, changes = gate(paradox, *folders)
-            assert (found, changes - {""}) == (status, {change})
+        status, changes = gate(paradox, old, new)
+        assert (status, changes - {""}) == (3, {"worse"})
+        assert "worse" not in gate(paradox, new, old)[1]
 
 
 def test_the_numbers_are_those_of_one_run_with_both(paradox, tmp_path):

@@ -78,10 +78,9 @@ def test_preparation(shrunk, out):
 
 
 def test_pairs(shrunk):
-    commands = list(read_table(speed_page.RESULTS / "pairs.tsv")["command"])
     shrunk("pairs", PAIRS=160).main()
-    assert list(result("pairs")["command"]) == commands
-    assert list(result("pairs")["pairs"]) == ["160"] * 3
+    assert list(result("pairs")["command"]) == ["export", "score"] * 3
+    assert list(result("pairs")["count"]) == ["16"] * 2 + ["160"] * 4
 
 
 def test_workers(shrunk):

@@ -125,7 +125,7 @@ def test_a_missing_or_wrong_part_is_named(copy, name, content, message):
 
 
 def test_another_target_language_is_refused(copy):
-    with pytest.raises(InputError, match="into nl, not de"):
+    with pytest.raises(InputError, match="into nl, not from en into de"):
         systems.load(f"fairseq:{copy}", "de")
 
 

@@ -119,7 +119,7 @@ def test_a_failing_system_is_never_scored(system, message):
         (["cmd: "], "Unknown system"),
         (["ct2:nowhere"], r"no model\.bin"),
         (["hf:./nowhere"], "no folder|`hf` extra"),
-        (["desk-full", "de"], "translates into nl"),
+        (["desk-full", "de"], "into nl, not en into de"),
         (["desk-full", "nl", 0], "beam"),
     ],
 )

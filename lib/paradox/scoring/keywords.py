@@ -24,6 +24,7 @@ LISTED_LENGTH = 1.1  # of Dutch, German and French, as a share of the English
 _LONG_ENDINGS = ("az", "et", "eu", "fi", "hu", "ka", "kk", "kn", "ko", "ml", "mn", "ta", "te", "tr", "uz")
 _ATTACHED_ARTICLES = ("ar", "he")
 _QUOTATION = re.compile('["“”„«»「『](.*)["“”«»」』]')
+_TOKENISERS_SPACE = re.compile(r' (?=[.,](?!\S))|(?<= ") ')  # which must not count towards a length
 _SMALL_WORDS = {"a", "at", "by", "in", "of", "on", "out", "the", "to", "with", "your"}
 
 OTHER = Verdict(False, "", "other")
@@ -74,7 +75,8 @@ def rendering(idiom: str, source: str, translation: str, output: Output) -> Verd
     """Judge how a translation renders the idiom in its source."""
     code, keywords = output.language.code, tuple(output.language.idioms[idiom])
     accepted = output.language.english.get(idiom, {}).get("accepted", "")
-    signs, translation = _signs(idiom, keywords, accepted, code), unescape(translation)
+    signs = _signs(idiom, keywords, accepted, code)
+    translation = _TOKENISERS_SPACE.sub("", unescape(translation))
     english, quoted = _QUOTATION.search(source), _QUOTATION.search(translation)
     # Where the idiom is quoted, all else is its frame.
     if english and quoted and _place(signs.idiom, english[1]):

@@ -16,8 +16,8 @@ from paradox.text.secrets import shown_command
 # The longest silence. It grows with the input, since many a program writes nothing until it has read all.
 START_SECONDS, SENTENCE_SECONDS = 600, 10
 MOST_BLANK_LINES = 1000  # after the last translation
-# Waits until its input closes, as it does even if we are killed, and then ends the process group $0.
-_GUARD = "read _; kill -s TERM -- -$0 && sleep 1 && kill -s KILL -- -$0"
+# Reads a process group's id, and ends that group once its input closes, as it does even if we are killed.
+_GUARD = "read group || exit; read _; kill -s TERM -- -$group && sleep 1 && kill -s KILL -- -$group"
 
 
 def make(_: str, command: str, options: Options) -> System:
@@ -48,19 +48,28 @@ def make(_: str, command: str, options: Options) -> System:
 @contextmanager
 def _started(command: str, sentences: list[str]) -> Iterator[subprocess.Popen[bytes]]:
     """Start the command, and afterwards end it with all that it started."""
-    with tempfile.TemporaryFile() as given:
+    guard = subprocess.Popen(
+        _GUARD, shell=True, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+    )
+
+    def tell_the_guard() -> None:  # runs in the new process, so the command is never without its guard
+        assert guard.stdin
+        os.write(guard.stdin.fileno(), b"%d\n" % os.getpid())
+
+    with guard, tempfile.TemporaryFile() as given:
         given.writelines(sentence.replace("\n", " ").encode() + b"\n" for sentence in sentences)
         given.seek(0)
         # The shell reads the user's command, so that pipes work. It never sees a sentence.
         process = subprocess.Popen(
-            command, shell=True, stdin=given, stdout=subprocess.PIPE, start_new_session=True
+            command,
+            shell=True,
+            stdin=given,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            preexec_fn=tell_the_guard,
         )
-    guard = ["sh", "-c", _GUARD, str(process.pid)]
-    with (
-        process,
-        subprocess.Popen(guard, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True),
-    ):
-        yield process
+        with process, guard:
+            yield process
 
 
 def _output(name: str, process: subprocess.Popen[bytes], sentences: int, patience: float) -> bytes:
