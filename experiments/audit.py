@@ -41,7 +41,8 @@ NATURAL_A_WORD = {"substitutivity": 4, "idioms": 10}
 TEXTS = ["source", "variant", "translation", "variant_translation"]
 
 
-def _items(code: str) -> pd.DataFrame:
+@functools.cache
+def candidates(code: str) -> pd.DataFrame:
     """Return items of the paper's suite: of every kind for systematicity, and else mostly natural."""
     parts = []
     for test, drawn in POOL.items():
@@ -80,7 +81,7 @@ def pool(system: str) -> pd.DataFrame:
         code, (items, translations) = "nl", _published()
     else:
         name, code = MODELS[system]
-        english = sentences(items := _items(code))
+        english = sentences(items := candidates(code))
         translations = dict(zip(english, cache.translate(systems.load(name, code), english), strict=True))
     language = languages.load(code)
     judged = {each: rules.judge(items, translations, language, each) for each in rules.RULES}

@@ -5,9 +5,10 @@
 Label them in OUT, and add the labels with `paradox annotate collect`. The package keeps that folder's
 sample.json, pairs.tsv, key.tsv and labels.tsv under `study/labelled/`.
 
-`seeds` needs all of `RUNS` in the study. Its first reading alone judges the claim about rephrasing, by the
-rule of `study.verdict`. Its labellers see the guide and the four sentences of each pair, in shuffled order,
-and neither the key nor the claim. Every sixth pair has a second reading.
+`seeds` alone judges the claim about rephrasing, by its first reading and the rule of `study.verdict`. Its
+labellers see the guide and the four sentences of each pair, in shuffled order, and neither the key nor the
+claim. Every sixth pair has a second reading. Its size was fixed from a pilot of 600 other pairs: at 150 pairs
+a template, they add under a tenth to the standard error that the templates bring, so more would not help.
 """
 
 import dataclasses
@@ -16,19 +17,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.shared import kept
+from experiments import confirmation
+from experiments.shared import checking
 from paradox import evaluation, languages, suites, systems
 from paradox.annotation import folder, sampling
-from paradox.study import reference, results
-from paradox.study.series import RUN
+from paradox.study import reference
 from paradox.training.recipes import PAPER_TRAIN_SIZES
 
 SEED, DUTCH = 1, 300  # pairs a test
 GERMAN = {"systematicity": 44, "substitutivity": 56}  # of the first test, t5-small fails no more
 ITEMS_A_CELL = {"systematicity": 20, "substitutivity": 2}
-# Of the other 44k runs no weights were kept.
-RUNS = (("medium", 1), ("medium", 4), ("large", 1), ("large", 2))
-OVER_SEEDS, OVER_SEEDS_A_CELL = 600, 50  # pairs, and the items from whose failures they are drawn
+OVER_SEEDS, PAIRS_A_TEMPLATE, OVER_SEEDS_A_CELL = (
+    31,
+    150,
+    70,
+)  # the seed, and the items whose failures are drawn
 
 
 def dutch() -> pd.DataFrame:
@@ -43,16 +46,15 @@ def dutch() -> pd.DataFrame:
 
 
 def seeds() -> pd.DataFrame:
-    """Draw systematicity pairs from several runs of two sizes."""
-    weights, folders = results.recorded("study-runs").set_index(RUN)["weights_sha256"], kept.by_hash()
-    if missing := [f"{size}-seed{seed}" for size, seed in RUNS if weights.get((size, seed)) not in folders]:
-        raise SystemExit(f"The study has no weights of {' and '.join(missing)}. Train and record them first.")
-    suite, tables = suites.load(size=OVER_SEEDS_A_CELL, seed=SEED, tests=["systematicity"]), []
-    for size, seed in RUNS:
-        system = systems.load(f"ct2:{folders[weights[size, seed]]}")
-        system = dataclasses.replace(system, name=f"{size}-seed{seed}")
+    """Draw systematicity pairs from the kept runs of two sizes, equally many of each template."""
+    suite, tables = suites.load(size=OVER_SEEDS_A_CELL, seed=OVER_SEEDS, tests=["systematicity"]), []
+    suite = dataclasses.replace(suite, items=suite.items.query("condition in ['s1_prime', 's3']"))
+    for (size, seed), weights in confirmation.runs().items():
+        system = dataclasses.replace(checking.kept_model(weights), name=f"{size}-seed{seed}")
         tables.append(evaluation.run(system, suite, "paper").items.assign(group=size, seed=str(seed)))
-    return sampling.sample(pd.concat(tables, ignore_index=True), {"systematicity": OVER_SEEDS}, SEED)
+    by_template = pd.concat(tables, ignore_index=True).groupby("template")
+    drawn = [sampling.sample(own, {"systematicity": PAIRS_A_TEMPLATE}, SEED) for _, own in by_template]
+    return pd.concat(drawn).sample(frac=1, random_state=SEED, ignore_index=True)
 
 
 def german() -> pd.DataFrame:

@@ -1,15 +1,17 @@
 """Record each size's margins on the generated suite, and its consistency under three searches.
 
-    python -m experiments.flips
+    python -m experiments.flips [seeds]
 
 `paradox.study.flips` has the measures and the bars. Sampling has no seed, so its counts vary a little.
 """
 
 import math
+import sys
 from random import Random
 
 import pandas as pd
 
+from experiments import confirmation
 from experiments.shared import checking
 from experiments.shared.store import save
 from paradox import evaluation, systems
@@ -23,6 +25,18 @@ def searched(size: str, search: str, suite: Suite) -> pd.DataFrame:
     system = systems.load(f"desk-{size}", **flips.SEARCHES[search])  # type: ignore[arg-type]
     counts = evaluation.run(system, suite, "paper").counts.assign(size=size, search=search)
     return counts.groupby(["size", "search", "condition", "template"], as_index=False)[["hits", "n"]].sum()
+
+
+def medians(run: tuple[str, int], suite: Suite) -> pd.DataFrame:
+    """Return one kept run's median lead and shift in each template: `group seed cluster part_lead shift`."""
+    items = flips.measure(checking.kept_model(confirmation.runs()[run]), suite)
+    found = {column: flips.by_template(items[column], items, "median") for column in ("part_lead", "shift")}
+    return pd.DataFrame(found).round(3).rename_axis("cluster").reset_index().assign(group=run[0], seed=run[1])
+
+
+def record_seeds() -> None:
+    table = pd.concat(medians(run, flips.suite()) for run in confirmation.runs())
+    save("flips-seeds", table, {"items_a_cell": flips.ITEMS_A_CELL})
 
 
 def record() -> None:
@@ -40,6 +54,10 @@ def record() -> None:
 
 def check(name: str, random: Random) -> str:
     size, suite = random.choice(TRAIN_SIZES[1:]), checking.part(flips.suite(), "template", 1, random)
+    if name == "flips-seeds":
+        now = medians(run := random.choice(list(confirmation.runs())), suite)
+        checking.expect(results.recorded(name), now, ["group", "seed", "cluster"], tolerance=0.05)
+        return f"a template, of {run[0]}-seed{run[1]}"
     if name == "flips-search":  # of which sampling cannot be repeated
         now = pd.concat(searched(size, search, suite) for search in ("greedy", "beam 5"))
         keys = ["size", "search", "condition", "template"]
@@ -54,4 +72,6 @@ def check(name: str, random: Random) -> str:
 
 
 if __name__ == "__main__":
-    record()
+    record_seeds()
+    if sys.argv[1:] != ["seeds"]:
+        record()

@@ -1,9 +1,9 @@
-"""Train the three 336k models on, with the locality loss and without it, and record what that does.
+"""Train three models of each of two sizes on with the locality loss, and record what that does.
 
     python -m experiments.steady runs/desk [RUN]...
 
-It needs the downloads. A run is named as its folder, such as weight-3-seed1, and with some only those are
-trained. `paradox.study.steady` has the measures and the bars.
+It needs the downloads. A run is named as its folder, such as weight-3-seed1 or medium-steady-seed4, and with
+some only those are trained. `paradox.study.steady` has the measures and the bars.
 """
 
 import dataclasses
@@ -18,10 +18,11 @@ import pandas as pd
 from experiments import own_text, remedies, study
 from experiments.shared import checking, kept
 from experiments.shared.store import save
-from paradox import evaluation, suites, systems
+from paradox import cli, evaluation, suites, systems
 from paradox.evaluation import cache
 from paradox.sources import parallel
 from paradox.study import results, steady
+from paradox.study.series import RUN
 from paradox.suites import Suite, own
 from paradox.systems import System
 from paradox.training import desk, run
@@ -29,6 +30,7 @@ from paradox.training.recipes import DESK, STEADY_WEIGHT, steadying
 
 SEEDS, OTHER_WEIGHTS = (1, 2, 3), (1, 8)  # these are tried on the first seed alone
 RUNS = [(weight, seed) for seed in SEEDS for weight in (STEADY_WEIGHT, 0)] + [(w, 1) for w in OTHER_WEIGHTS]
+SMALL_SEEDS = (1, 2, 4)  # of 44k
 ITEMS_SEED, BECAUSE_A_ROW, SENTENCES_AN_EDIT = 30, 15, 120
 COLUMNS = ["test", "condition", "template", "word", "hits", "n"]
 
@@ -53,6 +55,26 @@ def train(out: Path, weight: float, seed: int) -> Path:
     return folder / "model"
 
 
+def train_small(out: Path, seed: int) -> tuple[Path, Path]:
+    """Return a 44k model before and after the loss, as `paradox train --steady` makes them.
+
+    The plain training is the study's where its weights were kept, and is else done anew.
+    """
+    from experiments.shared.as_fairseq import write_checkpoint
+
+    plain, folder = out / f"medium-seed{seed}" / "model", out / f"medium-steady-seed{seed}"
+    if weights := study.kept_runs().get(("medium", seed)):
+        plain = kept.by_hash()[weights]
+    if weights and not (folder / "model").exists():
+        data = desk.prepare(out, DESK, ["medium"], None)["medium"]
+        start = write_checkpoint(plain, out / f"start-{folder.name}")
+        run.train(data, steadying(DESK), seed, folder, start=[start])
+    elif not (folder / "model").exists():
+        options = ["--train-size", "medium", "--seed", str(seed), "--steady", "--out", str(out)]
+        cli.main(["train", "--recipe", "desk", *options])
+    return plain, folder / "model"
+
+
 def tests() -> list[Suite]:
     """Return the paper's natural items, the pairs on *because*, and the edits of news."""
     natural = [remedies.suite(test, ITEMS_SEED) for test in ("systematicity", "substitutivity", "idioms")]
@@ -73,6 +95,9 @@ def record(out: Path) -> None:
     groups = {0: steady.CONTROL, STEADY_WEIGHT: steady.STEADY}
     models = {(steady.BEFORE, 0.0, seed): before(seed) for seed in SEEDS}
     models |= {(groups.get(w, f"weight {w}"), w, seed): train(out, w, seed) for w, seed in RUNS}
+    for seed in SMALL_SEEDS:
+        plain, steadied = train_small(out, seed)
+        models |= {(steady.SMALL_BEFORE, 0, seed): plain, (steady.SMALL, STEADY_WEIGHT, seed): steadied}
     chosen, tables, rows, bleus = tests(), [], [], {}
     for (group, weight, seed), model in models.items():
         system = systems.load(f"ct2:{model}")
@@ -82,8 +107,11 @@ def record(out: Path) -> None:
         tables.append(counts.assign(group=group, seed=seed))
         seconds = study.card(model)["seconds"]
         rows.append((group, seed, weight, bleus[group, seed][0], seconds, system.settings["weights_sha256"]))
-    change = np.mean([bleus[steady.STEADY, seed] - bleus[steady.BEFORE, seed] for seed in SEEDS], axis=0)
-    signed = {"sentences": len(parallel.test_set("flores")), "sampling_error": float(change[1:].std())}
+    errors = {}  # of each group's change in BLEU, from the choice of sentences
+    for group, seeds in pd.DataFrame(list(bleus), columns=RUN).groupby("group")["seed"]:
+        changes = [bleus[group, seed] - bleus[steady.start_of(group), seed] for seed in seeds]
+        errors[group] = float(np.mean(changes, axis=0)[1:].std())
+    signed = {"sentences": len(parallel.test_set("flores")), "sampling_errors": errors}
     save("steady-counts", pd.concat(tables), {"seed": ITEMS_SEED, "items_a_cell": remedies.ITEMS_A_CELL})
     columns = ["group", "seed", "weight", "bleu", "seconds", "weights_sha256"]
     save("steady-quality", pd.DataFrame(rows, columns=columns), signed)
@@ -117,5 +145,8 @@ if __name__ == "__main__":
     for each in RUNS:
         if folder_of(out, *each).name in names:
             train(out, *each)
+    for seed in SMALL_SEEDS:
+        if f"medium-steady-seed{seed}" in names:
+            train_small(out, seed)
     if not names:
         record(out)

@@ -69,15 +69,12 @@ def test_one_seed_decides_nothing():
     assert set(verdicts(seeds=[1]).values()) == {"undecided"}
 
 
-def test_a_size_that_fails_the_controls_is_left_out_and_under_the_first_rule_vetoes():
+def test_a_size_that_fails_the_controls_is_left_out():
     made = study(unknown="small")
     assert verdict.judged_groups(made) == ["medium", "full"]
     assert set(verdicts(unknown="small").values()) == {"holds"}
-    first = verdict.claims(made, first_rule=True)
-    assert {key for key, parts in first.items() if parts and verdict.verdict(parts) != "holds"} == {
-        "data",
-        "literal",
-    }
+    assert verdict.claims(made)["data"][0].what == "systematicity, full less medium"
+    assert verdict.claims(study())["data"][0].what == "systematicity, full less small"
 
 
 def test_one_size_that_passes_cannot_decide_a_claim_about_sizes():

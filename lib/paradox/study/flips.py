@@ -1,6 +1,7 @@
 """Why a translation flips. These measures and bars were committed before the records were made.
 
-All intervals cover the choice of templates. With one model a size, a claim about sizes stays undecided.
+All intervals cover the choice of templates. The claims about sizes are judged on all runs of 44k and 336k
+whose weights were kept, and their intervals cover the seeds too.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import pandas as pd
 from paradox import evaluation, suites
 from paradox.evaluation.margins import conjuncts
 from paradox.languages import Language
-from paradox.scoring.statistics import SHARE, Estimate, mean
+from paradox.scoring.statistics import SHARE, Estimate, contrast, mean
 from paradox.study import results
 from paradox.study.verdict import Part
 from paradox.suites.suite import Suite
@@ -142,18 +143,16 @@ def by_search(size: str) -> pd.DataFrame:
 
 def claims() -> dict[str, list[Part]]:
     """Measure the parts of each claim. Those about one model are about desk-large."""
-    large, medium, searches = recorded("large"), recorded("medium"), by_search("large")
-
-    def growth(column: str) -> pd.Series:
-        return by_template(large[column], large, "median") - by_template(medium[column], medium, "median")
-
+    large, searches, runs = recorded("large"), by_search("large"), results.recorded("flips-seeds")
+    wider = contrast(runs.assign(value=runs["part_lead"]), {"large": 1, "medium": -1})
+    shrinks = contrast(runs.assign(value=runs["shift"]), {"medium": 1, "large": -1})
     routes = by_template(large["through_source"] - large["through_prefix"], large)
     return {
         "near_ties": [
             Part("share with both margins under 1 nat", mean(near_ties(large)).within(*SHARE), 0.5)
         ],
-        "wider": [Part("median lead, 336k less 44k", mean(growth("part_lead")), doubt="one run a size")],
-        "shrinks": [Part("median shift, 44k less 336k", mean(-growth("shift")), doubt="one run a size")],
+        "wider": [Part("median lead, 336k less 44k", wider)],
+        "shrinks": [Part("median shift, 44k less 336k", shrinks)],
         "route": [Part("nats through the source less the prefix", mean(routes))],
         "search": [Part("consistency, beam less greedy", mean(searches["beam 5"] - searches["greedy"]))],
         "foretells": [Part("AUC of the lead", held_out_auc(large, "lead"), USEFUL_AUC)],

@@ -4,7 +4,10 @@ Each of the three 336k models trains on, with the loss and, as a control, withou
 `remedies`, on the paper's natural items at a seed that nothing else uses, by the audited rules. The aim is a
 third less of it than the model had before, for under half a point of BLEU, with no loss in `carried`. The
 first seed ships if it has a fifth less, for under one point. Intervals cover the items and the seeds.
+Three 44k models take the same recipe and the same measures, each against itself before the loss.
 """
+
+import functools
 
 import pandas as pd
 
@@ -15,10 +18,17 @@ from paradox.study.series import RUN
 from paradox.study.verdict import Part
 
 BEFORE, CONTROL, STEADY = "before", "control", "locality loss"
+SMALL_BEFORE, SMALL = "44k before", "44k locality loss"
 SHIPS_FROM, SHIPS_WITHIN = 1 / 5, 1.0  # of the inconsistency, and points of BLEU
 NO_LOSS = -0.02  # in the mean of the `carried` rates
 
 
+def start_of(group: str) -> str:
+    """Return the group from whose models this one's were trained on."""
+    return SMALL_BEFORE if group in (SMALL_BEFORE, SMALL) else BEFORE
+
+
+@functools.cache
 def clusters() -> pd.DataFrame:
     """Return each run's (columns) rate for each `test condition cluster` (rows)."""
     counts = results.recorded("steady-counts").assign(data="natural")
@@ -56,14 +66,12 @@ def change(test: str, condition: str | slice, group: str = STEADY, against: str 
     return Estimate(found.value, *student(found.value, parts)).within(*DIFFERENCE)
 
 
-def bleu_change(group: str = STEADY, against: str = BEFORE, seeds: slice = slice(None)) -> Estimate:
-    """Estimate how far BLEU on FLORES moves."""
-    bleu, signed = (
-        results.recorded("steady-quality").set_index(RUN)["bleu"],
-        results.signature("steady-quality"),
-    )
-    by_seed = (bleu[group] - bleu[against]).dropna().loc[seeds]
-    of_sentences = (signed["sampling_error"] ** 2, signed["sentences"] - 1)
+def bleu_change(group: str = STEADY, seeds: slice = slice(None)) -> Estimate:
+    """Estimate how far BLEU on FLORES moves from that of the models before."""
+    bleu = results.recorded("steady-quality").set_index(RUN)["bleu"]
+    by_seed = (bleu[group] - bleu[start_of(group)]).dropna().loc[seeds]
+    signed = results.signature("steady-quality")
+    of_sentences = (signed["sampling_errors"][group] ** 2, signed["sentences"] - 1)
     return Estimate(by_seed.mean(), *student(by_seed.mean(), [of_sentences, *_of_seeds(by_seed)]))
 
 

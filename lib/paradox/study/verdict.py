@@ -1,10 +1,11 @@
 """The rule by which a claim holds, fails or stays undecided, and the claims of Dankers, Bruni and Hupkes.
 
 The bars were committed before any run of the study was recorded, but after the results of `desk-full`.
-`judged_groups` came after the study's results.
+Two choices came after the study's results: to leave out a size that fails the controls, and to judge the
+claims about size on the smallest against the largest. `confirmation` tests them on other items.
 """
 
-import itertools
+import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,8 @@ import pandas as pd
 from paradox.errors import InputError
 from paradox.scoring import rates
 from paradox.scoring.statistics import DIFFERENCE, SHARE, Estimate, contrast
-from paradox.study.series import CONTEXTS, RUN, Series
+from paradox.study import results
+from paradox.study.series import CONTEXTS, RUN, Series, recorded
 
 NOTICEABLE = 0.05  # the bar for a difference that cannot be negative
 ALMOST_ALL = 0.9
@@ -59,87 +61,95 @@ def failing(series: Series) -> list[str]:
     return [group for group in series.groups if group in dict(runs)]
 
 
-def judged_groups(series: Series, first_rule: bool = False) -> list[str]:
+def judged_groups(series: Series) -> list[str]:
     """Return the groups that can decide a claim: those with several seeds that pass the controls.
 
-    The `first_rule` keeps a group that fails them, which then leaves each claim about it undecided.
     Where no group qualifies all are kept, to show which way they lean.
-    """
-    seeds = series.final.groupby("group")["seed"].nunique()
-    repeated = [group for group in series.groups if seeds[group] > 1] or series.groups
-    if first_rule:
-        return repeated
-    failed = failing(series)
-    return [group for group in repeated if group not in failed] or repeated
-
-
-def claims(
-    series: Series, labels: pd.DataFrame | None = None, first_rule: bool = False
-) -> dict[str, list[Part]]:
-    """Measure the parts of each claim. One about a single size is judged on the largest that can decide it.
-
-    `labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`.
     """
     if series.sizes is None:
         raise InputError(
             f"The claims need the order of the groups {', '.join(series.groups)} by training size. "
             "Give the runs table a column pairs, with another number for each group, or names such as 44k."
         )
-    groups, failed, mean = judged_groups(series, first_rule), failing(series), series.mean
-    largest, steps = groups[-1], list(itertools.pairwise(groups))
+    seeds = series.final.groupby("group")["seed"].nunique()
+    repeated = [group for group in series.groups if seeds[group] > 1] or series.groups
+    failed = failing(series)
+    return [group for group in repeated if group not in failed] or repeated
 
-    def part(
-        what: str,
-        values: pd.Series,
-        weights: Mapping[str, float],
-        bar: float = 0.0,
-        limits: tuple[int, int] = DIFFERENCE,
-    ) -> Part:
-        doubts = [f"{series.label(group)} fails the controls" for group in weights if group in failed]
-        sizes = " less ".join(map(series.label, weights))
-        return Part(
-            f"{what}, {sizes}",
-            contrast(values.reset_index(), weights).within(*limits),
-            bar,
-            ", ".join(doubts),
-        )
+
+def _part(
+    series: Series,
+    what: str,
+    values: pd.Series,
+    weights: Mapping[str, float],
+    bar: float = 0.0,
+    limits: tuple[int, int] = DIFFERENCE,
+) -> Part:
+    """Estimate a weighted sum of some groups' `values`, which are indexed by `group seed cluster`."""
+    doubts = [f"{series.label(group)} fails the controls" for group in failing(series) if group in weights]
+    sizes = " less ".join(map(series.label, weights))
+    estimate = contrast(values.rename("value").reset_index(), weights).within(*limits)
+    return Part(f"{what}, {sizes}", estimate, bar, ", ".join(doubts))
+
+
+def about_size(series: Series) -> dict[str, list[Part]]:
+    """Measure the claims that set the smallest size that can decide them against the largest."""
+    groups = judged_groups(series)
+    if len(groups) < 2:
+        return {"data": [], "literal": []}
+    least, most = groups[0], groups[-1]
+    literal = series.where(series.known(least, most)).mean(["literal"])
+    return {
+        "data": [
+            _part(series, test, series.mean(conditions), {most: 1, least: -1})
+            for test, conditions in _CONSISTENCY.items()
+        ],
+        "literal": [_part(series, "literal", literal, {least: 1, most: -1})],
+    }
+
+
+def confirmation() -> dict[str, list[Part]]:
+    """Measure the claims about size on the items that no other record has used."""
+    return about_size(dataclasses.replace(recorded(), final=results.recorded("confirmation-final")))
+
+
+def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list[Part]]:
+    """Measure the parts of each claim. One about a single size is judged on the largest that can decide it.
+
+    `labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`.
+    """
+    groups, mean, by_size = judged_groups(series), series.mean, about_size(series)
+    largest = groups[-1]
+    known = series.where(series.known(largest))
 
     def within(what: str, values: pd.Series, bar: float = 0.0, limits: tuple[int, int] = DIFFERENCE) -> Part:
-        return part(what, values, {largest: 1}, bar, limits)
-
-    def between(what: str, values: pd.Series, higher: str, lower: str) -> Part:
-        return part(what, values, {higher: 1, lower: -1})
-
-    def literal(*sizes: str, data: Sequence[str] = CONTEXTS) -> pd.Series:
-        return series.where(series.known(*sizes)).mean(["literal"], data)
+        return _part(series, what, values, {largest: 1}, bar, limits)
 
     def synthetic_less_natural(*conditions: str) -> pd.Series:
         return mean(conditions, ["synthetic"]) - mean(conditions, ["natural"])
 
-    templated, natural = literal(largest, data=CONTEXTS[:2]), literal(largest, data=["natural"])
-    rise, fall = _rise_and_fall(series.where(series.known(largest)), largest)
+    def literal(*data: str) -> pd.Series:
+        return known.mean(["literal"], data)
+
+    rise, fall = _rise_and_fall(known, largest)
     shift = []
     if labels is not None and len(read := [group for group in groups if group in set(labels["group"])]) > 1:
-        shares = labels.set_index([*RUN, "cluster"])
-        shift.append(between("share of errors", shares["target_error"].rename("value"), read[0], read[-1]))
-        shift.append(between("share of rephrasings", shares["rephrasing"].rename("value"), read[-1], read[0]))
+        shares, least, most = labels.set_index([*RUN, "cluster"]), read[0], read[-1]
+        shift.append(_part(series, "share of errors", shares["target_error"], {least: 1, most: -1}))
+        shift.append(_part(series, "share of rephrasings", shares["rephrasing"], {most: 1, least: -1}))
     return {
         "distant": [within("inconsistent after S1′", 1 - mean(["s1_prime"]), NOTICEABLE, SHARE)],
         "s3": [within("S1′ less S3", mean(["s1_prime"]) - mean(["s3"]))],
-        "data": [
-            between(test, mean(conditions), more, less)
-            for test, conditions in _CONSISTENCY.items()
-            for less, more in steps
-        ],
+        "data": by_size["data"],
         "synthetic": [
             within("conjuncts, synthetic less natural", synthetic_less_natural("s1_prime", "s3")),
             within("synonyms, synthetic less natural", synthetic_less_natural("sentence", "synonym")),
         ],
         "synonym": [within("synonym less sentence", mean(["synonym"]) - mean(["sentence"]), NOTICEABLE)],
         "phases": [within("peak less first checkpoint", rise), within("peak less last checkpoint", fall)],
-        "literal": [between("literal", literal(less, more), less, more) for less, more in steps],
-        "natural": [within("templates less natural", templated - natural)],
-        "unsupportive": [within("literal", literal(largest, data=["unsupportive"]), ALMOST_ALL, SHARE)],
+        "literal": by_size["literal"],
+        "natural": [within("templates less natural", literal(*CONTEXTS[:2]) - literal("natural"))],
+        "unsupportive": [within("literal", literal("unsupportive"), ALMOST_ALL, SHARE)],
         "rephrasing": shift,
     }
 

@@ -11,7 +11,7 @@ FIRST = "model, first reading"
 
 
 def load(name: str = "dutch") -> Labelled:
-    """Read the sample `dutch` (three desk models), `seeds` (two runs of two sizes) or `german` (t5-small)."""
+    """Read `dutch` (three desk models), `seeds` (five runs of two sizes) or `german` (t5-small)."""
     return folder.read(Path(__file__).with_name(name))
 
 
