@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paradox import systems
+from paradox import InputError, systems
 from paradox.text.files import read_table
 from paradox.training import grid, run
 from paradox.training.changes import NEW, Pair, Swaps, one_after_another
 from paradox.training.folder import RunFolder
+from paradox.training.recipes import steadying
 from paradox.training.toy import GRAMMAR, TOY, toy_corpus
 
 needs_fairseq = pytest.mark.skipif(not run.fairseq_available(), reason="a pip install has no fairseq")
@@ -79,3 +80,10 @@ def test_a_steady_run_starts_from_the_plain_one_and_learns_to_take_two_sentences
         for each in (plain, steady)
     )
     assert after > before
+
+
+@needs_fairseq
+def test_a_steady_run_is_refused_another_start(out):
+    plain, recipe = RunFolder(out / "full-seed1"), steadying(dataclasses.replace(TOY, max_updates=150))
+    with pytest.raises(InputError, match="since trained further"):
+        run.train(out / "data", recipe, 1, out / "full-steady-seed1", start=[plain.checkpoint(1)])

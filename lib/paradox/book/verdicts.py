@@ -81,8 +81,10 @@ def table(
         if authors:
             row["on their runs"] = verdict(theirs) if theirs else "no runs"
         rows.append(row | {"the paper's": cell(theirs) or finding})
+    shown = pd.DataFrame(rows)
+    shown = shown.loc[:, shown.ne("").any()]
     links = {row.claim: f"{row.chapter}.ipynb#the-claims" for row in CLAIMS.itertuples() if linked}
-    return tables.table(pd.DataFrame(rows), caption, name=name, links=links)
+    return tables.table(shown, caption, name=name, links=links)
 
 
 def findings(claims: Claims, name: str, sampled: str) -> tables.Html:
@@ -116,6 +118,20 @@ def tally(claims: Claims, wording: Wording) -> str:
     if failed := [wording[key][0] for key in found if found[key] == "fails"]:
         text += f" What fails: {prose.listing(failed)}."
     return text
+
+
+def undecided(ours: Claims, authors: Claims, wording: Wording) -> str:
+    """Say of each undecided quantity whether our interval excludes an effect as large as the paper's."""
+    sentences = []
+    for key in (key for key in ours if verdict(ours[key]) == "undecided"):
+        for own, theirs in zip(ours[key], _measured(authors, key), strict=False):
+            if own.verdict == "undecided" and pd.notna(own.estimate.high):
+                verb = "excludes" if own.estimate.high < theirs.estimate.value else "leaves room for"
+                sentences.append(
+                    f"For *{wording[key][0]}*, our interval reaches {own.estimate.high:+.2f}, which {verb} "
+                    f"an effect as large as the paper's {theirs.estimate.value:+.2f}."
+                )
+    return " ".join(sentences).replace(" -", " −")
 
 
 def _measured(claims: Claims, key: str) -> list[Part]:

@@ -41,6 +41,7 @@ def evaluate(
     trust_checkpoint: bool = False,
     fast: bool = False,
     workers: int = 4,
+    timeout: int | None = None,
     cache: bool = True,
     cache_key: str | None = None,
     noise: int = noise_floors.SENTENCES,
@@ -76,7 +77,7 @@ def evaluate(
     loaded = suites.load(suite, language, size, seed, tests, source_language=source_language, **own)
     given: Sequence[Any] = system if isinstance(system, list | tuple) else [system]
     options: dict[str, Any] = {"prompt": prompt, "trust_checkpoint": trust_checkpoint, "fast": fast}
-    options |= {"workers": workers, "source_language": loaded.source_language}
+    options |= {"workers": workers, "timeout": timeout, "source_language": loaded.source_language}
     chosen = load_all(given, loaded.language.code, beam, device, **options)
     settings: dict[str, Any] = {"cache": cache, "cache_key": cache_key, "noise": noise, "quality": quality}
     return combine([run(each, loaded, rules, explain=explain, **settings) for each in chosen])

@@ -166,10 +166,11 @@ def points(
     *,
     log: bool = False,
     diagonal: bool = False,
+    same_scale: bool = True,
 ) -> Figure:
     """Plot a point a row, in the colour of its `series`. Any `low high` is a bar along y."""
     styles = _styles(list(table["series"].unique()))
-    figure, axes = _panels(table[panel].unique(), 3.3)
+    figure, axes = _panels(table[panel].unique(), 3.3, same_scale)
     for name, ax in axes.items():
         for each, part in table[table[panel] == name].groupby("series", sort=False):
             colour, marker = styles[each]
@@ -262,11 +263,11 @@ def _styles(series: list[str]) -> dict[str, tuple[str, str]]:
     return {name: (next(greys), "s") if _is_paper(name) else fixed.get(name) or next(ours) for name in series}
 
 
-def _panels(names: Iterable[str], height: float) -> tuple[Figure, dict[str, Axes]]:
-    """Return a figure with a panel for each name, side by side on one y axis."""
+def _panels(names: Iterable[str], height: float, same_scale: bool = True) -> tuple[Figure, dict[str, Axes]]:
+    """Return a figure with a panel for each name, side by side, and as a rule on one y axis."""
     names = list(names)
     figure = blank(WIDTH, height)
-    axes = figure.subplots(1, len(names), sharey=True, squeeze=False)
+    axes = figure.subplots(1, len(names), sharey=same_scale, squeeze=False)
     for name, ax in zip(names, axes[0], strict=True):
         ax.set_title(label(name) if len(names) > 1 else "")
     return figure, dict(zip(names, axes[0], strict=True))

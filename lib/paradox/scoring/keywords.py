@@ -74,8 +74,7 @@ def nothing_shown(source: str, output: Output) -> Verdict | None:
 def rendering(idiom: str, source: str, translation: str, output: Output) -> Verdict:
     """Judge how a translation renders the idiom in its source."""
     code, keywords = output.language.code, tuple(output.language.idioms[idiom])
-    accepted = output.language.english.get(idiom, {}).get("accepted", "")
-    signs = _signs(idiom, keywords, accepted, code)
+    signs = _signs(idiom, keywords, code)
     translation = _TOKENISERS_SPACE.sub("", unescape(translation))
     english, quoted = _QUOTATION.search(source), _QUOTATION.search(translation)
     # Where the idiom is quoted, all else is its frame.
@@ -125,13 +124,13 @@ def _place(idiom: re.Pattern[str], source: str) -> tuple[int, int] | None:
 
 
 @functools.cache
-def _signs(idiom: str, keywords: tuple[str, ...], accepted: str, language: str) -> Signs:
+def _signs(idiom: str, keywords: tuple[str, ...], language: str) -> Signs:
     listed = renderings.of(idiom, language)
     if listed and {each.casefold() for each in keywords} == listed.replaces:
         literal, phrases = renderings.pattern(listed.literal), listed.literal
     else:
         literal, phrases = keyword_pattern(keywords, language), keywords
-    right = [*(listed.accepted if listed else ()), *filter(None, map(str.strip, re.split("[,;|]", accepted)))]
+    right = listed.accepted if listed else ()
     # Two of the idiom's words in a row are English, unless they are a word-for-word rendering too.
     own = words(idiom)
     twos = [f"{a} {b}" for a, b in itertools.pairwise(own) if not {a, b} <= _SMALL_WORDS]

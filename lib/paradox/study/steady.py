@@ -58,9 +58,16 @@ def removed(group: str = STEADY, against: str = BEFORE, seeds: slice = slice(Non
     return Estimate(gain.value / inconsistency, gain.low / inconsistency, gain.high / inconsistency)
 
 
-def change(test: str, condition: str | slice, group: str = STEADY, against: str = BEFORE) -> Estimate:
+def rate(test: str, condition: str, group: str) -> float:
+    """Return a group's mean rate."""
+    return float(clusters()[group].loc[test].loc[condition].mean(axis=1).mean())
+
+
+def change(
+    test: str, condition: str | slice, group: str = STEADY, against: str = BEFORE, seeds: slice = slice(None)
+) -> Estimate:
     """Estimate how far a rate moves, paired by its clusters and by seed."""
-    gains = _gains(group, against).loc[test].loc[condition].dropna()
+    gains = _gains(group, against).loc[test, seeds].loc[condition].dropna()
     found = mean(gains.mean(axis=1))
     parts = [(found.sampling**2, len(gains) - 1), *_of_seeds(gains.mean())]
     return Estimate(found.value, *student(found.value, parts)).within(*DIFFERENCE)

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from paradox.errors import InputError, ToolError
-from paradox.text.files import make_folder, read_json, write_json
+from paradox.text.files import make_folder, read_json, read_lines, write_json, write_lines
 from paradox.training.corpus import Corpus
 from paradox.training.data import describe, make_once
 from paradox.training.folder import RunFolder
@@ -83,11 +83,8 @@ def train(
     run = RunFolder(folder)
     with sole_use(folder):
         settings = _claim(run, data, recipe, seed)
-        if start and not run.newest():
-            from paradox.training import export  # which imports PyTorch
-
-            with export.checkpoints_loadable():
-                export.average(start, run.start)
+        if start:
+            _start_from(run, start)
         _follow(run, data, recipe, seed, progress, 1 if run.finished(recipe) else processes, device)
         if not recipe.by_epoch:
             write_shortlist(data, run.staging / "vmap.txt")
@@ -105,6 +102,21 @@ def train(
         shutil.rmtree(run.model, ignore_errors=True)
         run.staging.rename(run.model)
     return run
+
+
+def _start_from(run: RunFolder, checkpoints: Sequence[Path]) -> None:
+    """Store the mean of the checkpoints as the run's start. A run that has begun must keep its start."""
+    names, listed = [path.name for path in checkpoints], run.start.with_suffix(".txt")
+    if not run.newest():
+        from paradox.training import export  # which imports PyTorch
+
+        with export.checkpoints_loadable():
+            export.average(checkpoints, run.start)
+        write_lines(listed, names)
+    elif read_lines(listed) != names:
+        raise InputError(
+            f"{run.start.parent} started from a model that has since trained further. Delete that folder."
+        )
 
 
 def _claim(run: RunFolder, data: Path, recipe: Recipe, seed: int) -> dict[str, Any]:

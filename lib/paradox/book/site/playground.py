@@ -70,6 +70,6 @@ def _rules() -> Any:
         "conjunction": dutch.conjunction,
         "articles": nouns._articles(tuple(dutch.articles.items())),
         "glosses": dutch.glosses,
-        "idioms": {name: keywords._signs(name, tuple(own), "", "nl") for name, own in dutch.idioms.items()},
+        "idioms": {name: keywords._signs(name, tuple(own), "nl") for name, own in dutch.idioms.items()},
     }
     return json.loads(json.dumps(rules, default=lambda each: getattr(each, "pattern", None) or sorted(each)))
