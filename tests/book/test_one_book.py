@@ -71,21 +71,13 @@ def test_a_chapter_opens_with_its_question_closes_with_its_answer_and_leaves_set
 def test_the_answers_rest_on_these_verdicts():
     """If one changes, rewrite "The answer" of its chapter, and the findings on the first page."""
     translation = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading("seeds")))
-    claims = (
-        translation | inner_claims.claims() | usage.claims("audited") | flips.claims() | remedies.claims()
-    )
-    found = {key: verdict.verdict(parts) for key, parts in claims.items()}
-    assert {key for key in found if found[key] == "fails"} == {
-        "unsupportive",
-        "foretells",
-        "consensus",
-        "ensemble",
-    }
-    assert {key for key in found if found[key] == "undecided"} == {
-        *("data", "phases", "literal", "rephrasing", "bag", "compounds", "gap"),
-        *("desk_modulates", "near_ties", "wider", "shrinks", "route"),
-    }
-    assert [part.verdict for part in translation["rephrasing"]] == ["holds", "undecided"]
+    claims = translation | inner_claims.claims() | usage.claims("audited") | flips.claims()
+    found = {key: verdict.verdict(parts) for key, parts in (claims | remedies.claims()).items()}
+    failing = {"literal", "unsupportive", "foretells", "consensus", "ensemble"}
+    undecided = {"phases", "bag", "compounds", "gap", "desk_modulates", "near_ties", "route"}
+    assert {key for key in found if found[key] == "fails"} == failing
+    assert {key for key in found if found[key] == "undecided"} == undecided
+    assert all(verdict.verdict(parts) == found[key] for key, parts in verdict.confirmation().items())
 
 
 def test_the_answer_on_idioms_rests_on_these_doses():
@@ -99,3 +91,13 @@ def test_the_answer_on_idioms_rests_on_these_doses():
         assert large.high < 0
         paired = doses.paired(rates, 200)
         assert paired[200].mean() < paired[0].mean() / 2
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_fold_has_a_summary_and_holds_no_heading(path):
+    was_folded = False
+    for cell in nbformat.read(path, 4).cells:
+        is_folded = "folded" in cell.metadata.get("tags", [])
+        assert ("summary" in cell.metadata) == (is_folded and not was_folded)
+        assert not (is_folded and cell.cell_type == "markdown" and re.search("(?m)^#+ ", cell.source))
+        was_folded = is_folded

@@ -89,9 +89,9 @@ def test_the_labelled_pairs_are_complete_and_come_from_the_generated_suite():
 
 def test_the_sample_over_seeds_is_balanced_and_from_the_generated_suite():
     sample = labelled.first_reading("seeds")
-    assert sample.pairs["group"].value_counts().to_dict() == {"medium": 300, "large": 300}
+    assert sample.pairs["template"].value_counts().tolist() == [150] * 10
     by_run = labelled.for_verdict(sample).groupby(RUN).size()
-    assert len(by_run) == 4 and by_run.min() >= 140
+    assert len(by_run) == 5 and by_run.min() >= 190
     assert set(sample.pairs["data"]) == {"synthetic"}
 
 

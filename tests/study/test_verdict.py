@@ -174,3 +174,11 @@ def test_rates_keep_the_spread_of_the_seeds_apart_from_that_of_the_items():
     assert (row["low"], row["high"]) == pytest.approx(
         stats.ttest_1samp(np.arange(10) / 10, 0).confidence_interval()
     )
+
+
+def test_an_undecided_claim_says_whether_an_effect_like_the_papers_is_excluded():
+    from paradox.book import verdicts
+
+    ours, wording = {"a": [Part("", Estimate(0, -0.1, 0.1))]}, {"a": ("It rises", "")}
+    for theirs, verb in ((0.5, "excludes"), (0.05, "leaves room for")):
+        assert verb in verdicts.undecided(ours, {"a": [Part("", Estimate(theirs, 0.01, 1))]}, wording)

@@ -57,6 +57,7 @@ def dots(
 
     Any `least most` is a pale band.
     """
+    table = table.reset_index(drop=True)  # seaborn needs a unique index
     series, rows = list(table["series"].unique()), list(table[y].unique())
     styles = _styles(series)
     # The paper's three sizes share a line, and each of our series gets its own.

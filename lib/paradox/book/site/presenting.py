@@ -2,12 +2,15 @@
 
 import base64
 import copy
+import itertools
 import re
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from latex2mathml.converter import convert
+from nbformat.v4 import new_markdown_cell
 
 from paradox.book.prose import REFERENCE, TERM, literal
 from paradox.figures.plots import DATA_TYPE, NARROW_TYPE
@@ -44,7 +47,20 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
                 count += 1
                 data.clear()
                 data["text/markdown"] = _directive(table, table["name"] or f"table-{name}-{count}")
+    page.cells = _folded(page.cells)
     return page
+
+
+def _folded(cells: list[Any]) -> list[Any]:
+    """Put each run of cells tagged `folded` behind the `summary` in its first cell's metadata."""
+    shown = []
+    for is_folded, run in itertools.groupby(cells, lambda cell: "folded" in cell.metadata.get("tags", [])):
+        own = list(run)
+        if is_folded:
+            opening = f'<details class="fold"><summary>{escape(own[0].metadata["summary"])}</summary>'
+            own = [new_markdown_cell(opening), *own, new_markdown_cell("</details>")]
+        shown += own
+    return shown
 
 
 def _linked(text: str) -> str:
