@@ -169,13 +169,13 @@ def test_a_runs_table_replaces_the_recorded_study(tmp_path, chapter):
     commands = ["cmd:tr a-m n-z", "cmd:tr n-z a-m", "cmd:tr a-e v-z", "cmd:tr v-z a-e"]
     rows = [
         f"{name} #{step}\t{group}\t{seed}\t{step}"
-        for name, (group, seed) in zip(commands, itertools.product(["less", "more"], "12"), strict=True)
+        for name, (group, seed) in zip(commands, itertools.product(["1k", "2k"], "12"), strict=True)
         for step in (10, 20)
     ]
     (tmp_path / "mine.tsv").write_text("\n".join(["system\tgroup\tseed\tstep", *rows]))
     done, shown = papermill(tmp_path, chapter, "-p", "runs", "mine.tsv", "-p", "size", 1)
     assert done.returncode == 0, done.stderr
-    assert "Your runs table has 2 runs of *less* and 2 runs of *more*." in " ".join(shown)
+    assert "Your runs table has 2 runs of *1k* and 2 runs of *2k*." in " ".join(shown)
 
 
 WRONG = """
