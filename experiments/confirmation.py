@@ -15,12 +15,12 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from experiments import audit, remedies, steady, study
+from experiments import audit, remedies, study
 from experiments.shared import checking, translations
 from experiments.shared.store import save
 from paradox import evaluation, suites
 from paradox.scoring import rates
-from paradox.study import results, series, verdict
+from paradox.study import results, series, steady, verdict
 from paradox.suites import Suite
 
 SIZES, SEED, DRAWS = ("medium", "large"), 31, 100

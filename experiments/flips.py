@@ -17,6 +17,7 @@ from experiments.shared.store import save
 from paradox import evaluation, systems
 from paradox.study import flips, results
 from paradox.suites import Suite
+from paradox.systems import System
 from paradox.training.recipes import TRAIN_SIZES
 
 
@@ -27,15 +28,20 @@ def searched(size: str, search: str, suite: Suite) -> pd.DataFrame:
     return counts.groupby(["size", "search", "condition", "template"], as_index=False)[["hits", "n"]].sum()
 
 
-def medians(run: tuple[str, int], suite: Suite) -> pd.DataFrame:
-    """Return one kept run's median lead and shift in each template: `group seed cluster part_lead shift`."""
-    items = flips.measure(checking.kept_model(confirmation.runs()[run]), suite)
+def medians(system: System, suite: Suite) -> pd.DataFrame:
+    """Return a model's median lead and shift in each template: `cluster part_lead shift`."""
+    items = flips.measure(system, suite)
     found = {column: flips.by_template(items[column], items, "median") for column in ("part_lead", "shift")}
-    return pd.DataFrame(found).round(3).rename_axis("cluster").reset_index().assign(group=run[0], seed=run[1])
+    return pd.DataFrame(found).round(3).rename_axis("cluster").reset_index()
+
+
+def of_run(run: tuple[str, int], suite: Suite) -> pd.DataFrame:
+    """Return the `medians` of a kept run, with its `group seed`."""
+    return medians(checking.kept_model(confirmation.runs()[run]), suite).assign(group=run[0], seed=run[1])
 
 
 def record_seeds() -> None:
-    table = pd.concat(medians(run, flips.suite()) for run in confirmation.runs())
+    table = pd.concat(of_run(run, flips.suite()) for run in confirmation.runs())
     save("flips-seeds", table, {"items_a_cell": flips.ITEMS_A_CELL})
 
 
@@ -55,7 +61,7 @@ def record() -> None:
 def check(name: str, random: Random) -> str:
     size, suite = random.choice(TRAIN_SIZES[1:]), checking.part(flips.suite(), "template", 1, random)
     if name == "flips-seeds":
-        now = medians(run := random.choice(list(confirmation.runs())), suite)
+        now = of_run(run := random.choice(list(confirmation.runs())), suite)
         checking.expect(results.recorded(name), now, ["group", "seed", "cluster"], tolerance=0.05)
         return f"a template, of {run[0]}-seed{run[1]}"
     if name == "flips-search":  # of which sampling cannot be repeated

@@ -15,23 +15,26 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from experiments import own_text, remedies, study
+from experiments import flips, own_text, remedies, study
 from experiments.shared import checking, kept
 from experiments.shared.store import save
 from paradox import cli, evaluation, suites, systems
 from paradox.evaluation import cache
 from paradox.sources import parallel
 from paradox.study import results, steady
+from paradox.study.flips import suite as margins_suite
 from paradox.study.series import RUN
+from paradox.study.steady import ITEMS_SEED
 from paradox.suites import Suite, own
 from paradox.systems import System
 from paradox.training import desk, run
+from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, STEADY_WEIGHT, steadying
 
 SEEDS, OTHER_WEIGHTS = (1, 2, 3), (1, 8)  # these are tried on the first seed alone
 RUNS = [(weight, seed) for seed in SEEDS for weight in (STEADY_WEIGHT, 0)] + [(w, 1) for w in OTHER_WEIGHTS]
 SMALL_SEEDS = (1, 2, 4)  # of 44k
-ITEMS_SEED, BECAUSE_A_ROW, SENTENCES_AN_EDIT = 30, 15, 120
+BECAUSE_A_ROW, SENTENCES_AN_EDIT = 15, 120
 COLUMNS = ["test", "condition", "template", "word", "hits", "n"]
 
 
@@ -53,6 +56,18 @@ def train(out: Path, weight: float, seed: int) -> Path:
         start = write_checkpoint(before(seed), out / f"start-{folder.name}")
         run.train(data, steadying(DESK, weight), seed, folder, start=[start])
     return folder / "model"
+
+
+def halfway(out: Path, weight: float, seed: int) -> Path:
+    """Return the model whose weights lie halfway between a run's start and its end."""
+    from paradox.training import export
+
+    done, model = RunFolder(folder_of(out, weight, seed)), folder_of(out, weight, seed) / "halfway"
+    if not (model / "training.json").exists():
+        ends = list(map(done.checkpoint, study.card(done.model)["averaged_steps"]))
+        export.export([*ends, *[done.start] * len(ends)], out / "data-large", model)
+        shutil.copy(done.model / "training.json", model)
+    return model
 
 
 def train_small(out: Path, seed: int) -> tuple[Path, Path]:
@@ -91,10 +106,13 @@ def measured(system: System, chosen: list[Suite]) -> tuple[pd.DataFrame, np.ndar
 
 
 def record(out: Path) -> None:
-    """Train and test all runs. The first seed's weights ship if they are good enough, and else are kept."""
+    """Train and test all runs, and keep the first seed's weights."""
     groups = {0: steady.CONTROL, STEADY_WEIGHT: steady.STEADY}
     models = {(steady.BEFORE, 0.0, seed): before(seed) for seed in SEEDS}
     models |= {(groups.get(w, f"weight {w}"), w, seed): train(out, w, seed) for w, seed in RUNS}
+    for weight, seed in [*((STEADY_WEIGHT, seed) for seed in SEEDS), (max(OTHER_WEIGHTS), 1)]:
+        group = steady.HALFWAY if weight == STEADY_WEIGHT else f"weight {weight}, halfway"
+        models[group, weight, seed] = halfway(out, weight, seed)
     for seed in SMALL_SEEDS:
         plain, steadied = train_small(out, seed)
         models |= {(steady.SMALL_BEFORE, 0, seed): plain, (steady.SMALL, STEADY_WEIGHT, seed): steadied}
@@ -115,17 +133,25 @@ def record(out: Path) -> None:
     save("steady-counts", pd.concat(tables), {"seed": ITEMS_SEED, "items_a_cell": remedies.ITEMS_A_CELL})
     columns = ["group", "seed", "weight", "bleu", "seconds", "weights_sha256"]
     save("steady-quality", pd.DataFrame(rows, columns=columns), signed)
-    first = folder_of(out, STEADY_WEIGHT, 1)
-    if steady.ships():
-        shutil.copytree(first / "model", systems.MODELS / "desk-steady", dirs_exist_ok=True)
-    for folder in (first, folder_of(out, 0, 1)):
-        kept.keep(folder)
+    margins = [
+        flips.medians(systems.load(f"ct2:{model}"), margins_suite()).assign(group=group)
+        for (group, _, seed), model in models.items()
+        if seed == 1 and group in (steady.BEFORE, steady.STEADY, steady.HALFWAY)
+    ]
+    save("steady-margins", pd.concat(margins), {})
+    for weight in (STEADY_WEIGHT, 0):
+        kept.keep(folder_of(out, weight, 1))
 
 
 def check(name: str, random: Random) -> str:
     if name == "steady-tuning":
         raise checking.Unavailable("its models were not kept, and its code is that of its commit")
     runs = results.recorded("steady-quality")
+    if name == "steady-margins":
+        system = checking.kept_model(runs.set_index(RUN).at[(steady.STEADY, 1), "weights_sha256"])
+        now = flips.medians(system, checking.part(margins_suite(), "template", 1, random))
+        checking.expect(results.recorded(name), now.assign(group=steady.STEADY), ["group", "cluster"], 0.05)
+        return f"a template, of {system.name}"
     row = random.choice(list(runs[runs["weights_sha256"].isin(list(kept.by_hash()))].itertuples()))
     system = checking.kept_model(row.weights_sha256)
     if name == "steady-quality":

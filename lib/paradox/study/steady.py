@@ -5,6 +5,9 @@ Each of the three 336k models trains on, with the loss and, as a control, withou
 third less of it than the model had before, for under half a point of BLEU, with no loss in `carried`. The
 first seed ships if it has a fifth less, for under one point. Intervals cover the items and the seeds.
 Three 44k models take the same recipe and the same measures, each against itself before the loss.
+
+The first recipe fell short, and its margins showed a narrower lead. So a second takes the weights halfway back
+to where they began, which should return some of it. It has the same items and bars, committed before its test.
 """
 
 import functools
@@ -17,7 +20,8 @@ from paradox.study import remedies, results
 from paradox.study.series import RUN
 from paradox.study.verdict import Part
 
-BEFORE, CONTROL, STEADY = "before", "control", "locality loss"
+ITEMS_SEED = 30
+BEFORE, CONTROL, STEADY, HALFWAY = "before", "control", "locality loss", "halfway"
 SMALL_BEFORE, SMALL = "44k before", "44k locality loss"
 SHIPS_FROM, SHIPS_WITHIN = 1 / 5, 1.0  # of the inconsistency, and points of BLEU
 NO_LOSS = -0.02  # in the mean of the `carried` rates
@@ -82,10 +86,15 @@ def bleu_change(group: str = STEADY, seeds: slice = slice(None)) -> Estimate:
     return Estimate(by_seed.mean(), *student(by_seed.mean(), [of_sentences, *_of_seeds(by_seed)]))
 
 
-def ships() -> bool:
-    """Whether the first seed is good enough to ship."""
+def ships(group: str) -> bool:
+    """Whether a group's first seed is good enough to ship."""
     first = slice(1, 1)
-    return removed(seeds=first).value >= SHIPS_FROM and bleu_change(seeds=first).value > -SHIPS_WITHIN
+    return removed(group, seeds=first).value >= SHIPS_FROM and bleu_change(group, first).value > -SHIPS_WITHIN
+
+
+def margins(group: str, measure: str) -> Estimate:
+    """Estimate the first seed's median `part_lead` or `shift`, as in `flips`."""
+    return mean(results.recorded("steady-margins").query("group == @group")[measure])
 
 
 def claims() -> dict[str, list[Part]]:
