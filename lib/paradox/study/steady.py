@@ -6,8 +6,9 @@ third less of it than the model had before, for under half a point of BLEU, with
 first seed ships if it has a fifth less, for under one point. Intervals cover the items and the seeds.
 Three 44k models take the same recipe and the same measures, each against itself before the loss.
 
-The first recipe fell short, and its margins showed a narrower lead. So a second takes the weights halfway back
-to where they began, which should return some of it. It has the same items and bars, committed before its test.
+The first recipe fell short, and its margins showed a narrower lead. So a second takes the weights halfway
+back to where they began, which should return some of it. It has the same items and bars, and was committed
+before its test.
 """
 
 import functools

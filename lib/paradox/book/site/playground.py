@@ -12,7 +12,7 @@ from paradox.suites import generated
 from paradox.systems.encoder import Encoder, read_weights
 from paradox.text.files import read_json, write_text
 
-MODELS = ("desk-large", "desk-steady")  # the page shows those that are shipped
+MODELS = ("desk-large",)  # each translates the reader's sentences
 
 
 def write_weights(book: Path) -> None:
@@ -54,7 +54,7 @@ def glosses() -> dict[str, str]:
 
 def _scripts() -> dict[str, str]:
     """Name each model's file. It is a script, since a page that is opened from a file can fetch nothing."""
-    return {name: f"_static/playground-model-{name}.js" for name in MODELS if name in systems.shipped()}
+    return {name: f"_static/playground-model-{name}.js" for name in MODELS}
 
 
 def _rules() -> Any:
