@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 import paradox
+from paradox import languages
+from paradox.book import glossing
 from paradox.book.site import playground
 from paradox.scoring import idioms, own
 from paradox.scoring.output import Output
@@ -173,6 +175,9 @@ def test_the_readers_own_synonym_stays(page):
 
 def test_most_everyday_words_are_glossed(dutch):
     said = paradox.load_system("desk-large").translate([*EVERYDAY, *(each for each, _ in KEYWORDS)])
-    glosses, found = playground.glosses(), [word for word in words(" ".join(said)) if word.isalpha()]
+    glosses, found = (
+        glossing.glosses(languages.load("nl")),
+        [word for word in words(" ".join(said)) if word.isalpha()],
+    )
     assert sum(word in glosses for word in found) > 0.9 * len(found)
     assert "weather" in glosses["weer"] and dutch.glosses["weer"] == "again"

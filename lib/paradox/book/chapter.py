@@ -11,6 +11,7 @@ from IPython.display import display
 
 from paradox import evaluation, languages, suites
 from paradox.book import parameters, prose
+from paradox.book.glossing import glosses
 from paradox.book.measurement import Measurement, recorded
 from paradox.errors import InputError
 from paradox.evaluation import noise
@@ -152,7 +153,7 @@ class Chapter:
         """Show the first system's translations of sentences, or of a list of them, glossed."""
         english = [text for each in sentences for text in ([each] if isinstance(each, str) else each)]
         pairs = list(zip(english, self.system.translate(english), strict=True))
-        return tables.glossed(pairs, self.language.glosses, f"Translated now by {self.system.name}.", mark)
+        return tables.glossed(pairs, glosses(self.language), f"Translated now by {self.system.name}.", mark)
 
     def example(
         self, measurement: Measurement, condition: str, verdict: int, passing: str = ""
@@ -179,7 +180,7 @@ class Chapter:
         caption = f"{made} {measurement.system}: a short example, not a random one."
         if condition == "literal" and verdict:
             caption += f" The idiom is “{item['word']}”, and the keyword “{item['reason']}”."
-        return tables.glossed([pair for pair in pairs if pair[0]], language.glosses, caption)
+        return tables.glossed([pair for pair in pairs if pair[0]], glosses(language), caption)
 
     def _measure(self, test: str, suite: str, size: int | str) -> Measurement:
         return Measurement.of(test, self._evaluate(test, suite, size))

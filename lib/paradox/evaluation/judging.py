@@ -77,7 +77,8 @@ def judge_and_count(
         raise InputError(f"translations has no text for {len(lacking)} sentences, such as {lacking[0]!r}.")
     unwrapped = unwrap([translations[each] for each in english], english)
     plain = dict(zip(english, unwrapped.translations, strict=True))
-    judged = scoring.judge(items, plain, suite.language, rules, suite.controls).reset_index(drop=True)
+    judged = scoring.judge(items, plain, suite.language, rules, suite.controls)
+    judged.index = pd.RangeIndex(len(judged))
     judged.insert(0, "system", name)
     doubts = {english[place]: doubt for place, doubt in unwrapped.doubts.items()}
     judged["warning"] = damage.warnings(judged, lines, plain, doubts, suite.language, rules == "paper")

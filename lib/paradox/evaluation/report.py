@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from paradox.evaluation import noise, published
@@ -14,6 +15,7 @@ from paradox.scoring.edits import CARRIED, STEADY
 from paradox.text.sentences import unescape
 
 MOST_FAILURES = 20_000  # a larger page is slow to open, and items.tsv has them all
+MOST_BESIDE = 30_000  # items of a system that are judged again, by the paper's rules
 
 
 def report(
@@ -76,13 +78,20 @@ def _counted(failures: pd.DataFrame) -> dict[tuple[str, ...], int]:
 def _by_papers_rules(
     summary: pd.DataFrame, items: pd.DataFrame, signature: dict[str, Any], language: Language | None
 ) -> pd.DataFrame:
-    """Return the rates that may stand beside the paper's: those of its tests, by its rules."""
+    """Return the rates that may stand beside the paper's: those of its tests, by its rules.
+
+    Of a very large suite it judges a sample, since that is a second scoring.
+    """
     tests = [name for name, test in rules.TESTS.items() if test.is_the_papers]
-    summary, items = summary[summary["test"].isin(tests)], items[items["test"].isin(tests)]
+    summary = summary[summary["test"].isin(tests)]
     if signature["rules"] == "paper" or summary.empty or language is None:
         return summary if signature["rules"] == "paper" else summary.head(0)
     counts = []
-    for _, own in items.drop(columns="known", errors="ignore").groupby("system", sort=False):
+    for places in items.groupby("system", sort=False).indices.values():
+        if len(places) > MOST_BESIDE:
+            places = np.sort(np.random.default_rng(1).choice(places, MOST_BESIDE, replace=False))
+        own = items.iloc[places].drop(columns="known", errors="ignore")
+        own = own[own["test"].isin(tests)]
         found = rules.verdicts(own, rules.translations_of(own), language, "paper")
         counts.append(rates.tally(own.assign(verdict=found["value"])))
     return rates.summarise(pd.concat(counts))

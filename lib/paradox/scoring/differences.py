@@ -1,9 +1,10 @@
 """How two texts differ, so that a changed full stop is told from a changed clause."""
 
+import functools
 import re
 from collections import Counter
 
-from paradox.text.words import is_word, tokens
+from paradox.text.words import is_word, tokens, unshared
 
 KINDS = ("length", "wording", "order", "punctuation")  # from what a reader should look at first
 LONG_STRETCH = 4  # words that one text has more than the other
@@ -15,9 +16,14 @@ def difference(first: str, second: str, changed: int = 0) -> str:
 
     Equal texts fail only where a change was lost, which counts under `length`.
     """
+    return "length" if first == second else _kind(*unshared(first, second), changed)
+
+
+@functools.lru_cache(2**14)
+def _kind(first: str, second: str, changed: int) -> str:
     a, b = _words(first), _words(second)
     if a == b:
-        return "length" if first == second else "punctuation"
+        return "punctuation"
     own, other = _own(a, b), _own(b, a)
     fewer, more = sorted([len(own), len(other)])
     if more <= changed:

@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import regex
 
@@ -32,7 +32,8 @@ DROPPED = Verdict(None, "The translation has nothing for the idiom.", "dropped")
 UNTRANSLATED = Verdict(None, "The idiom is left in English.", "untranslated")
 
 
-class Signs(NamedTuple):
+@dataclass(frozen=True, eq=False)  # as a cache's key, it is known by its identity: patterns are slow to hash
+class Signs:
     """What to look for in the translation of one idiom."""
 
     idiom: re.Pattern[str]  # in the source
@@ -74,11 +75,10 @@ def nothing_shown(source: str, output: Output) -> Verdict | None:
 def rendering(idiom: str, source: str, translation: str, output: Output) -> Verdict:
     """Judge how a translation renders the idiom in its source."""
     code, keywords = output.language.code, tuple(output.language.idioms[idiom])
-    signs = _signs(idiom, keywords, code)
-    translation = _TOKENISERS_SPACE.sub("", unescape(translation))
+    signs, translation = _signs(idiom, keywords, code), unescape(translation)
     english, quoted = _QUOTATION.search(source), _QUOTATION.search(translation)
     # Where the idiom is quoted, all else is its frame.
-    if english and quoted and _place(signs.idiom, english[1]):
+    if english and quoted and _place(signs, english[1]):
         source, translation = english[1], quoted[1].strip()
     usual_length = LISTED_LENGTH if renderings.is_listed(code) else output.usual_length
     return _outcome(signs, source, translation, code, usual_length)
@@ -86,8 +86,9 @@ def rendering(idiom: str, source: str, translation: str, output: Output) -> Verd
 
 @functools.lru_cache(2**12)
 def _outcome(signs: Signs, source: str, translation: str, language: str, usual_length: float) -> Verdict:
+    translation = _TOKENISERS_SPACE.sub("", translation)
     text = folded(translation, language)
-    start, end = _place(signs.idiom, source) or (0, len(source))
+    start, end = _place(signs, source) or (0, len(source))
     expected = (start + end) / 2 / len(source) * len(text)
 
     def distance(found: regex.Match[str]) -> float:
@@ -117,9 +118,9 @@ def _outcome(signs: Signs, source: str, translation: str, language: str, usual_l
 
 
 @functools.lru_cache(2**12)
-def _place(idiom: re.Pattern[str], source: str) -> tuple[int, int] | None:
+def _place(signs: Signs, source: str) -> tuple[int, int] | None:
     """Return where the idiom starts and ends in an English sentence."""
-    found = idiom.search(re.sub(r"[\W_]", " ", source.lower()))
+    found = signs.idiom.search(re.sub(r"[\W_]", " ", source.lower()))
     return found.span() if found else None
 
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from statistics import median
+from string import ascii_letters
 
 import pandas as pd
 
@@ -18,6 +19,7 @@ GENERIC_SOURCES = 10  # one translation for so many different sentences is gener
 SHORTEST_SHARE = 1 / 3  # and so is one with less than this share of its source's length
 # A full stop between two English sentences. One after a short word with a capital may be that of "Mr."
 _BREAK = re.compile(r"""[.?!](?:(?<=[a-z]{4}.)|(?<= [a-z]{2}.)|(?<= [a-z]{3}.))["”]? +["“]?[A-Z]""")
+_UNLIKE_INITIALS = {a + b for a in ascii_letters for b in ascii_letters if a.lower() != b.lower()}
 
 
 class Output:
@@ -66,8 +68,7 @@ class Output:
 
 def is_copy(source: str, translation: str) -> bool:
     """Whether the translation is its source, apart from case and spaces."""
-    initials = (source[:1] + translation[:1]).lower()
-    if len(initials) == 2 and initials.isascii() and initials.isalpha() and initials[0] != initials[1]:
+    if source[:1] + translation[:1] in _UNLIKE_INITIALS:
         return False  # which settles most lines, and quickly
     return _squeezed(translation) == _squeezed(source)
 

@@ -50,11 +50,17 @@ def judge(
         for source, column in TRANSLATIONS.items()
     }
     judged = items.assign(**texts, verdict=found["value"], reason=found["reason"], outcome=found["outcome"])
-    is_failing = (found["value"] == 0).fillna(False) & (items["variant"] != "")
-    failing = found.assign(**texts)[is_failing]
-    pairs = zip(failing["compared"], failing["translation"], failing["variant_translation"], strict=True)
-    judged["difference"] = ""
-    judged.loc[is_failing, "difference"] = [difference(*(compared or whole)) for compared, *whole in pairs]
+    is_failing = ((found["value"] == 0).fillna(False) & (items["variant"] != "")).tolist()
+    rows = zip(
+        is_failing,
+        found["compared"].tolist(),
+        texts["translation"],
+        texts["variant_translation"],
+        strict=True,
+    )
+    judged["difference"] = [
+        difference(*(compared or (first, second))) if fails else "" for fails, compared, first, second in rows
+    ]
     for name, own_items in items.groupby("test", sort=False)["word"]:
         if rules == "audited" and controls and (control := TESTS[name].control):
             known = {

@@ -9,7 +9,7 @@ from paradox.scoring import pairs, paper
 from paradox.scoring.base import CONSISTENT, Test, Verdict
 from paradox.scoring.output import Output
 from paradox.text.sentences import unescape, words
-from paradox.text.words import LETTER, UNKNOWN, lowered, phrase_pattern, tokens
+from paradox.text.words import LETTER, UNKNOWN, lowered, phrase_pattern, tokens, unshared
 
 INSIDE_WORDS_FROM = 5  # letters. A shorter form must start its word
 _ENDING = rf"{LETTER}*(?: ?' ?s\b)?"  # as in pyjama's
@@ -37,7 +37,7 @@ def _same_synonym(item: Any, output: Output) -> Verdict:
     # It may be left in English. And where it stands twice, each may have its own form.
     is_repeated = item.source.lower().count(item.word) > 1
     searches = [(form,) for form in forms] if is_repeated else [forms]
-    searches += [(word,) for word in _english(item)]
+    searches += _english(item.word, *unshared(item.source, item.variant))
     texts = (lowered(unescape(output.translations[each]), code) for each in (item.source, item.variant))
     first, second = (
         sorted({word for each in searches for word in _renderings(text, each, code)}) for text in texts
@@ -47,17 +47,18 @@ def _same_synonym(item: Any, output: Output) -> Verdict:
     return CONSISTENT if first == second else _differs(", ".join(first), ", ".join(second))
 
 
-def _english(item: Any) -> tuple[str, ...]:
-    """Return the British word, and those that the variant has for it."""
-    american = set(words(item.variant)) - set(words(item.source)) - {"a", "an"}
-    return item.word, *sorted(word.removesuffix("s") for word in american)
+@functools.lru_cache(2**12)
+def _english(british: str, part: str, other_part: str) -> list[tuple[str]]:
+    """Return the British word, and those that the variant's part has for it. Each is a search by itself."""
+    american = set(words(other_part)) - set(words(part)) - {"a", "an"}
+    return [(word,) for word in (british, *sorted(word.removesuffix("s") for word in american))]
 
 
 def _renderings(text: str, forms: tuple[str, ...], language: str) -> list[str]:
-    """Return the different words that hold the first of the `forms` to occur at all."""
+    """Return the words that hold the first of the `forms` to occur at all."""
     for start, pattern in _patterns(forms, language):
         if start in text and (found := pattern.findall(text)):
-            return sorted({" ".join(tokens(each)).replace(" ' ", "'") for each in found})
+            return [each if each.isalpha() else " ".join(tokens(each)).replace(" ' ", "'") for each in found]
     return []
 
 

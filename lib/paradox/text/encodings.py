@@ -49,7 +49,8 @@ def as_utf8(data: bytes, name: object, encoding: str = "") -> bytes:
     # JSON's rule tells UTF-8, -16 and -32 apart, by a byte-order mark or else by the first zero bytes.
     for each in filter(None, [json.detect_encoding(data), encoding or os.environ.get(VARIABLE)]):
         try:
-            utf8 = data.decode(each).removeprefix("\ufeff").encode()
+            text = data.decode(each)
+            utf8 = data if each == "utf-8" else text.removeprefix("\ufeff").encode()
         except LookupError:
             raise InputError(f"There is no text encoding {each!r}. Give one such as windows-1252.") from None
         except UnicodeError as error:

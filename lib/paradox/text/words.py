@@ -81,6 +81,15 @@ def differing(first: list[str], second: list[str]) -> tuple[list[str], list[str]
     )
 
 
+def unshared(first: str, second: str) -> tuple[str, str]:
+    """Return both texts without the whole words that they share at their start and at their end."""
+    start = first.rfind(" ", 0, Prefix.similarity(first, second)) + 1
+    first, second = first[start:], second[start:]
+    shared_end = first[len(first) - Postfix.similarity(first, second) :]
+    end = len(shared_end.partition(" ")[2])
+    return first[: len(first) - end], second[: len(second) - end]
+
+
 def phrase_pattern(phrase: str, before: str = "", after: str = "") -> str:
     """Return a pattern for `regex` that finds whole words, with any spacing around their punctuation.
 

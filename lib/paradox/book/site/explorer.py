@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from paradox import evaluation, languages, suites
-from paradox.book.site.playground import glosses
+from paradox.book.glossing import glosses
 from paradox.figures import pages
 from paradox.figures.labels import label
 from paradox.scoring.rules import judge
@@ -54,8 +54,7 @@ def fragment(systems: Sequence[System], language: str) -> str:
         data={
             "models": models,
             "course": _items(pd.concat(by_step)[["step", *_COLUMNS[1:]]]),
-            "glosses": {each.code: each.glosses for each in (suite.language, german[0].language)}
-            | {"nl": glosses()},
+            "glosses": {each.code: glosses(each) for each in (suite.language, german[0].language)},
         },
     )
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from paradox import languages, systems
+from paradox.book.glossing import glosses
 from paradox.figures import pages
 from paradox.scoring import conjuncts, keywords, nouns, output, pairs, partners
 from paradox.suites import generated
@@ -38,18 +39,12 @@ def fragment() -> str:
         "models": _scripts(),
         "translator": pages.script_of("translator"),
         "rules": _rules(),
-        "glosses": glosses(),
+        "glosses": glosses(languages.load("nl")),
         "words": read_json(Path(__file__).with_name("words.json"), 1),
         "synonyms": generated.synonyms()[["british", "american"]].to_numpy().tolist(),
     }
     parts = [pages.script_of(f"playground-{part}") for part in ("rules", "english", "variants")]
     return pages.render("playground", data=data, parts=parts)
-
-
-def glosses() -> dict[str, str]:
-    """Return the English that a page puts under each Dutch word. The rules read only the language's own."""
-    further: dict[str, str] = read_json(Path(__file__).with_name("glosses.json"), 1)["glosses"]
-    return languages.load("nl").glosses | further
 
 
 def _scripts() -> dict[str, str]:
@@ -70,6 +65,6 @@ def _rules() -> Any:
         "conjunction": dutch.conjunction,
         "articles": nouns._articles(tuple(dutch.articles.items())),
         "glosses": dutch.glosses,
-        "idioms": {name: keywords._signs(name, tuple(own), "nl") for name, own in dutch.idioms.items()},
+        "idioms": {name: vars(keywords._signs(name, tuple(own), "nl")) for name, own in dutch.idioms.items()},
     }
     return json.loads(json.dumps(rules, default=lambda each: getattr(each, "pattern", None) or sorted(each)))

@@ -202,7 +202,7 @@ function judgeWords(own, other, whole, sources, texts) {
 
 // For each of the paper's idioms, what to look for: the idiom itself, and its literal, right and untranslated renderings.
 const IDIOMS = Object.entries(dutch.idioms).map(([name, signs]) => {
-  const [idiom, literal, accepted, english] = signs.map((pattern) => pattern && fromPython(pattern));
+  const [idiom, literal, accepted, english] = Object.values(signs).map((pattern) => pattern && fromPython(pattern));
   return { name, idiom, literal, accepted, english };
 });
 
