@@ -36,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if unknown:  # they may be the rest of a command that lacks its quotation marks, and hold a key
         names = [name[0] if (name := re.match(r"--[\w-]+|-\w", word)) else "…" for word in unknown]
         top.error(f"unrecognized arguments: {' '.join(names)}")
-    gc.set_threshold(100_000)  # a suite is millions of small objects, with no cycles to collect
+    gc.set_threshold(1_000_000)  # a suite is millions of small objects, with no cycles to collect
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the terminal lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     notices = logging.StreamHandler()

@@ -9,7 +9,7 @@ from paradox.evaluation.quality import sample_quality
 from paradox.evaluation.result import Evaluation, check_names, combine
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import read
-from paradox.text.files import read_lines
+from paradox.text.files import read_bytes, read_lines
 from paradox.text.translations import read_translations
 
 
@@ -25,7 +25,7 @@ def score(
     check_names(names)
     suite = read(folder)
     source, english = folder / "source.txt", suite.lines()
-    if source.exists() and read_lines(source) != english:
+    if source.exists() and not _holds(source, english):
         raise InputError(f"{source} has changed since it was exported. Export it again, and translate that.")
     # An export of format 1 has no controls, and its translations must serve for a new export of that suite.
     outputs = [read_translations(file, english, source, len(suite.controls), encoding) for file in files]
@@ -39,3 +39,8 @@ def score(
             about["quality"] = sample_quality(suite.references, own, is_own=True)
         done.append(evaluation_of(judged, suite, rules, about, ""))
     return combine(done)
+
+
+def _holds(path: Path, lines: list[str]) -> bool:
+    """Whether the file has these lines. As a rule it is as it was written, which is far quicker to see."""
+    return read_bytes(path) == b"\n".join(map(str.encode, [*lines, ""])) or read_lines(path) == lines

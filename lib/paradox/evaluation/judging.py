@@ -70,12 +70,13 @@ def judge_and_count(
     name, items = (
         (system.name, testable(system, suite)) if isinstance(system, System) else (system, suite.items)
     )
-    english = sentences(items)
-    lines = english if items is suite.items else suite.lines()
+    lines = suite.lines()
+    english = suite.item_sentences if items is suite.items else sentences(items)
     english = english + [each for each in controls_for(suite, rules) if each in translations]
-    if lacking := [sentence for sentence in english if not isinstance(translations.get(sentence), str)]:
+    outputs: list[Any] = list(map(translations.get, english))
+    if lacking := [each for each, text in zip(english, outputs, strict=True) if not isinstance(text, str)]:
         raise InputError(f"translations has no text for {len(lacking)} sentences, such as {lacking[0]!r}.")
-    unwrapped = unwrap([translations[each] for each in english], english)
+    unwrapped = unwrap(outputs, english)
     plain = dict(zip(english, unwrapped.translations, strict=True))
     judged = scoring.judge(items, plain, suite.language, rules, suite.controls)
     judged.index = pd.RangeIndex(len(judged))

@@ -15,7 +15,7 @@ from paradox.scoring.edits import CARRIED, STEADY
 from paradox.text.sentences import unescape
 
 MOST_FAILURES = 20_000  # a larger page is slow to open, and items.tsv has them all
-MOST_BESIDE = 30_000  # items of a system that are judged again, by the paper's rules
+MOST_BESIDE = 15_000  # items of a system that are judged again, by the paper's rules
 
 
 def report(

@@ -41,7 +41,8 @@ def pattern(phrases: Sequence[str]) -> regex.Pattern[str]:
     """Return a pattern that finds any of the phrases in folded text."""
     carried = str.maketrans({sign: letter for sign, (letter, _) in _STAND_INS.items()})
     text = "|".join(phrase_pattern(phrase.translate(carried)) for phrase in phrases)
-    return regex.compile("(?V1)" + text.translate(str.maketrans(dict(_STAND_INS.values()))))
+    text = text.translate(str.maketrans(dict(_STAND_INS.values())))
+    return regex.compile(rf"(?V1)(?<!\w)(?:{text})")  # most places are then passed over at once
 
 
 @functools.cache

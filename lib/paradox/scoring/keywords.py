@@ -14,7 +14,7 @@ from paradox.scoring.output import Output, is_copy
 from paradox.scoring.pairs import NO_CONTENT
 from paradox.text.idioms import idiom_pattern
 from paradox.text.sentences import unescape, words
-from paradox.text.words import LETTER, UNKNOWN, any_of, folded, length, phrase_pattern
+from paradox.text.words import LETTER, UNKNOWN, folded, length, phrase_pattern
 
 LONGEST_ENDING = 2  # letters: hart-en, but not tijd-ens
 COMPOUNDING = 7  # letters; so long a keyword is in a compound, such as eindanalyse, and not there by chance
@@ -140,5 +140,5 @@ def _signs(idiom: str, keywords: tuple[str, ...], language: str) -> Signs:
         idiom_pattern(idiom, regular=True),
         literal,
         renderings.pattern([folded(each, language) for each in right]) if right else None,
-        any_of(english) if english else None,
+        renderings.pattern(english) if english else None,
     )

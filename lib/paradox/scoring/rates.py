@@ -19,7 +19,6 @@ COUNTS = ["hits", "n", "excluded", "empty", "copied", "constant"]
 SUMMARY = [*RATE, "value", "low", "high", "n", "excluded", "warning"]
 WARN_ABOVE = 0.2  # share of a rate's items
 USELESS_FROM = 0.9  # share of a system's items that are empty, copied or constant
-_READ = ["source", "variant", "translation", "variant_translation", "verdict", "known"]
 _FEWEST_ITEMS = 30  # with fewer, equal or unchanged translations can be chance
 _WARNINGS = {
     "excluded": "were left out",
@@ -42,20 +41,24 @@ def with_known(judged: pd.DataFrame) -> pd.DataFrame:
 
 def tally(judged: pd.DataFrame) -> pd.DataFrame:
     """Count one system's judged items: `CELL` and `COUNTS`, a row a cell. `hits` of `n` verdicts are 1."""
-    judged = with_known(judged.filter([*CELL, *_READ]))
-    sources, texts = judged["source"].tolist(), judged["translation"].tolist()
-    others = judged["variant_translation"].where(judged["variant"] != "", judged["translation"])
-    uses = Counter(dict(zip(sources, texts, strict=True)).values())
+    sources, texts = judged["source"].tolist(), judged["translation"]
+    others = judged["variant_translation"].where(judged["variant"] != "", texts)
+    uses = Counter(dict(zip(sources, texts.tolist(), strict=True)).values())
     many = max(1, WARN_ABOVE * uses.total())
-    empty = np.array(list(map(is_empty, texts))) | np.array(list(map(is_empty, others.tolist())))
-    is_common = judged["translation"].isin([text for text, count in uses.items() if count > many])
-    flags = judged[CELL].assign(
-        hits=judged["verdict"].fillna(0).astype(int),
-        n=judged["verdict"].notna(),
-        excluded=judged["verdict"].isna(),
-        empty=empty,
-        copied=list(map(is_copy, sources, texts)),
-        constant=~empty & is_common & (judged["translation"] == others),
+    is_common = texts.isin([text for text, count in uses.items() if count > many])
+    empty = texts.map(is_empty) | others.map(is_empty)
+    flags = with_known(
+        judged.filter([*CELL, "verdict", "known"]).assign(
+            empty=empty,
+            copied=list(map(is_copy, sources, texts.tolist())),
+            constant=~empty & is_common & (texts == others),
+        )
+    )
+    verdicts = flags["verdict"]
+    flags["hits"], flags["n"], flags["excluded"] = (
+        verdicts.fillna(0).astype(int),
+        verdicts.notna(),
+        verdicts.isna(),
     )
     return flags.groupby(CELL, sort=False, as_index=False)[COUNTS].sum()
 

@@ -49,7 +49,9 @@ def judge(
         column: [translations[sentence] if sentence else "" for sentence in items[source].tolist()]
         for source, column in TRANSLATIONS.items()
     }
-    judged = items.assign(**texts, verdict=found["value"], reason=found["reason"], outcome=found["outcome"])
+    judged = items.copy(deep=False)
+    for column, values in (texts | {"verdict": found["value"]} | dict(found[["reason", "outcome"]])).items():
+        judged[column] = values
     is_failing = ((found["value"] == 0).fillna(False) & (items["variant"] != "")).tolist()
     rows = zip(
         is_failing,
@@ -80,7 +82,7 @@ def verdicts(
     output = Output(items, translations, language)
     rule_of = {name: test.rule(rules) for name, test in TESTS.items()}
     rows = [rule_of[item.test](item, output) for item in items.itertuples()]
-    found = pd.DataFrame(rows, items.index, Verdict._fields)
+    found = pd.DataFrame(rows, items.index, Verdict._fields, dtype=object)
     return found.assign(value=found["value"].astype("boolean").astype("Int64"))
 
 

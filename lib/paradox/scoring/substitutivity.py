@@ -13,6 +13,7 @@ from paradox.text.words import LETTER, UNKNOWN, lowered, phrase_pattern, tokens,
 
 INSIDE_WORDS_FROM = 5  # letters. A shorter form must start its word
 _ENDING = rf"{LETTER}*(?: ?' ?s\b)?"  # as in pyjama's
+Search = list[tuple[str, regex.Pattern[str]]]  # each form's first token, quick to look for, and its pattern
 
 
 def by_paper(item: Any, output: Output) -> Verdict:
@@ -34,37 +35,42 @@ def audited(item: Any, output: Output) -> Verdict:
 
 def _same_synonym(item: Any, output: Output) -> Verdict:
     forms, code = tuple(output.language.synonyms[item.word]), output.language.code
-    # It may be left in English. And where it stands twice, each may have its own form.
     is_repeated = item.source.lower().count(item.word) > 1
-    searches = [(form,) for form in forms] if is_repeated else [forms]
-    searches += _english(item.word, *unshared(item.source, item.variant))
-    texts = (lowered(unescape(output.translations[each]), code) for each in (item.source, item.variant))
-    first, second = (
-        sorted({word for each in searches for word in _renderings(text, each, code)}) for text in texts
-    )
+    searches = _searches(item.word, forms, is_repeated, unshared(item.source, item.variant), code)
+    first = _renderings(lowered(unescape(output.translations[item.source]), code), searches)
+    second = _renderings(lowered(unescape(output.translations[item.variant]), code), searches)
     if not first and not second:
         return Verdict(None, "Neither translation has a known word for the synonym.")
     return CONSISTENT if first == second else _differs(", ".join(first), ", ".join(second))
 
 
 @functools.lru_cache(2**12)
-def _english(british: str, part: str, other_part: str) -> list[tuple[str]]:
-    """Return the British word, and those that the variant's part has for it. Each is a search by itself."""
-    american = set(words(other_part)) - set(words(part)) - {"a", "an"}
-    return [(word,) for word in (british, *sorted(word.removesuffix("s") for word in american))]
+def _searches(
+    british: str, forms: tuple[str, ...], is_repeated: bool, parts: tuple[str, str], language: str
+) -> list[Search]:
+    """Return what to look for. `parts` are where the two sources differ.
+
+    The word may be left in English. And where it stands twice, each may have its own form.
+    """
+    american = set(words(parts[1])) - set(words(parts[0])) - {"a", "an"}
+    english = [british, *(word.removesuffix("s") for word in american)]
+    alone = [*english, *forms] if is_repeated else english
+    return [_patterns(each, language) for each in (forms, *((word,) for word in alone))]
 
 
-def _renderings(text: str, forms: tuple[str, ...], language: str) -> list[str]:
-    """Return the words that hold the first of the `forms` to occur at all."""
-    for start, pattern in _patterns(forms, language):
-        if start in text and (found := pattern.findall(text)):
-            return [each if each.isalpha() else " ".join(tokens(each)).replace(" ' ", "'") for each in found]
-    return []
+def _renderings(text: str, searches: list[Search]) -> list[str]:
+    """Return the different words that hold, of each search, the first form to occur at all."""
+    held = set()
+    for search in searches:
+        for start, pattern in search:
+            if start in text and (found := pattern.findall(text)):
+                held.update(found)
+                break
+    return sorted({each if each.isalpha() else " ".join(tokens(each)).replace(" ' ", "'") for each in held})
 
 
 @functools.lru_cache(1024)
-def _patterns(forms: tuple[str, ...], language: str) -> list[tuple[str, regex.Pattern[str]]]:
-    """Return each form's first token, which is quick to look for, and its pattern."""
+def _patterns(forms: tuple[str, ...], language: str) -> Search:
     found = []
     for form in (lowered(form, language) for form in forms if not UNKNOWN.search(form)):
         before = f"{LETTER}*" if len(form) >= INSIDE_WORDS_FROM else ""

@@ -119,14 +119,21 @@ class Suite:
         return list(self._lines)
 
     @functools.cached_property
+    def item_sentences(self) -> list[str]:
+        """The items' distinct sentences, with which `lines` begins."""
+        return sentences(self.items)
+
+    @functools.cached_property
     def _lines(self) -> list[str]:
-        return list(dict.fromkeys([*sentences(self.items), *dict(self.references), *self.controls.values()]))
+        further = dict.fromkeys([*dict(self.references), *self.controls.values()])
+        repeated = further.keys() & self.item_sentences
+        return [*self.item_sentences, *(each for each in further if each not in repeated)]
 
     @functools.cached_property
     def _hash(self) -> str:
         lists = [getattr(self.language, key) for key in ("conjunction", "articles", "synonyms", "idioms")]
         digest = hashlib.sha256(repr(lists).encode())
-        for item in zip(*(column.astype(str).tolist() for _, column in self.items.items()), strict=True):
+        for item in zip(*(map(str, column.tolist()) for _, column in self.items.items()), strict=True):
             digest.update(("\t".join(item) + "\n").encode())
         return digest.hexdigest()[:16]
 

@@ -49,21 +49,26 @@ def as_utf8(data: bytes, name: object, encoding: str = "") -> bytes:
     # JSON's rule tells UTF-8, -16 and -32 apart, by a byte-order mark or else by the first zero bytes.
     for each in filter(None, [json.detect_encoding(data), encoding or os.environ.get(VARIABLE)]):
         try:
-            text = data.decode(each)
-            utf8 = data if each == "utf-8" else text.removeprefix("\ufeff").encode()
+            if b"\0" not in (utf8 := _recoded(data, each)):
+                return utf8
         except LookupError:
             raise InputError(f"There is no text encoding {each!r}. Give one such as windows-1252.") from None
-        except UnicodeError as error:
-            before = data[: getattr(error, "start", 0)]
-            continue
-        if b"\0" not in utf8:
-            return utf8
-        before = utf8.partition(b"\0")[0]
-    line = before.count(b"\n") + 1
+        except UnicodeError:
+            pass
+    line = re.split("[\0\ufffd]", data.decode(each, "replace"), maxsplit=1)[0].count("\n") + 1
     raise InputError(
         f"{name}, line {line}: not valid {each.upper().removesuffix('-SIG')} text. Save the file as UTF-8, "
         "or name its encoding, as in --encoding windows-1252 (Excel's plain CSV in Western Europe)."
     )
+
+
+def _recoded(data: bytes, encoding: str) -> bytes:
+    if encoding != "utf-8":
+        return data.decode(encoding).removeprefix("\ufeff").encode()
+    text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    while text.read(2**16):  # which checks it, without a copy of a large file
+        pass
+    return data
 
 
 def _unzipped(data: bytes, name: object) -> bytes:

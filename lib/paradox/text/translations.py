@@ -49,7 +49,8 @@ def read_translations(
 def join_subwords(lines: Sequence[str]) -> list[str]:
     """Remove the marks of subwords. Those of SentencePiece and GPT-2 count only if most lines have them."""
     for mark, fewest in (("▁", 1), (" Ġ", 2)):  # each stands for a space, but Ġ is also a Maltese letter
-        if sum(line.count(mark) >= fewest for line in lines) > sum(map(bool, lines)) / 2:
+        marked = [line for line in lines if mark in line and line.count(mark) >= fewest]
+        if marked and len(marked) > sum(map(bool, lines)) / 2:
             return [line.replace(" ", "").replace(mark[-1], " ").strip() for line in lines]
     return [_JOINER.sub("", line) if "@@" in line or "￭" in line or "##" in line else line for line in lines]
 

@@ -11,7 +11,8 @@ from paradox.text.sentences import normalise, unescape
 
 # These scripts have no spaces, so each of their characters stands alone.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-LETTER = rf"[\w--[{_UNSPACED}]]"  # of a word between spaces; `regex` counts marks and joiners in
+# Of a word between spaces. `regex` counts marks and joiners in, and is twice as fast with a-z in front.
+LETTER = rf"[a-z[\w--[{_UNSPACED}]]]"
 _TOKEN = regex.compile(rf"(?V1){LETTER}+|\S\p{{M}}*")
 _LATIN_TOKEN = re.compile(r"\w+|\S")  # the same for Latin-1, and three times as fast
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}\W*(?=\w|$)")
@@ -41,7 +42,7 @@ def is_unspaced(token: str) -> bool:
 
 def is_empty(text: str) -> bool:
     """Whether it has no letter or digit."""
-    return not _ANY_LETTER.search(text)
+    return not (text[:1].isalnum() or _ANY_LETTER.search(text))
 
 
 def lowered(text: str, language: str) -> str:
