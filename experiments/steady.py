@@ -36,6 +36,7 @@ RUNS = [(weight, seed) for seed in SEEDS for weight in (STEADY_WEIGHT, 0)] + [(w
 SMALL_SEEDS = (1, 2, 4)  # of 44k
 BECAUSE_A_ROW, SENTENCES_AN_EDIT = 15, 120
 COLUMNS = ["test", "condition", "template", "word", "hits", "n"]
+Models = dict[tuple[str, float, int], Path]  # by group, weight of the loss, and seed
 
 
 def before(seed: int) -> Path:
@@ -105,34 +106,34 @@ def measured(system: System, chosen: list[Suite]) -> tuple[pd.DataFrame, np.ndar
     return counts, remedies.resampled_bleu(cache.translate(system, english), references)
 
 
+def record_models(name: str, models: Models) -> None:
+    """Test the models, for `NAME-counts` and `NAME-quality`. The main groups take every test."""
+    chosen, tables, rows, bleus = tests(), [], [], {}
+    for (group, weight, seed), model in models.items():
+        system, is_main = (
+            systems.load(f"ct2:{model}"),
+            group in (steady.BEFORE, steady.CONTROL, steady.STEADY),
+        )
+        counts, bleus[group, seed] = measured(system, chosen if is_main else chosen[:3])
+        tables.append(counts.assign(group=group, seed=seed))
+        rows.append((group, seed, weight, bleus[group, seed][0], system.settings["weights_sha256"]))
+    quality = pd.DataFrame(rows, columns=[*RUN, "weight", "bleu", "weights_sha256"])
+    for group, seeds in quality.groupby("group")["seed"]:
+        changes = [bleus[group, seed] - bleus[steady.start_of(group), seed] for seed in seeds]
+        quality.loc[seeds.index, "sampling_error"] = np.mean(changes, axis=0)[1:].std()
+    save(f"{name}-counts", pd.concat(tables), {"seed": ITEMS_SEED, "items_a_cell": remedies.ITEMS_A_CELL})
+    save(f"{name}-quality", quality, {"sentences": len(parallel.test_set("flores"))})
+
+
 def record(out: Path) -> None:
-    """Train and test all runs, and keep the first seed's weights."""
+    """Train and test the runs of 336k, and keep the first seed's weights."""
     groups = {0: steady.CONTROL, STEADY_WEIGHT: steady.STEADY}
-    models = {(steady.BEFORE, 0.0, seed): before(seed) for seed in SEEDS}
+    models: Models = {(steady.BEFORE, 0, seed): before(seed) for seed in SEEDS}
     models |= {(groups.get(w, f"weight {w}"), w, seed): train(out, w, seed) for w, seed in RUNS}
     for weight, seed in [*((STEADY_WEIGHT, seed) for seed in SEEDS), (max(OTHER_WEIGHTS), 1)]:
         group = steady.HALFWAY if weight == STEADY_WEIGHT else f"weight {weight}, halfway"
         models[group, weight, seed] = halfway(out, weight, seed)
-    for seed in SMALL_SEEDS:
-        plain, steadied = train_small(out, seed)
-        models |= {(steady.SMALL_BEFORE, 0, seed): plain, (steady.SMALL, STEADY_WEIGHT, seed): steadied}
-    chosen, tables, rows, bleus = tests(), [], [], {}
-    for (group, weight, seed), model in models.items():
-        system = systems.load(f"ct2:{model}")
-        counts, bleus[group, seed] = measured(
-            system, chosen if group in (steady.BEFORE, *groups.values()) else chosen[:3]
-        )
-        tables.append(counts.assign(group=group, seed=seed))
-        seconds = study.card(model)["seconds"]
-        rows.append((group, seed, weight, bleus[group, seed][0], seconds, system.settings["weights_sha256"]))
-    errors = {}  # of each group's change in BLEU, from the choice of sentences
-    for group, seeds in pd.DataFrame(list(bleus), columns=RUN).groupby("group")["seed"]:
-        changes = [bleus[group, seed] - bleus[steady.start_of(group), seed] for seed in seeds]
-        errors[group] = float(np.mean(changes, axis=0)[1:].std())
-    signed = {"sentences": len(parallel.test_set("flores")), "sampling_errors": errors}
-    save("steady-counts", pd.concat(tables), {"seed": ITEMS_SEED, "items_a_cell": remedies.ITEMS_A_CELL})
-    columns = ["group", "seed", "weight", "bleu", "seconds", "weights_sha256"]
-    save("steady-quality", pd.DataFrame(rows, columns=columns), signed)
+    record_models("steady", models)
     margins = [
         flips.medians(systems.load(f"ct2:{model}"), margins_suite()).assign(group=group)
         for (group, _, seed), model in models.items()
@@ -143,10 +144,19 @@ def record(out: Path) -> None:
         kept.keep(folder_of(out, weight, 1))
 
 
+def record_small(out: Path) -> None:
+    """Train and test the runs of 44k."""
+    models: Models = {}
+    for seed in SMALL_SEEDS:
+        plain, steadied = train_small(out, seed)
+        models |= {(steady.SMALL_BEFORE, 0, seed): plain, (steady.SMALL, STEADY_WEIGHT, seed): steadied}
+    record_models("steady-small", models)
+
+
 def check(name: str, random: Random) -> str:
     if name == "steady-tuning":
         raise checking.Unavailable("its models were not kept, and its code is that of its commit")
-    runs = results.recorded("steady-quality")
+    runs = results.recorded(f"{name.rpartition('-')[0]}-quality")
     if name == "steady-margins":
         system = checking.kept_model(runs.set_index(RUN).at[(steady.STEADY, 1), "weights_sha256"])
         now = flips.medians(system, checking.part(margins_suite(), "template", 1, random))
@@ -154,7 +164,7 @@ def check(name: str, random: Random) -> str:
         return f"a template, of {system.name}"
     row = random.choice(list(runs[runs["weights_sha256"].isin(list(kept.by_hash()))].itertuples()))
     system = checking.kept_model(row.weights_sha256)
-    if name == "steady-quality":
+    if name.endswith("quality"):
         return checking.expect_bleu(row.bleu, system)
     suite = checking.part(remedies.suite("systematicity", ITEMS_SEED), "template", 2, random)
     recorded = (
@@ -176,3 +186,4 @@ if __name__ == "__main__":
             train_small(out, seed)
     if not names:
         record(out)
+        record_small(out)

@@ -40,9 +40,9 @@ def warnings(
     `lines` are the sentences of source.txt, `outputs` their unwrapped translations, and `doubts` says of some
     what could not be unwrapped. `needs_spaces` is whether the rules know words only by the spaces between.
     """
-    by_rate = items.groupby(["test", "condition", "data"], sort=False)
-    read = pd.concat(rate.iloc[:: math.ceil(len(rate) / MOST_ITEMS)] for _, rate in by_rate)
     rate = ["test", "condition", "data"]
+    by_rate = sorted(items.groupby(rate).indices.values(), key=lambda places: places[0])
+    read = pd.concat(items.iloc[places[:: math.ceil(len(places) / MOST_ITEMS)]] for places in by_rate)
     uses = read[[*rate, *SOURCES]].melt(rate, value_name="text", ignore_index=False)
     uses = uses[uses["text"] != ""]  # a row for each sentence of each item, under the item's index
     wanted = set(uses["text"])

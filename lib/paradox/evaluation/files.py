@@ -1,6 +1,7 @@
 """`paradox score`: judge translations that were made elsewhere."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from paradox.errors import InputError
@@ -9,7 +10,7 @@ from paradox.evaluation.quality import sample_quality
 from paradox.evaluation.result import Evaluation, check_names, combine
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import read
-from paradox.text.files import read_bytes, read_lines
+from paradox.text.files import read_lines
 from paradox.text.translations import read_translations
 
 
@@ -25,7 +26,7 @@ def score(
     check_names(names)
     suite = read(folder)
     source, english = folder / "source.txt", suite.lines()
-    if source.exists() and not _holds(source, english):
+    if source.is_file() and not _holds(source, english):
         raise InputError(f"{source} has changed since it was exported. Export it again, and translate that.")
     # An export of format 1 has no controls, and its translations must serve for a new export of that suite.
     outputs = [read_translations(file, english, source, len(suite.controls), encoding) for file in files]
@@ -43,4 +44,6 @@ def score(
 
 def _holds(path: Path, lines: list[str]) -> bool:
     """Whether the file has these lines. As a rule it is as it was written, which is far quicker to see."""
-    return read_bytes(path) == b"\n".join(map(str.encode, [*lines, ""])) or read_lines(path) == lines
+    with path.open("rb") as file:
+        is_untouched = all(found == f"{line}\n".encode() for found, line in zip_longest(file, lines))
+    return is_untouched or read_lines(path) == lines

@@ -192,7 +192,7 @@ def _summary(judged: pd.DataFrame, counts: pd.DataFrame, warning: str = "") -> p
         if not test.conditions:
             found += _doubts_about_pairs(judged[judged["condition"] == rate.condition])
         if "known" in judged and test.control and rate.condition == test.control.condition:
-            found += _doubts_about_controls(judged[judged["test"] == rate.test])
+            found += _doubts_about_controls(judged.loc[judged["test"] == rate.test, ["word", "known"]])
         warnings.append("; ".join(filter(None, dict.fromkeys(found))))
     return summary.assign(warning=warnings)
 

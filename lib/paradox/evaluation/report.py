@@ -32,10 +32,11 @@ def report(
     `groups` are the two tables of `groups.pool`, and `alerts` stand at the top.
     """
     failed = rules.failed(items)
-    failures = items[failed]
-    if len(failures) > MOST_FAILURES:
-        shuffled = failures.sample(frac=1, random_state=1).groupby(["system", "condition", "data"])
-        failures = shuffled.head(max(1, MOST_FAILURES // shuffled.ngroups)).sort_index()
+    shown = items[["system", "condition", "data"]].reset_index(drop=True)[failed.to_numpy()]
+    if len(shown) > MOST_FAILURES:
+        shuffled = shown.sample(frac=1, random_state=1).groupby(list(shown))
+        shown = shuffled.head(max(1, MOST_FAILURES // shuffled.ngroups)).sort_index()
+    failures = items.iloc[shown.index]
     failures = failures.assign(evidence=failures["reason"], by_keyword=failures["variant"] == "")
     is_own_text = bool(summary["test"].isin([CARRIED.name, STEADY.name]).any())
     if is_own_text:  # what was lost comes before what merely moved

@@ -97,7 +97,7 @@ def translations_of(judged: pd.DataFrame) -> dict[str, str]:
 
 def lower_is_better(items: pd.DataFrame) -> pd.Series:
     """Whether each item should avoid a keyword, so that a verdict of 0 is the better one."""
-    found = pd.Series(False, items.index)
+    found, items = pd.Series(False, items.index), items.filter(["test", "condition", "rule"])
     for name in items["test"].unique():
         is_own = (items["test"] == name).to_numpy()
         found[is_own] = TESTS[name].lower_is_better(items[is_own]).to_numpy()

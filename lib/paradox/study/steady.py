@@ -33,10 +33,14 @@ def start_of(group: str) -> str:
     return SMALL_BEFORE if group in (SMALL_BEFORE, SMALL) else BEFORE
 
 
+def _recorded(part: str) -> pd.DataFrame:
+    return pd.concat([results.recorded(f"{name}-{part}") for name in ("steady", "steady-small")])
+
+
 @functools.cache
 def clusters() -> pd.DataFrame:
     """Return each run's (columns) rate for each `test condition cluster` (rows)."""
-    counts = results.recorded("steady-counts").assign(data="natural")
+    counts = _recorded("counts").assign(data="natural")
     return rates.by_cluster(counts, RUN).pivot_table("value", ["test", "condition", "cluster"], RUN)
 
 
@@ -80,10 +84,10 @@ def change(
 
 def bleu_change(group: str = STEADY, seeds: slice = slice(None)) -> Estimate:
     """Estimate how far BLEU on FLORES moves from that of the models before."""
-    bleu = results.recorded("steady-quality").set_index(RUN)["bleu"]
-    by_seed = (bleu[group] - bleu[start_of(group)]).dropna().loc[seeds]
-    signed = results.signature("steady-quality")
-    of_sentences = (signed["sampling_errors"][group] ** 2, signed["sentences"] - 1)
+    runs = _recorded("quality").set_index(RUN)
+    by_seed = (runs["bleu"][group] - runs["bleu"][start_of(group)]).dropna().loc[seeds]
+    sentences = results.signature("steady-quality")["sentences"]
+    of_sentences = (runs["sampling_error"][group].iloc[0] ** 2, sentences - 1)
     return Estimate(by_seed.mean(), *student(by_seed.mean(), [of_sentences, *_of_seeds(by_seed)]))
 
 

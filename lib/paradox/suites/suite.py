@@ -133,7 +133,7 @@ class Suite:
     def _hash(self) -> str:
         lists = [getattr(self.language, key) for key in ("conjunction", "articles", "synonyms", "idioms")]
         digest = hashlib.sha256(repr(lists).encode())
-        for item in zip(*(map(str, column.tolist()) for _, column in self.items.items()), strict=True):
+        for item in zip(*(column.astype(str).tolist() for _, column in self.items.items()), strict=True):
             digest.update(("\t".join(item) + "\n").encode())
         return digest.hexdigest()[:16]
 

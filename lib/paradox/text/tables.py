@@ -200,7 +200,7 @@ def _column(values: list[object]) -> list[str]:
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        text = f"'{value}" if _NEEDS_GUARD.match(value) else value
+        text = f"'{value}" if not value[:1].isalnum() and _NEEDS_GUARD.match(value) else value
         # Python's csv writer leaves a lone CR unquoted, and its reader then ends the row there.
         return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
     if pd.isna(value):
