@@ -15,6 +15,7 @@ from paradox.study import (
     remedies,
     results,
     series,
+    steady,
     usage,
     verdict,
 )
@@ -72,8 +73,10 @@ def test_the_answers_rest_on_these_verdicts():
     """If one changes, rewrite "The answer" of its chapter, and the findings on the first page."""
     translation = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading("seeds")))
     claims = translation | inner_claims.claims() | usage.claims("audited") | flips.claims()
-    found = {key: verdict.verdict(parts) for key, parts in (claims | remedies.claims()).items()}
-    failing = {"literal", "unsupportive", "foretells", "consensus", "ensemble"}
+    found = {
+        key: verdict.verdict(parts) for key, parts in (claims | remedies.claims() | steady.claims()).items()
+    }
+    failing = {"literal", "unsupportive", "foretells", "consensus", "ensemble", "loss_aim"}
     undecided = {"phases", "bag", "compounds", "gap", "desk_modulates", "near_ties", "route"}
     assert {key for key in found if found[key] == "fails"} == failing
     assert {key for key in found if found[key] == "undecided"} == undecided
@@ -101,3 +104,11 @@ def test_a_fold_has_a_summary_and_holds_no_heading(path):
         assert ("summary" in cell.metadata) == (is_folded and not was_folded)
         assert not (is_folded and cell.cell_type == "markdown" and re.search("(?m)^#+ ", cell.source))
         was_folded = is_folded
+
+
+def test_the_headline_figures_of_the_loss_are_the_recorded_ones():
+    removed = f"removes {steady.removed().value:.0%} of"
+    assert removed in (PROJECT / "book/introduction.md").read_text()
+    for page in ("README.md", "book/slides.md"):
+        text = (PROJECT / page).read_text()
+        assert removed in text and f"costs {-steady.bleu_change().value:.1f} BLEU" in text

@@ -53,7 +53,5 @@ def parameter_table(notebooks: Sequence[Path]) -> str:
         links = own.groupby("default", sort=False)["link"].agg(", ".join)
         where = "<br>".join(f"`{default}` in {chapters}" for default, chapters in links.items())
         rows.append((f"`{name}`", "; ".join(own["meaning"].unique()), expected, where))
-    table = pd.DataFrame(
-        rows, columns=["Parameter", "Meaning", "Must be", "Default, by the notebook's number"]
-    )
+    table = pd.DataFrame(rows, columns=["Parameter", "Meaning", "Must be", "Default, by notebook"])
     return str(table.to_markdown(index=False)) + "\n"
