@@ -18,6 +18,7 @@ from paradox.study import results
 SITE = PROJECT / "_build/html"
 PAGES = re.findall(r"(?:file|root): (\S+)", (PROJECT / "_toc.yml").read_text())
 CHAPTERS = [name for name in PAGES if "chapters" in name]
+DRAWINGS = {"01_data": 2, "08_tpdn": 1}  # figures that keep their layout on a phone
 OVERFLOWING = """() => {
   const scrolls = (node) => node && (/auto|scroll/.test(getComputedStyle(node).overflowX) || scrolls(node.parentElement?.closest("article *")));
   const edge = (document.querySelector("article") ?? document.body).getBoundingClientRect().right + 2;
@@ -123,6 +124,8 @@ def test_on_a_phone_every_cell_plot_and_caption_is_whole_on_screen(browser, name
         page.evaluate("document.querySelectorAll('article details').forEach((each) => (each.open = true))")
         page.wait_for_timeout(100)
         assert page.evaluate(outside) + page.evaluate(shrunk) == []
+        plots = page.locator("figure", has=page.locator("a.download")).count()
+        assert page.locator("figure.has-narrow").count() >= plots - DRAWINGS.get(Path(name).name, 0)
 
 
 def test_on_a_phone_a_wide_table_names_each_cell_and_the_contents_close(browser):

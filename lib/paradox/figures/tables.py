@@ -101,9 +101,9 @@ def glossed(
 
 
 def gloss(word: str, glosses: Mapping[str, str]) -> str | None:
-    """Return a word's English, or None. Bare punctuation is its own gloss."""
+    """Return a word's English, or None. A number, or bare punctuation, is its own gloss."""
     bare = word.strip(_PUNCTUATION).lower()
-    return glosses.get(bare) if bare else word
+    return glosses.get(bare) if bare and not bare.isdigit() else bare or word
 
 
 def unglossed(pairs: pd.DataFrame, glosses: Mapping[str, str]) -> pd.Series:

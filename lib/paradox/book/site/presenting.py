@@ -39,7 +39,7 @@ def presented(notebook: Any, name: str, folder: Path) -> Any:
                     (folder.parent / f"_static/{figure['name']}-narrow.png").write_bytes(
                         base64.b64decode(narrow)
                     )
-                    figure["figclass"] = "has-narrow"
+                    figure["classes"] = "has-narrow"
                 figure["caption"] = (
                     f"{_with_badge(figure['caption'])} {{download}}`Data <{figure['name']}.tsv>`"
                 )
