@@ -47,3 +47,13 @@ addEventListener("DOMContentLoaded", () => {
 });
 addEventListener("resize", stackWideTables);
 addEventListener("toggle", stackWideTables, true); // a folded cell has no width until it opens
+
+// A link from the verdict names its claim, whose row may lie a screen below the heading that the link leads to.
+addEventListener("load", () => {
+  for (const link of document.querySelectorAll("table a[href$='#the-claims']")) {
+    link.search = new URLSearchParams({ claim: link.textContent.trim() });
+  }
+  const claim = new URLSearchParams(location.search).get("claim");
+  const cell = [...document.querySelectorAll("#the-claims td")].find((each) => each.textContent.trim() === claim);
+  cell?.scrollIntoView({ block: "center", behavior: "instant" });
+});

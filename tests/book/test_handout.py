@@ -17,7 +17,7 @@ def tagged(notebook, tag):
 def test_students_get_every_exercise_with_its_check_and_no_solution(tmp_path, paradox):
     status, out, _ = paradox("handout", "--out", tmp_path)
     assert status == 0
-    assert len(out.splitlines()) == 14
+    assert len(out.splitlines()) == 15
     for source in (PROJECT / "notebooks").glob("*.ipynb"):
         book, student = (nbformat.read(path, 4) for path in (source, tmp_path / source.name))
         nbformat.validate(student)

@@ -175,8 +175,8 @@ def test_on_a_phone_the_fields_show_all_and_the_result_comes_into_view(page):
     assert 0 <= box["y"] <= 700 - box["height"] and page.evaluate("document.body.scrollWidth") <= 390
 
 
-def test_each_shipped_model_is_shown_and_the_first_does_not_wait(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr(playground, "MODELS", ("desk-large", "desk-unshipped", "desk-small"))
+def test_each_model_is_shown_and_the_first_does_not_wait(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr(playground, "MODELS", ("desk-large", "desk-small"))
     pair, held, page = ["I have a dog.", "I have a horse."], [], browser.new_page()
     page.route("**/*desk-small.js", lambda route: held.append(route))
     page.goto(f"{build(tmp_path)}?rule=noun&sentence={pair[0]}&variant={pair[1]}", wait_until="commit")

@@ -27,6 +27,11 @@ OVERFLOWING = """() => {
   return document.documentElement.scrollWidth > innerWidth ? ["the page", ...names] : names;
 }"""  # noqa: E501
 
+IN_VIEW = """(claim) => [...document.querySelectorAll("td")].some((cell) => {
+  const { top, bottom } = cell.getBoundingClientRect();
+  return cell.textContent.trim() === claim && top >= 0 && bottom <= innerHeight;
+})"""
+
 pytestmark = pytest.mark.skipif(not SITE.is_dir(), reason="`make book` has not run")
 
 
@@ -85,6 +90,7 @@ def test_a_page_works_offline_on_a_laptop_in_light_and_on_a_phone_in_dark(browse
 def test_a_chapter_shows_what_a_reader_needs_and_nothing_of_its_making(browser, name):
     with visit(browser, SITE / f"{name}.html") as (page, _):
         article = page.locator("article.bd-article")
+        page.evaluate("document.querySelectorAll('details.fold').forEach((each) => (each.open = true))")
         text = article.text_content()
         assert "In this chapter you will" in text
         assert re.search(r"Time: about \d+ minutes", text)
@@ -106,6 +112,8 @@ def test_a_chapter_shows_what_a_reader_needs_and_nothing_of_its_making(browser, 
         assert page.locator(f"a[href$='_sources/{name}.ipynb']").count()
     download = (SITE / f"_sources/{name}.ipynb").read_text()
     assert str(PROJECT) not in download
+    prose = ["".join(c["source"]) for c in json.loads(download)["cells"] if c["cell_type"] == "markdown"]
+    assert not re.search(r"\.(md|ipynb|html)\b[^`\s]*[)\s\"]", re.sub("`.*?`", "", " ".join(prose)))
     plots = [c for c in json.loads(download)["cells"] if "text/tab-separated-values" in str(c.get("outputs"))]
     for cell in plots:
         assert list(SITE.glob(f"_downloads/*/{cell['metadata']['mystnb']['figure']['name']}.tsv"))
@@ -242,6 +250,7 @@ def test_each_verdict_links_to_a_section_that_prints_its_numbers(browser):
             page.goto(address)
             section = page.locator(f"#{urlsplit(address).fragment}").inner_text()
             assert claim in section
+            page.wait_for_function(IN_VIEW, arg=claim)
             assert numbers(row) and numbers(row) <= numbers(section), claim
 
 

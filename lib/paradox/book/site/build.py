@@ -57,7 +57,7 @@ def build(
     inputs, explored = _check_inputs(profile, systems, runs, language)
     import joblib
 
-    from paradox.book.site import pages
+    from paradox.book.site import handout, pages
 
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
@@ -76,7 +76,7 @@ def build(
         _render(source)
         for notebook in notebooks:  # a reader downloads the notebook as it ran
             copy = source / "_build/html/_sources/book/chapters" / notebook.name
-            shutil.copy(chapters / notebook.name, copy)
+            write_text(copy, handout.standalone(chapters / notebook.name))
             script = f"saveNotebook({json.dumps(copy.read_text(encoding='utf-8'))});"  # for book.js
             write_text(copy.with_suffix(".ipynb.js"), script)
         _quieten(source / "_build/html")

@@ -12,6 +12,7 @@ from paradox.errors import InputError
 from paradox.text.files import write_text
 
 BLANK = "# Your code here.\nanswer = ..."
+_LOCAL = r"(?:\.\./|\d\d_)"  # how the address of a page or a chapter begins
 
 
 def write(out: Path, project: Path = PROJECT) -> list[Path]:
@@ -62,5 +63,24 @@ def _plain(text: str, figures: list[str]) -> str:
     """Put in the figures' numbers, and take out links to the pages that a handout lacks."""
     numbered = {name: f"Figure {number}" for number, name in enumerate(figures, 1)}
     text = REFERENCE.sub(lambda found: numbered.get(found[1], found[0]), text)
-    text = re.sub(r'<a href="\.\./[^"]*">(.*?)</a>', r"\1", text)
-    return re.sub(r"\[([^\]]*)\]\(\.\./[^)]*\.md[^)]*\)", r"\1", text)
+    return _unlinked(text, r"\.\./")
+
+
+def standalone(path: Path) -> str:
+    """Return an executed notebook as a reader downloads it: alone, so without links to any other file."""
+    import nbformat
+
+    notebook = nbformat.read(path, 4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _unlinked(cell.source, _LOCAL)
+        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+            if "text/markdown" in data:
+                data["text/markdown"] = _unlinked(data["text/markdown"], _LOCAL)
+    return str(nbformat.writes(notebook))
+
+
+def _unlinked(text: str, start: str) -> str:
+    """Leave only the words of each link whose address begins with the pattern `start`."""
+    text = re.sub(rf'<a href="{start}[^"]*">(.*?)</a>', r"\1", text)
+    return re.sub(rf"\[([^\]]*)\]\({start}[^)]*\)", r"\1", text)

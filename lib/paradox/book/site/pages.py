@@ -25,6 +25,7 @@ def write(
     for name in ("_config.yml", "_toc.yml"):
         shutil.copy(project / name, source)
     make_folder(book / "chapters")
+    make_folder(book / "_static")
     notebooks = {path.stem: nbformat.read(path, 4) for path in executed}
     for name, notebook in notebooks.items():
         nbformat.write(presented(notebook, name, book / "chapters"), book / f"chapters/{name}.ipynb")
