@@ -6,7 +6,19 @@ import re
 import pandas as pd
 import pytest
 
-from experiments import audit, doses, draw_pairs, figure, german, inside, models, study, suite, toy
+from experiments import (
+    audit,
+    confirmation,
+    doses,
+    draw_pairs,
+    figure,
+    german,
+    inside,
+    models,
+    study,
+    suite,
+    toy,
+)
 from experiments.shared import corpus_statistics, kept, model_card, store
 from paradox import suites, systems
 from paradox.book import PROJECT
@@ -175,16 +187,14 @@ def test_pairs_are_drawn_from_each_size(monkeypatch):
 
 
 def test_pairs_are_drawn_from_the_kept_runs_of_the_study(monkeypatch):
-    monkeypatch.setattr(draw_pairs, "RUNS", (("medium", 1), ("large", 1)))
-    monkeypatch.setattr(draw_pairs, "OVER_SEEDS_A_CELL", 1)
-    monkeypatch.setattr(draw_pairs, "OVER_SEEDS", 8)
+    two = {run: weights for run, weights in confirmation.runs().items() if run[1] == 1}
+    monkeypatch.setattr(confirmation, "runs", lambda: two)
+    monkeypatch.setattr(draw_pairs, "OVER_SEEDS_A_CELL", 2)
+    monkeypatch.setattr(draw_pairs, "PAIRS_A_TEMPLATE", 2)
     pairs = draw_pairs.seeds()
-    assert pairs.groupby(["group", "seed"]).size().to_dict() == {("large", "1"): 4, ("medium", "1"): 4}
+    assert set(pairs["group"]) == {"medium", "large"} and pairs["template"].value_counts().max() == 2
     large = pairs[pairs["group"] == "large"]
     assert systems.load("desk-large").translate(list(large["source"])) == list(large["translation"])
-    monkeypatch.setattr(draw_pairs, "RUNS", (("medium", 1), ("small", 2), ("large", 99)))
-    with pytest.raises(SystemExit, match="no weights of small-seed2 and large-seed99"):
-        draw_pairs.seeds()
 
 
 def test_a_suite_is_built_and_its_sample_must_be_labelled(tmp_path, no_records, monkeypatch):

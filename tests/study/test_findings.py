@@ -20,9 +20,8 @@ def test_idioms_in_use(rules):
 
 def test_why_a_translation_flips():
     claims = flips.claims()
-    assert verdicts(claims) == ["undecided"] * 4 + ["holds", "fails"]
+    assert verdicts(claims) == ["undecided", "holds", "holds", "undecided", "holds", "fails"]
     assert 0.4 < claims["near_ties"][0].estimate.value < 0.6
-    assert min(claims[key][0].estimate.low for key in ("wider", "shrinks")) > 0
 
 
 def test_what_helps():

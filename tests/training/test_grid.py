@@ -73,8 +73,8 @@ def test_the_sizes_are_nested_and_survive_an_interrupted_preparation(mirror, tmp
 
     monkeypatch.setattr(bpe, "binarise", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
-        paper.prepare(tmp_path, SMALL_PAPER, list(grid.SIZES), None)
-    folders = paper.prepare(tmp_path, SMALL_PAPER, list(grid.SIZES), None)
+        paper.prepare(tmp_path, SMALL_PAPER, list(paper.DIVISORS), None)
+    folders = paper.prepare(tmp_path, SMALL_PAPER, list(paper.DIVISORS), None)
     assert stems == ["train", "train1", "train2", "train3", "train3", "train4", "valid"]
     vocabulary = {line.split()[0] for line in read_lines(tmp_path / "data/dict.en.txt")}
     expected = list(

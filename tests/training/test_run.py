@@ -16,15 +16,15 @@ import pytest
 from paradox import InputError, systems
 from paradox.evaluation import runs
 from paradox.text.files import read_lines
-from paradox.training import desk, grid, run
+from paradox.training import grid, run
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, Recipe
 from paradox.training.toy import TOY, toy_corpus
 
 pytestmark = pytest.mark.skipif(not run.fairseq_available(), reason="a pip install has no fairseq")
 TRAIN = """import pathlib, sys
-from paradox.training import desk, toy
-desk.train_all(pathlib.Path(sys.argv[1]), ["full"], [1], recipe=toy.TOY)"""
+from paradox.training import grid, toy
+grid.train_grid(pathlib.Path(sys.argv[1]), toy.TOY, ["full"], [1])"""
 
 
 def catch_writing(folder, process):
@@ -152,7 +152,7 @@ def test_two_trainings_cannot_share_a_folder(out):
 
 def test_a_smaller_size_is_the_start_of_the_corpus_and_stops_at_its_limit(out, tmp_path):
     (tmp_path / "data").symlink_to(out / "data")
-    table = desk.train_all(tmp_path, ["small"], [2], max_updates=3, recipe=TOY)
+    table = grid.train_grid(tmp_path, dataclasses.replace(TOY, max_updates=3), ["small"], [2])
     assert read_lines(table)[1] == "ct2:small-seed2/model\tsmall\t2\t3"
     full = read_lines(out / "data/train.en-nl.nl")
     assert read_lines(tmp_path / "data-small/train.en-nl.nl") == full[: len(full) // 16]

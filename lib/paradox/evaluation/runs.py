@@ -46,7 +46,8 @@ def choose(
     options |= {"language": language, "beam": beam, "device": device}
     if table is None:
         return [(each, {}) for each in named([systems.load(name, **options) for name in names], called)]
-    sheet = parse_sheet(read_bytes(table), table, ["system"], ragged=True, optional=_OPTIONAL)
+    prose = ["prompt", "system_prompt"]
+    sheet = parse_sheet(read_bytes(table), table, ["system"], ragged=True, optional=_OPTIONAL, prose=prose)
     if sheet.empty:
         raise InputError(f"{table} has a header and no rows. Add a row for each system.")
     if len(sheet) > MOST_ROWS:

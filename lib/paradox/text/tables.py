@@ -27,7 +27,6 @@ _LIST_MARK = re.compile(
     "[,;|\r\n，；｜、､﹐﹑﹔،؛՝߸၊፣፤᠂᠈꓾꘍\u037e]"
 )  # with other scripts' commas and semicolons
 _ROWS_AT_ONCE = 20_000
-_PROSE = ("source", "english", "prompt", "system_prompt")  # headings over cells that may have commas
 _ENGLISH_HEADINGS = ("source", "src", "english", "en", "input")
 
 
@@ -48,11 +47,13 @@ def parse_sheet(
     ragged: bool = False,
     optional: Sequence[str] = (),
     encoding: str = "",
+    prose: Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Parse a table, indexed by row. A `ragged` one may have been typed, and a row may lack its last cells.
 
     The header is the first row that has the `columns`, in any case, between tabs, semicolons or commas.
     It may have any of the `optional` ones too, and a heading that is nearly one of them is refused.
+    `prose` are the columns whose text may have commas of its own. By default all may.
     """
     data = as_utf8(data, name, encoding)
     delimiter, start, header = _header(data, name, columns, optional)
@@ -62,7 +63,7 @@ def parse_sheet(
             raise InputError(f"{name}, line {start}: unknown column {heading!r}.{hint}")
     text_of = functools.cache(_unguard)  # a suite repeats most of its cells, and each is kept once
     lines, cells = [], []
-    has_prose = any(heading in _PROSE for heading in header)
+    has_prose = prose is None or any(column in header for column in prose)
     for line, row in _rows(data, name, delimiter, start, ragged, has_prose):
         if line == start:
             headings = row
