@@ -16,6 +16,7 @@ from paradox import ToolError, systems
 from paradox.cores import torch_device
 from paradox.sources.streams import Parallel, Side
 from paradox.systems.subwords import MosesTokens
+from paradox.systems.system import Options
 from paradox.text.files import read_json, read_lines, write_lines
 from paradox.training import bpe, grid, paper, run
 from paradox.training.folder import RunFolder
@@ -78,7 +79,10 @@ def test_the_sizes_are_nested_and_survive_an_interrupted_preparation(mirror, tmp
     assert stems == ["train", "train1", "train2", "train3", "train3", "train4", "valid"]
     vocabulary = {line.split()[0] for line in read_lines(tmp_path / "data/dict.en.txt")}
     expected = list(
-        map(MosesTokens(tmp_path / "data/bpe.codes", vocabulary, "nl").encode, CORPUS.train["english"])
+        map(
+            MosesTokens(tmp_path / "data/bpe.codes", vocabulary, Options("nl")).encode,
+            CORPUS.train["english"],
+        )
     )
     assert any(piece.endswith("@@") for piece in expected[0])
     for size, count in {"small": 20, "medium": 160, "full": 1280}.items():

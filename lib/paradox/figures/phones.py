@@ -21,7 +21,13 @@ def narrow(figure: Figure) -> bytes:
         names = [text.get_text() for text in legend.get_texts()]
         columns = 2 if max(map(len, names)) <= LONGEST_BESIDE else 1
         figure.legends.remove(legend)
-        figure.legend(legend.legend_handles, names, loc="outside lower center", ncols=columns, frameon=False)
+        figure.legend(
+            list(filter(None, legend.legend_handles)),
+            names,
+            loc="outside lower center",
+            ncols=columns,
+            frameon=False,
+        )
         height += 0.15 * len(names) / columns
     figure.set_size_inches(WIDTH, height)
     figure.savefig(png := io.BytesIO(), format="png", dpi=160)
