@@ -15,7 +15,7 @@ _SPECIAL = {
 }  # fmt: skip
 _TABLE = r"""\begin{table}[htbp]
 \centering\footnotesize\setlength{\tabcolsep}{3pt}
-\begin{tabular}{lp{2.8cm}l%s}
+\begin{tabular}{@{}lp{2.3cm}l%s@{}}
 \toprule
 %s
 \midrule
