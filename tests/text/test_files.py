@@ -166,3 +166,7 @@ def test_json_of_an_unknown_format_is_refused(tmp_path, text, message):
     (tmp_path / "run.json").write_text(text)
     with pytest.raises(InputError, match=message):
         files.read_json(tmp_path / "run.json", 1)
+
+
+def test_a_space_after_each_separator_may_be_left_out_before_quotes():
+    assert typed('a, b, c\nGo.,"Yes, go.", more') == [["Go.", "Yes, go."]]

@@ -114,11 +114,11 @@ def _rows(
     lines = data.splitlines() if typed and delimiter != "\t" else []
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
     reader = csv.reader(text, delimiter=delimiter, quotechar=quote, strict=True, skipinitialspace=bool(lines))
-    number = 0
+    number, is_spaced = 0, f"{delimiter} ".encode() in b"".join(lines[start - 1 : start])
     try:
         for number, row in enumerate(reader, 1):
             may_be_unclear = has_prose and lines and number > start
-            if may_be_unclear and _has_own_mark(lines[reader.line_num - 1].decode(), delimiter):
+            if may_be_unclear and _has_own_mark(lines[reader.line_num - 1].decode(), delimiter, is_spaced):
                 raise InputError(
                     f"{name}, line {number}: a {delimiter!r} may separate two cells, or belong to the text. "
                     "Put quotes around a cell that holds one, and no space after one that separates."
@@ -132,12 +132,15 @@ def _rows(
         ) from None
 
 
-def _has_own_mark(line: str, delimiter: str) -> bool:
-    """Whether one delimiter of a line stands as in a sentence or in "1,000 men", and another does not."""
+def _has_own_mark(line: str, delimiter: str, is_spaced: bool) -> bool:
+    """Whether one delimiter of a line stands as in a sentence or in "1,000 men", and another does not.
+
+    Under a header that `is_spaced`, a quoted cell may still follow its delimiter at once.
+    """
     line = re.sub('"[^"]*"', '""', line)
     in_text = rf"[\w)’]{delimiter} [^\s{delimiter}]|\d,\d{{3}}(?: \w|[.?!](?!\d))"
     rest, count = re.subn(in_text, "", line)
-    return count > 0 and bool(re.search(rf"{delimiter}\S", rest))
+    return count > 0 and bool(re.search(delimiter + (r'[^\s"]' if is_spaced else r"\S"), rest))
 
 
 def _has_quoting(text: str, name: object, header: int) -> bool:
