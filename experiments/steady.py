@@ -116,6 +116,7 @@ def record_models(name: str, models: Models) -> None:
         )
         counts, bleus[group, seed] = measured(system, chosen if is_main else chosen[:3])
         tables.append(counts.assign(group=group, seed=seed))
+        kept.keep_translations(f"{model.parent.name}-{model.name}".removesuffix("-model"), model)
         rows.append((group, seed, weight, bleus[group, seed][0], system.settings["weights_sha256"]))
     quality = pd.DataFrame(rows, columns=[*RUN, "weight", "bleu", "weights_sha256"])
     for group, seeds in quality.groupby("group")["seed"]:
@@ -133,6 +134,8 @@ def record(out: Path) -> None:
     for weight, seed in [*((STEADY_WEIGHT, seed) for seed in SEEDS), (max(OTHER_WEIGHTS), 1)]:
         group = steady.HALFWAY if weight == STEADY_WEIGHT else f"weight {weight}, halfway"
         models[group, weight, seed] = halfway(out, weight, seed)
+    for weight in (STEADY_WEIGHT, 0):
+        kept.keep(folder_of(out, weight, 1))
     record_models("steady", models)
     margins = [
         flips.medians(systems.load(f"ct2:{model}"), margins_suite()).assign(group=group)
@@ -140,8 +143,6 @@ def record(out: Path) -> None:
         if seed == 1 and group in (steady.BEFORE, steady.STEADY, steady.HALFWAY)
     ]
     save("steady-margins", pd.concat(margins), {})
-    for weight in (STEADY_WEIGHT, 0):
-        kept.keep(folder_of(out, weight, 1))
 
 
 def record_small(out: Path) -> None:

@@ -1,10 +1,11 @@
 """The weights that outlast their runs: those that ship, and those in `experiments/weights/`."""
 
+import gzip
 import hashlib
 import shutil
 from pathlib import Path
 
-from paradox import systems
+from paradox import suites, systems
 from paradox.systems import System
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -38,3 +39,13 @@ def keep(run: Path) -> None:
     shutil.copytree(
         run / "model", WEIGHTS / run.name, ignore=shutil.ignore_patterns("vmap.txt"), dirs_exist_ok=True
     )
+
+
+def keep_translations(name: str, model: Path) -> None:
+    """Of a model whose weights are not kept, keep what it makes of `paradox export --size 1`."""
+    system = systems.load(f"ct2:{model}")
+    if system.settings["weights_sha256"] not in by_hash():
+        lines = system.translate(suites.load(size=1).lines())
+        (WEIGHTS / "translations").mkdir(exist_ok=True)
+        text = "".join(f"{line}\n" for line in lines).encode()
+        (WEIGHTS / "translations" / f"{name}.txt.gz").write_bytes(gzip.compress(text, mtime=0))
