@@ -30,7 +30,9 @@ function stackWideTables() {
 
 addEventListener("DOMContentLoaded", () => {
   for (const image of document.querySelectorAll("figure.has-narrow img")) {
-    const srcset = new URL(`${image.closest("figure").id}-narrow.png`, STATIC);
+    // The plot is named as its data is. The figure's id is not its name where a heading has the same.
+    const data = image.closest("figure").querySelector("a.download").href;
+    const srcset = new URL(data.split("/").pop().replace(/\.tsv$/, "-narrow.png"), STATIC);
     const picture = document.createElement("picture");
     image.replaceWith(picture);
     picture.append(Object.assign(document.createElement("source"), { media: "(max-width: 40rem)", srcset }), image);

@@ -138,12 +138,13 @@ def test_the_solvers_fit_as_well_as_gradient_descent(shrunk, monkeypatch):
 def test_damage(shrunk, tmp_path):
     few = {"cut": damage.DAMAGES["cut"], damage.DROPPED: damage.DAMAGES[damage.DROPPED]}
     shrunk(
-        "damage", ROUNDS=1, DESK_MODELS=[], T5_RUNS=[("t5-base", "de")], DAMAGES=few, PAGE=tmp_path / "page"
+        "damage", ROUNDS=2, DESK_MODELS=[], T5_RUNS=[("t5-base", "de")], DAMAGES=few, PAGE=tmp_path / "page"
     )
     lines = [("news", "It rains.", "Het regent."), ("news", "It snows.", "")]
     shrunk("damage", real_outputs=lambda: [("mine", "nl", lines)])
     damage.main()
-    assert list(result("damage")["warned"]) == ["0", "1", "1"]
+    warned = result("damage").set_index("damage")["warned"].astype(int)
+    assert warned["none"] == 0 and warned["cut"] > 0 and warned[damage.DROPPED] > 0
     assert "is empty" in result("alarms").at[0, "warning"]
 
 
