@@ -99,13 +99,20 @@ def correlation(
     if len(members) < 5:
         return Estimate(np.nan, np.nan, np.nan)
 
-    def coefficient(rows: np.ndarray) -> float:
+    def coefficient(rows: np.ndarray) -> np.ndarray:  # from (..., rows, 2) to (...)
+        rows = rankdata(rows, axis=-2) if ranks else rows
+        centred = rows - rows.mean(-2, keepdims=True)
         with np.errstate(invalid="ignore", divide="ignore"):
-            return float(np.corrcoef((rankdata(rows, axis=0) if ranks else rows).T)[0, 1])
+            return centred.prod(-1).sum(-1) / np.linalg.norm(centred, axis=-2).prod(-1)
 
     draws = np.random.default_rng(1).integers(len(members), size=(_RESAMPLES, len(members)))
-    resampled = [coefficient(points[np.concatenate([members[each] for each in draw])]) for draw in draws]
-    return Estimate(coefficient(points), *np.nanpercentile(resampled, [2.5, 97.5]))
+    if clusters is None:
+        resampled = coefficient(points[draws])
+    else:  # whose resamples differ in size
+        resampled = np.array(
+            [coefficient(points[np.concatenate([members[n] for n in draw])]) for draw in draws]
+        )
+    return Estimate(float(coefficient(points)), *np.nanpercentile(resampled, [2.5, 97.5]))
 
 
 def slope(y: np.ndarray, x: np.ndarray, controls: np.ndarray, clusters: np.ndarray) -> Estimate:

@@ -29,6 +29,7 @@ from paradox.text.files import hash_files, make_folder, write_text
 from paradox.training.recipes import TRAIN_SIZES
 
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
+_COLLECT_SELDOM = "__import__('gc').set_threshold(200_000)"  # imports and figures make many small objects
 
 
 def build(
@@ -57,22 +58,24 @@ def build(
     inputs, explored = _check_inputs(profile, systems, runs, language)
     import joblib
 
-    from paradox.book.site import handout, pages
-
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
     notebooks, package = sorted((project / "notebooks").glob("*.ipynb")), _package_hash()
     # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
     with joblib.parallel_config("loky", inner_max_num_threads=1):
-        joblib.Parallel(at_once, batch_size=1)(
+        executing = joblib.Parallel(at_once, batch_size=1, return_as="generator")(
             joblib.delayed(execute)(each.resolve(), chapters.resolve() / each.name, given, package, inputs)
             for each in notebooks
         )
+        from paradox.book.site import explorer, handout, pages  # meanwhile
+
+        exploring = explorer.fragment(explored, language) if (project / "book/explorer.md").exists() else ""
+        list(executing)
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch)
-        pages.write(source, project, [chapters / each.name for each in notebooks], explored, language)
+        pages.write(source, project, [chapters / each.name for each in notebooks], exploring)
         _render(source)
         for notebook in notebooks:  # a reader downloads the notebook as it ran
             copy = source / "_build/html/_sources/book/chapters" / notebook.name
@@ -115,9 +118,17 @@ def execute(
         config = Config({"KernelManager": local})
         # On a busy machine, a kernel logs the signal that ends it as an error.
         config.NotebookClient.extra_arguments = ["--IPKernelApp.log_level=CRITICAL"]
+        config.NotebookClient.extra_arguments += [f"--IPKernelApp.exec_lines={_COLLECT_SELDOM}"]
         raw = f"{private}/{notebook.name}"  # its parameters may hold a key
         try:
-            papermill.execute_notebook(str(notebook), raw, parameters, progress_bar=False, config=config)
+            papermill.execute_notebook(
+                str(notebook),
+                raw,
+                parameters,
+                request_save_on_cell_execute=False,
+                progress_bar=False,
+                config=config,
+            )
         except papermill.PapermillExecutionError as error:
             _keep(nbformat.read(raw, 4), executed, "")
             report("failed")
@@ -187,8 +198,18 @@ def _quieten(html: Path) -> None:
 
 def _render(source: Path) -> None:
     """Run Jupyter Book on `source`. A warning counts as a failure."""
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", str(source)]
-    command += ["--warningiserror", "--keep-going", "--nitpick", "--quiet"]
+    program = f"{_COLLECT_SELDOM}; from jupyter_book.cli.main import main; main()"
+    command = [
+        sys.executable,
+        "-c",
+        program,
+        "build",
+        str(source),
+        "--warningiserror",
+        "--keep-going",
+        "--nitpick",
+        "--quiet",
+    ]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode or not (source / "_build/html/index.html").is_file():
         report = (done.stderr.split("Traceback")[0].strip() or done.stderr).replace(f"{source}/", "")

@@ -10,16 +10,13 @@ import pandas as pd
 import papermill
 
 from paradox.book import parameters
-from paradox.book.site import explorer, playground, slides
+from paradox.book.site import playground, slides
 from paradox.book.site.presenting import presented
-from paradox.systems.system import System
 from paradox.text.files import make_folder, write_text
 
 
-def write(
-    source: Path, project: Path, executed: Sequence[Path], systems: Sequence[System], language: str
-) -> None:
-    """Fill `source` with the project's pages and the `executed` chapters. The explorer shows `systems`."""
+def write(source: Path, project: Path, executed: Sequence[Path], explorer: str) -> None:
+    """Fill `source` with the project's pages, the `executed` chapters, and the `explorer`'s HTML."""
     book = source / "book"
     shutil.copytree(project / "book", book, ignore=shutil.ignore_patterns("chapters"))
     for name in ("_config.yml", "_toc.yml"):
@@ -30,8 +27,7 @@ def write(
     for name, notebook in notebooks.items():
         nbformat.write(presented(notebook, name, book / "chapters"), book / f"chapters/{name}.ipynb")
     write_text(book / "reference/parameters.txt", parameter_table(sorted(project.glob("notebooks/*.ipynb"))))
-    if (book / "explorer.md").exists():
-        write_text(book / "explorer.html", explorer.fragment(systems, language))
+    write_text(book / "explorer.html", explorer)
     if (book / "playground.md").exists():
         write_text(book / "playground.html", playground.fragment())
         playground.write_weights(book)
