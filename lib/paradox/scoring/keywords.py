@@ -76,9 +76,9 @@ def rendering(idiom: str, source: str, translation: str, output: Output) -> Verd
     """Judge how a translation renders the idiom in its source."""
     code, keywords = output.language.code, tuple(output.language.idioms[idiom])
     signs, translation = _signs(idiom, keywords, code), unescape(translation)
-    english, quoted = _QUOTATION.search(source), _QUOTATION.search(translation)
+    english = _QUOTATION.search(source)
     # Where the idiom is quoted, all else is its frame.
-    if english and quoted and _place(signs, english[1]):
+    if english and _place(signs, english[1]) and (quoted := _QUOTATION.search(translation)):
         source, translation = english[1], quoted[1].strip()
     usual_length = LISTED_LENGTH if renderings.is_listed(code) else output.usual_length
     return _outcome(signs, source, translation, code, usual_length)

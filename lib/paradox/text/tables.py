@@ -20,8 +20,7 @@ TITLE_ROWS = 30  # the most rows that may stand above the header
 # A spreadsheet runs a cell that starts with = + - or @. A leading apostrophe keeps it text, and
 # text that starts with an apostrophe gets one too, so that reading can undo the guard exactly.
 _NEEDS_GUARD = re.compile(r"['\t\r]|\s*[-=+@＝＋－＠]")
-# Some spreadsheets split at commas and semicolons too, where a formula could then start.
-_NEEDS_QUOTES = re.compile(r'[\t\r\n",;](?:(?<![,;])| *[-=+@])')
+_INNER_FORMULA = re.compile(r"[,;] *[-=+@]")  # some spreadsheets split at commas and semicolons too
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"([^"]*(?:""[^"]*)*)"(?![^\t\r\n])')  # of a TSV
 _LIST_MARK = re.compile(
     "[,;|\r\n，；｜、､﹐﹑﹔،؛՝߸၊፣፤᠂᠈꓾꘍\u037e]"
@@ -150,7 +149,7 @@ def _has_quoting(text: str, name: object, header: int) -> bool:
         return any('""' in cell for cell in cells)
     are_all_quoted = any(line.startswith('"') for line in text.split("\n", header)[:header])
     is_excels = "," not in rest and all("," in cell for cell in cells)  # it quotes each cell with a comma
-    if are_all_quoted or is_excels or not any(cells) or any(map(_NEEDS_QUOTES.search, cells)):
+    if are_all_quoted or is_excels or not any(cells) or any(map(_needs_quotes, cells)):
         return True
     line = text.partition('"')[0].count("\n") + 1
     raise InputError(
@@ -205,11 +204,18 @@ def _column(values: list[object]) -> list[str]:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         text = f"'{value}" if not value[:1].isalnum() and _NEEDS_GUARD.match(value) else value
-        # Python's csv writer leaves a lone CR unquoted, and its reader then ends the row there.
-        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+        return '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text
     if pd.isna(value):
         return ""
     return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _needs_quotes(text: str) -> bool:
+    """Python's csv writer would leave a lone CR unquoted, and its reader then ends the row there."""
+    if '"' in text or "\t" in text or "\n" in text or "\r" in text:
+        return True
+    has_sign = "-" in text or "=" in text or "+" in text or "@" in text  # far quicker than the pattern
+    return has_sign and bool(_INNER_FORMULA.search(text))
 
 
 def _unguard(cell: str) -> str:

@@ -28,6 +28,7 @@ _MARKS = {
     ),
     "language tags": re.compile(rf"^\s*{_TAG}|(?<!\w){_TAG}\s*$"),
 }
+_IN_EVERY_MARK = re.compile(r"[>\]▷_\x1b]")  # and in every tag of reasoning
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 _FIELD_MARK = re.compile(r"\t|\|\|\|")
 _NUMBER = re.compile(r"(?:\w+=)?(?:[-+\d.,]+(?:e[-+]?\d+)?|-?inf|nan)?")  # an id, a score, or a link as 0-1
@@ -74,9 +75,10 @@ def unwrap(outputs: Sequence[str], sources: Sequence[str]) -> Unwrapped:
                 texts[place] = text.strip()
                 removed[kind] += 1
 
-    apply("reasoning", _without_reasoning)
+    marked = [place for place in unusual if _IN_EVERY_MARK.search(texts[place])]
+    apply("reasoning", _without_reasoning, marked)
     for kind, marks in _MARKS.items():
-        apply(kind, functools.partial(_without, marks))
+        apply(kind, functools.partial(_without, marks), marked)
     if column := _only_column_of_text(texts, sources):
         removed["fields"], texts = sum(map(bool, column)), column
     if _are_numbered(texts, sources):
@@ -96,8 +98,7 @@ def unwrap(outputs: Sequence[str], sources: Sequence[str]) -> Unwrapped:
 
 
 def _without_reasoning(text: str, source: str) -> str:
-    has_tags = ">" in text or "]" in text or "▷" in text
-    return _REASONING.sub("", text) if has_tags and not _REASONING.search(source) else text
+    return text if _REASONING.search(source) else _REASONING.sub("", text)
 
 
 def _without(marks: re.Pattern[str], text: str, source: str) -> str:
