@@ -6,13 +6,13 @@ import gzip
 import hashlib
 import io
 import itertools
+import json
 import os
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from paradox.errors import InputError
 from paradox.sources.download import fetch_large
@@ -23,7 +23,6 @@ from paradox.text.files import LONGEST_LINE
 TATOEBA_URL = "https://object.pouta.csc.fi/Tatoeba-Challenge-v2020-07-28/eng-nld.tar"
 TATOEBA_PAIRS = 68_662_490
 FLORES_URL = "https://dl.fbaipublicfiles.com/flores101/dataset/flores101_dataset.tar.gz"
-_LONGEST_IN_BYTES = 4 * LONGEST_LINE
 
 
 @dataclass(frozen=True)
@@ -42,17 +41,20 @@ class Side:
         try:
             with contextlib.ExitStack() as stack:
                 file = self._open(stack.enter_context)
-                while line := file.readline(_LONGEST_IN_BYTES):
+                encoding = json.detect_encoding(file.peek(4)[:4]).removesuffix("-sig")
+                text = io.TextIOWrapper(file, encoding, "surrogateescape", newline="\n")
+                while line := text.readline(LONGEST_LINE):
                     number += 1
-                    if len(line) == _LONGEST_IN_BYTES or b"\0" in line:
+                    if len(line) == LONGEST_LINE or "\0" in line:
                         raise InputError(
-                            f"{self}, line {number} is no sentence. Give UTF-8, a sentence a line."
+                            f"{self}, line {number} is no sentence. Give text, a sentence a line."
                         )
+                    data = line.encode(errors="surrogateescape")  # as it was, if it is not UTF-8
                     try:
-                        yield line.decode()
+                        yield data.decode()
                     except UnicodeDecodeError:
-                        yield line.decode(os.environ.get(VARIABLE) or "utf-8")
-        except UnicodeDecodeError:
+                        yield data.decode(os.environ.get(VARIABLE) or "utf-8")
+        except UnicodeError:
             raise InputError(
                 f"{self}, line {number}: not valid UTF-8. Save it as UTF-8, or give its --encoding."
             ) from None
@@ -60,7 +62,7 @@ class Side:
             cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
             raise InputError(f"Cannot read {self}: {cause}. Give a whole, readable file.") from None
 
-    def _open(self, keep: Callable) -> IO[bytes]:
+    def _open(self, keep: Callable) -> io.BufferedReader:
         if self.member:
             archive = keep(tarfile.open(self.path))  # noqa: SIM115
             named = (each for each in archive if each.isfile() and Path(each.name).name == self.member)
