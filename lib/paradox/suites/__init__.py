@@ -45,6 +45,7 @@ def load_suite(
             pairs, any ISO 639 code. An exported suite has its own, and any other is in Dutch by default.
         size: The most items a cell (10), or `all`. A cell is a template, a word, or a template and a word.
             Of your own pairs, it is a row, and of your own text, an edit (200).
+            Of `wmt24` and `winomt`, it is the most openings (all).
         seed: Chooses the items.
         tests: Some of `systematicity`, `substitutivity` and `idioms`.
         text: A file with a sentence a line, whose edits are the items, in place of a `suite`.
@@ -61,7 +62,9 @@ def load_suite(
         >>> len(suite.items), len(suite.lines())
         (80, 120)
     """
-    if size is None:
+    if size is None and suite in published.SUITES:
+        size = "all"
+    elif size is None:
         size = own_text.SIZE if text else SIZE
     if size != "all" and not is_whole(size, 1):
         raise InputError(f"size must be a whole number above 0, or 'all'; found {size!r}.")
@@ -96,7 +99,8 @@ def load_suite(
                 f"The suite winomt knows the word for “because” in {', '.join(published.BECAUSE)}."
             )
         words = published.BECAUSE[target.code] if suite == "winomt" else ""
-        return Suite(str(suite), "all", int(seed), target, published.items(str(suite), words))
+        items = published.items(str(suite), words, limit, seed)
+        return Suite(str(suite), limit or "all", int(seed), target, items)
     folder = Path(suite)
     is_export = suite not in ("generated", "paper") and (folder / "suite.json").exists()
     stored = read(folder) if is_export else None

@@ -9,6 +9,7 @@ import pandas as pd
 
 from paradox.sources import outputs
 from paradox.suites.suite import OWN, OWN_COLUMNS, Item
+from paradox.text.sentences import draw
 
 
 class Source(NamedTuple):
@@ -24,8 +25,11 @@ SUITES = {"wmt24": Source("es", "GPT-4", " laughed back. "), "winomt": Source("n
 BECAUSE = {"nl": "omdat, want, doordat", "de": "weil, denn", "fr": "parce que, parce qu', car"}
 
 
-def items(suite: str, words: str = "") -> pd.DataFrame:
-    """Return own pairs with the rule `opening`, and its `words`. Those with one opening are a cluster."""
+def items(suite: str, words: str, limit: int | None, seed: int) -> pd.DataFrame:
+    """Return own pairs with the rule `opening`, and its `words`. Those with one opening are a cluster.
+
+    A `limit` draws so many openings.
+    """
     source, endings = SUITES[suite], defaultdict(list)
     for english in dict(outputs.lines(source.system, source.language)):
         opening, joint, ending = english.partition(source.joint)
@@ -37,9 +41,11 @@ def items(suite: str, words: str = "") -> pd.DataFrame:
         for first, second in itertools.combinations(own, 2)
         if _differ_in_one_word(first.split(), second.split())
     ]
+    drawn = set(sorted({cluster for cluster, _, _ in pairs}, key=lambda each: draw(seed, each))[:limit])
     rows = [
         (*Item(OWN, "opening", OWN, str(row), cluster, 1, first, second), "opening", words)
         for row, (cluster, first, second) in enumerate(pairs, 1)
+        if cluster in drawn
     ]
     return pd.DataFrame(rows, columns=[*Item._fields, *OWN_COLUMNS])
 
