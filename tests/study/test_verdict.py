@@ -182,3 +182,8 @@ def test_an_undecided_claim_says_whether_an_effect_like_the_papers_is_excluded()
     ours, wording = {"a": [Part("", Estimate(0, -0.1, 0.1))]}, {"a": ("It rises", "")}
     for theirs, verb in ((0.5, "excludes"), (0.05, "leaves room for")):
         assert verb in verdicts.undecided(ours, {"a": [Part("", Estimate(theirs, 0.01, 1))]}, wording)
+
+
+def test_a_steadied_copy_is_no_further_size():
+    runs = [(None, {"group": group}) for group in ("small", "small-steady", "medium", "mine-steady")]
+    assert [columns["group"] for _, columns in series.of_sizes(runs)] == ["small", "medium", "mine-steady"]

@@ -135,11 +135,12 @@ class Chapter:
 
         Those are the table's own rows, or else those of a checkpoints.tsv beside it.
         """
-        last, table = series.last_models(self.runs), Path(self.given["runs"] or "")
-        checkpoints = self.runs if len(last) < len(self.runs) else []
+        runs, table = series.of_sizes(self.runs), Path(self.given["runs"] or "")
+        last = series.last_models(runs)
+        checkpoints = runs if len(last) < len(runs) else []
         beside = table.parent / "checkpoints.tsv"
         if table.name == "runs.tsv" and not checkpoints and beside.is_file():
-            checkpoints = run_tables.choose([], beside, self.language.code)
+            checkpoints = series.of_sizes(run_tables.choose([], beside, self.language.code))
         name, language, size, seed = self._suite, *(self.given[each] for each in ("language", "size", "seed"))
         if self.given["profile"] == "paper":
             name, size = "paper", "all"

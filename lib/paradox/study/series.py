@@ -17,7 +17,7 @@ from paradox.figures.labels import pairs_label
 from paradox.scoring import rates, statistics
 from paradox.study import results
 from paradox.suites.suite import Suite
-from paradox.training.recipes import TRAIN_SIZES
+from paradox.training.recipes import STEADY, TRAIN_SIZES
 
 RUN = ["group", "seed"]
 CONTEXTS = ("synthetic", "semi_natural", "natural")
@@ -128,6 +128,12 @@ def step_of(run: Run) -> float:
     if step and pd.isna(pd.to_numeric(step, errors="coerce")):
         raise InputError(f"The step of {run[0].name} is {step!r}. Give a number, such as 12000, or nothing.")
     return float(step or 0)
+
+
+def of_sizes(runs: Sequence[Run]) -> list[Run]:
+    """Leave out each copy that `paradox train --steady` made of another group: it is no further size."""
+    copies = {run[1].get("group", "") + STEADY for run in runs}
+    return [run for run in runs if run[1].get("group") not in copies]
 
 
 def last_models(runs: Sequence[Run]) -> list[Run]:

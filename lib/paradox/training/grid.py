@@ -16,9 +16,8 @@ from paradox.text import outputs
 from paradox.text.files import read_json, write_table
 from paradox.training import desk, paper, run
 from paradox.training.own import OwnFiles
-from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe, steadying
+from paradox.training.recipes import DESK, STEADY, TRAIN_SIZES, Recipe, steadying
 
-STEADY = "-steady"  # after a size, for the group of its runs with the locality loss
 TABLES = ("runs.tsv", "checkpoints.tsv")
 DESK_GIGABYTES, PAPER_GIGABYTES = 4, 32  # that a Slurm job asks for each process
 SLURM_MINUTES = 24 * 60  # a job that reaches its limit goes back in the queue, and resumes

@@ -7,6 +7,7 @@ from typing import Any
 # The training sets, from the least text to the most. Only the desk recipe has the fourth.
 PAPER_TRAIN_SIZES = ("small", "medium", "full")
 TRAIN_SIZES = (*PAPER_TRAIN_SIZES, "large")
+STEADY = "-steady"  # after a size, for the group of its runs with the locality loss
 
 
 @dataclass(frozen=True)
