@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
+MOST_DECIMALS = 4
 # Plain words in JupyterLab, and in the book the number of whatever the comment names.
 REFERENCE = re.compile(r"[Tt]he (?:figure|table)<!-- (\S+) -->")
 # A link to the glossary, whose title names the entry.
@@ -57,6 +58,8 @@ def estimate(found: Any, signed: bool = True, decimals: int = 2) -> str:
     """Write anything with a `value`, `low` and `high`, as "+0.12 (−0.01 to +0.25)"."""
     if pd.isna(found.value):
         return "not measured"
+    while found.high - found.low < 10**-decimals and decimals < MOST_DECIMALS:  # or it would seem a point
+        decimals += 1
     value, low, high = (f"{each:+.{decimals}f}" for each in (found.value, found.low, found.high))
     text = (f"{value} ({low} to {high})" if pd.notna(found.low) else value).replace("-", "−")
     return text if signed else text.replace("+", "")
