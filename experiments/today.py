@@ -56,13 +56,9 @@ def check(name: str, random: Random) -> str:
         now = pd.DataFrame([{"system": system, "language": code, "same": today.repeats(system, code)}])
         checking.expect(recorded, now, ["system", "language"], 1e-5)
     else:
-        failing = today.judged(system, code).items.query("verdict == 0")["template"].astype(int)
-        if (
-            not recorded.groupby(["system", "language"])
-            .get_group((system, code))["template"]
-            .isin(failing)
-            .all()
-        ):
+        failing = today.judged(system, code).items.query("verdict == 0")["template"]
+        labelled = recorded.query("system == @system and language == @code")["template"]
+        if not labelled.isin(failing).all():
             raise checking.Mismatch(f"a labelled pair of {system} no longer fails")
     return f"all of {system}, in {code}"
 
