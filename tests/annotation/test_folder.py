@@ -91,7 +91,8 @@ def test_a_real_spreadsheet_program_saves_it(sample, paradox, tmp_path, form):
         "saved",
     ]
     subprocess.run([*command, "Cy.xlsx"], cwd=tmp_path, check=True, capture_output=True)
-    assert paradox("annotate", "collect", sample, tmp_path / f"saved/Cy.{form}")[0] == 0
+    saved = tmp_path / f"saved/Cy.{form}"  # its plain CSV may not be UTF-8
+    assert paradox("annotate", "collect", sample, saved, "--encoding", "windows-1252")[0] == 0
     assert list(folder.read(sample).labels["labels"]) == ["rephrasing;formatting"]
 
 
