@@ -188,7 +188,7 @@ def test_a_public_model_gives_transformers_own_replies(name, beam):
             stop = {"stop_strings": "\n", "tokenizer": tokenizer}
         [row] = network.generate(**inputs, max_new_tokens=30, num_beams=beam, do_sample=False, **stop)
         replies.append(tokenizer.decode(row[inputs["input_ids"].size(1) :], skip_special_tokens=True).strip())
-    assert systems.load(f"hf:{name}", beam=beam, max_tokens=30).translate(english) == replies
+    assert systems.load(f"hf:{name}", beam=beam, max_tokens=30).replies(english) == replies
 
 
 @pytest.mark.slow
