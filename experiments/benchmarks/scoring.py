@@ -40,9 +40,8 @@ def main() -> None:
             write_lines(dutch, (stand_in(*each) for each in enumerate(english)))
             peer, _ = measure("-c", PEER, dutch)
             for rules in ("paper", "audited"):
-                ours, memory = measure(
-                    "-m", "paradox", "score", suite, dutch, "--rules", rules, "--out", scratch
-                )
+                out = Path(scratch, rules)  # a used folder would have its old files checked first
+                ours, memory = measure("-m", "paradox", "score", suite, dutch, "--rules", rules, "--out", out)
                 rows.append((rules, len(english), ours, peer, ours / peer, memory))
     table = pd.DataFrame(rows, columns=["rules", "lines", "seconds", "peer_seconds", "ratio", "gigabytes"])
     speed_page.save("scoring", table, machine())
