@@ -106,3 +106,12 @@ def test_a_build_keeps_added_files_and_writes_no_key(tmp_path):
 def test_a_profile_that_lacks_its_input_fails_before_any_chapter(tmp_path, profile, remedy):
     with pytest.raises(InputError, match=remedy):
         build(tmp_path, profile)
+
+
+def test_a_chapter_meets_no_name_of_the_one_before_it_in_its_kernel(tmp_path, monkeypatch):
+    monkeypatch.setattr("paradox.book.site.build.cores", lambda: 1)
+    write_project(tmp_path, "left_behind = 1")
+    (tmp_path / "notebooks/one.ipynb").rename(tmp_path / "notebooks/before.ipynb")
+    write_project(tmp_path, "left_behind")
+    with pytest.raises(ToolError, match=r"one\.ipynb, cell \[3\]: NameError"):
+        build(tmp_path / "out", project=tmp_path)

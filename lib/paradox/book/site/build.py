@@ -1,19 +1,15 @@
-"""Execute the chapters with papermill, and render them with Jupyter Book."""
+"""Build the book: check its inputs, have the chapters executed, and render them with Jupyter Book."""
 
-import hashlib
 import importlib.util
 import json
-import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 from paradox import languages
 from paradox.book import INSTALLED, PROJECT
@@ -22,14 +18,13 @@ from paradox.errors import InputError, ToolError
 from paradox.evaluation.runs import choose
 from paradox.sources import authors
 from paradox.study import reference, series
-from paradox.systems import shipped, shown
+from paradox.systems import shipped
 from paradox.systems.system import System
 from paradox.text import outputs
 from paradox.text.files import hash_files, make_folder, write_text
 from paradox.training.recipes import TRAIN_SIZES
 
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
-_COLLECT_SELDOM = "__import__('gc').set_threshold(200_000)"  # imports and figures make many small objects
 
 
 def build(
@@ -58,20 +53,21 @@ def build(
     inputs, explored = _check_inputs(profile, systems, runs, language)
     import joblib
 
+    from paradox.book.site import executing
+
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
-    notebooks, package = sorted((project / "notebooks").glob("*.ipynb")), _package_hash()
+    notebooks, package = sorted((project / "notebooks").resolve().glob("*.ipynb")), _package_hash()
     # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
-    with joblib.parallel_config("loky", inner_max_num_threads=1):
-        executing = joblib.Parallel(at_once, batch_size=1, return_as="generator")(
-            joblib.delayed(execute)(each.resolve(), chapters.resolve() / each.name, given, package, inputs)
-            for each in notebooks
-        )
-        from paradox.book.site import explorer, handout, pages  # meanwhile
+    with joblib.parallel_config("loky", inner_max_num_threads=1), tempfile.TemporaryDirectory() as claims:
+        settings = notebooks, chapters.resolve(), Path(claims), given, package, inputs
+        parallel = joblib.Parallel(at_once, batch_size=1, return_as="generator" if at_once > 1 else "list")
+        workers = parallel([joblib.delayed(executing.take_turns)(*settings)] * at_once)
+        from paradox.book.site import explorer, handout, pages  # meanwhile, if there are several
 
         exploring = explorer.fragment(explored, language) if (project / "book/explorer.md").exists() else ""
-        list(executing)
+        list(workers)
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch)
@@ -86,74 +82,6 @@ def build(
         with outputs.writing(html, pages_before) as staging:
             shutil.copytree(source / "_build/html", staging, dirs_exist_ok=True)
     return (html / "index.html").resolve()
-
-
-def execute(
-    notebook: Path, executed: Path, given: dict[str, Any], package: str = "", inputs: str | None = None
-) -> None:
-    """Run a chapter with those of the `given` parameters that it takes and that are not empty.
-
-    It is not run again if it last ran with the same `package` and, where it takes systems, the same `inputs`.
-    """
-    import nbformat
-    import papermill
-    from traitlets.config import Config
-
-    def report(outcome: str) -> None:
-        print(f"{notebook.stem} ... {outcome}\n", end="", file=sys.stderr, flush=True)  # in one write
-
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # this environment's python3 kernel, not the user's
-    make_folder(executed.parent)
-    taken = papermill.inspect_notebook(str(notebook))
-    parameters = {name: value for name, value in given.items() if name in taken and value}
-    inputs = inputs if taken.keys() & {"systems", "runs"} else ""
-    key = hashlib.sha256(repr([notebook.read_bytes(), parameters, package, inputs]).encode()).hexdigest()
-    if package and inputs is not None and executed.is_file() and key.encode() in executed.read_bytes():
-        report("unchanged")
-        return
-    start = time.monotonic()
-    with tempfile.TemporaryDirectory() as private:
-        # Private socket files, where there are such, in place of the kernel's unencrypted ports.
-        local = {"transport": "ipc", "ip": f"{private}/kernel"} if os.name == "posix" else {}
-        config = Config({"KernelManager": local})
-        # On a busy machine, a kernel logs the signal that ends it as an error.
-        config.NotebookClient.extra_arguments = ["--IPKernelApp.log_level=CRITICAL"]
-        config.NotebookClient.extra_arguments += [f"--IPKernelApp.exec_lines={_COLLECT_SELDOM}"]
-        raw = f"{private}/{notebook.name}"  # its parameters may hold a key
-        try:
-            papermill.execute_notebook(
-                str(notebook),
-                raw,
-                parameters,
-                request_save_on_cell_execute=False,
-                progress_bar=False,
-                config=config,
-            )
-        except papermill.PapermillExecutionError as error:
-            _keep(nbformat.read(raw, 4), executed, "")
-            report("failed")
-            kind = InputError if error.ename == InputError.__name__ else ToolError
-            raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
-        _keep(nbformat.read(raw, 4), executed, key)
-    report(f"{time.monotonic() - start:.0f} s")
-
-
-def _keep(notebook: Any, path: Path, key: str) -> None:
-    """Write an executed notebook without papermill's paths, and without any secret in its systems."""
-    import nbformat
-    from papermill.translators import translate_parameters
-
-    parameters = dict(notebook.metadata["papermill"]["parameters"])
-    if "systems" in parameters:
-        parameters["systems"] = list(map(shown, parameters["systems"]))
-    for cell in notebook.cells:
-        if "injected-parameters" in cell.metadata.get("tags", []):
-            cell.source = translate_parameters("python3", "python", parameters)
-    notebook.metadata["papermill"], notebook.metadata["paradox"] = (
-        {"parameters": parameters},
-        {"made_from": key},
-    )
-    write_text(path, nbformat.writes(notebook))
 
 
 def _check_inputs(
@@ -198,7 +126,9 @@ def _quieten(html: Path) -> None:
 
 def _render(source: Path) -> None:
     """Run Jupyter Book on `source`. A warning counts as a failure."""
-    program = f"{_COLLECT_SELDOM}; from jupyter_book.cli.main import main; main()"
+    from paradox.book.site.executing import COLLECT_SELDOM
+
+    program = f"{COLLECT_SELDOM}; from jupyter_book.cli.main import main; main()"
     command = [
         sys.executable,
         "-c",

@@ -1,0 +1,126 @@
+"""Execute chapters with papermill. A kernel runs one after another, so only the first waits for imports."""
+
+import hashlib
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from papermill.translators import translate_parameters
+
+from paradox.errors import InputError, ToolError
+from paradox.systems import shown
+from paradox.text.files import make_folder, write_text
+
+COLLECT_SELDOM = "__import__('gc').set_threshold(200_000)"  # imports and figures make many small objects
+# On a busy machine, a kernel logs the signal that ends it as an error.
+_ARGUMENTS = ["--IPKernelApp.log_level=CRITICAL", f"--IPKernelApp.exec_lines={COLLECT_SELDOM}"]
+
+
+class Kernel(AsyncKernelManager):
+    """Papermill starts it for the first chapter, and leaves it running."""
+
+    def client(self, **settings: Any) -> Any:
+        """Connect a chapter."""
+        self.connected = super().client(**settings)
+        return self.connected
+
+    def forget(self) -> None:
+        """Remove the last chapter's names and history, and disconnect it."""
+        run_sync(self.connected.execute_interactive)("get_ipython().reset()", silent=True)
+        self.connected.stop_channels()
+
+
+@contextmanager
+def _kernel() -> Iterator[Kernel]:
+    """Yield a kernel, and afterwards end it."""
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # this environment's python3 kernel, not the user's
+    with tempfile.TemporaryDirectory() as private:
+        # Private socket files, where there are such, in place of the kernel's unencrypted ports.
+        kernel = Kernel(transport="ipc", ip=f"{private}/kernel") if os.name == "posix" else Kernel()
+        try:
+            yield kernel
+        finally:
+            if kernel.has_kernel:
+                run_sync(kernel.shutdown_kernel)()
+
+
+def take_turns(notebooks: Sequence[Path], chapters: Path, claims: Path, *settings: Any) -> None:
+    """Run, in one kernel, each of the notebooks that no other process has put in the folder `claims`."""
+    with _kernel() as kernel:
+        for notebook in notebooks:
+            try:
+                (claims / notebook.name).mkdir()
+            except FileExistsError:
+                continue
+            execute(kernel, notebook, chapters / notebook.name, *settings)
+
+
+def execute(
+    kernel: Kernel,
+    notebook: Path,
+    executed: Path,
+    given: dict[str, Any],
+    package: str,
+    inputs: str | None,
+) -> None:
+    """Run a chapter with those of the `given` parameters that it takes and that are not empty.
+
+    It is not run again if it last ran with the same `package` and, where it takes systems, the same `inputs`.
+    """
+
+    def report(outcome: str) -> None:
+        print(f"{notebook.stem} ... {outcome}\n", end="", file=sys.stderr, flush=True)  # in one write
+
+    make_folder(executed.parent)
+    taken = papermill.inspect_notebook(str(notebook))
+    parameters = {name: value for name, value in given.items() if name in taken and value}
+    inputs = inputs if taken.keys() & {"systems", "runs"} else ""
+    key = hashlib.sha256(repr([notebook.read_bytes(), parameters, package, inputs]).encode()).hexdigest()
+    if inputs is not None and executed.is_file() and key.encode() in executed.read_bytes():
+        report("unchanged")
+        return
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory() as private:
+        raw = f"{private}/{notebook.name}"  # its parameters may hold a key
+        try:
+            papermill.execute_notebook(
+                str(notebook),
+                raw,
+                parameters,
+                request_save_on_cell_execute=False,
+                progress_bar=False,
+                km=kernel,
+                extra_arguments=list(_ARGUMENTS),
+            )
+        except papermill.PapermillExecutionError as error:
+            _keep(nbformat.read(raw, 4), executed, "")
+            report("failed")
+            kind = InputError if error.ename == InputError.__name__ else ToolError
+            raise kind(f"{executed}, cell [{error.exec_count}]: {error.ename}: {error.evalue}") from None
+        _keep(nbformat.read(raw, 4), executed, key)
+    kernel.forget()
+    report(f"{time.monotonic() - start:.0f} s")
+
+
+def _keep(notebook: Any, path: Path, key: str) -> None:
+    """Write an executed notebook without papermill's paths, and without any secret in its systems."""
+    parameters = dict(notebook.metadata["papermill"]["parameters"])
+    if "systems" in parameters:
+        parameters["systems"] = list(map(shown, parameters["systems"]))
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):
+            cell.source = translate_parameters("python3", "python", parameters)
+    notebook.metadata["papermill"], notebook.metadata["paradox"] = (
+        {"parameters": parameters},
+        {"made_from": key},
+    )
+    write_text(path, nbformat.writes(notebook))
