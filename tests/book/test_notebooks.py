@@ -15,7 +15,7 @@ import paradox
 from paradox import InputError
 from paradox.book import PROJECT, parameters
 from paradox.book.chapter import ITEMS_A_CELL
-from paradox.book.site.build import execute
+from paradox.book.site.executing import execute, new_kernel
 from paradox.figures.plots import DATA_TYPE
 from paradox.figures.tables import TABLE_TYPE
 from paradox.suites import own
@@ -130,8 +130,8 @@ def test_a_parameter_that_is_changed_later_gives_no_stale_result(tmp_path):
     later = "chapter.translate(['Go.', 'Stop.'])\nsize = 2\nchapter.measure('systematicity')"
     notebook.cells[3:] = [nbformat.v4.new_code_cell(later)]
     nbformat.write(notebook, tmp_path / "short.ipynb")
-    with pytest.raises(InputError, match="parameter size has changed"):
-        execute(tmp_path / "short.ipynb", tmp_path / "out.ipynb", {})
+    with new_kernel() as kernel, pytest.raises(InputError, match="parameter size has changed"):
+        execute(kernel, tmp_path / "short.ipynb", tmp_path / "out.ipynb", {})
 
 
 @pytest.mark.slow
@@ -217,5 +217,6 @@ def test_a_second_run_has_the_books_tables_and_its_checks_refuse_wrong_answers(t
     notebook.cells.append(nbformat.v4.new_code_cell(WRONG.format(checks=checks, answers=answers)))
     nbformat.write(notebook, tmp_path / path.name)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")  # as in the build, since threads change the order of a sum
-    execute(tmp_path / path.name, tmp_path / "again.ipynb", {})
+    with new_kernel() as kernel:  # in the build, other chapters have used it
+        execute(kernel, tmp_path / path.name, tmp_path / "again.ipynb", {})
     assert tables(tmp_path / "again.ipynb") == tables(PROJECT / "book/chapters" / path.name) != []

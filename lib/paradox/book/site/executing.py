@@ -40,7 +40,7 @@ class Kernel(AsyncKernelManager):
 
 
 @contextmanager
-def _kernel() -> Iterator[Kernel]:
+def new_kernel() -> Iterator[Kernel]:
     """Yield a kernel, and afterwards end it."""
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # this environment's python3 kernel, not the user's
     with tempfile.TemporaryDirectory() as private:
@@ -55,7 +55,7 @@ def _kernel() -> Iterator[Kernel]:
 
 def take_turns(notebooks: Sequence[Path], chapters: Path, claims: Path, *settings: Any) -> None:
     """Run, in one kernel, each of the notebooks that no other process has put in the folder `claims`."""
-    with _kernel() as kernel:
+    with new_kernel() as kernel:
         for notebook in notebooks:
             try:
                 (claims / notebook.name).mkdir()
@@ -69,8 +69,8 @@ def execute(
     notebook: Path,
     executed: Path,
     given: dict[str, Any],
-    package: str,
-    inputs: str | None,
+    package: str = "",
+    inputs: str | None = None,
 ) -> None:
     """Run a chapter with those of the `given` parameters that it takes and that are not empty.
 
@@ -85,7 +85,7 @@ def execute(
     parameters = {name: value for name, value in given.items() if name in taken and value}
     inputs = inputs if taken.keys() & {"systems", "runs"} else ""
     key = hashlib.sha256(repr([notebook.read_bytes(), parameters, package, inputs]).encode()).hexdigest()
-    if inputs is not None and executed.is_file() and key.encode() in executed.read_bytes():
+    if package and inputs is not None and executed.is_file() and key.encode() in executed.read_bytes():
         report("unchanged")
         return
     start = time.monotonic()
