@@ -143,8 +143,7 @@ def test_damage(shrunk, tmp_path):
     lines = [("news", "It rains.", "Het regent."), ("news", "It snows.", "")]
     shrunk("damage", real_outputs=lambda: [("mine", "nl", lines)])
     damage.main()
-    warned = result("damage").set_index("damage")["warned"].astype(int)
-    assert warned["none"] == 0 and warned["cut"] > 0 and warned[damage.DROPPED] > 0
+    assert list(result("damage")["warned"]) == ["0", "1", "2"]
     assert "is empty" in result("alarms").at[0, "warning"]
 
 

@@ -1,12 +1,10 @@
 """Results out of a notebook: its rates as a scrap, and its figures as files."""
 
-import base64
 from pathlib import Path
 
 import matplotlib
 import pandas as pd
 from filelock import FileLock
-from IPython.display import display
 from matplotlib.figure import Figure
 
 from paradox.figures.plots import data_of
@@ -18,14 +16,10 @@ _SETTINGS = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "parado
 
 
 def glue(summary: pd.DataFrame) -> None:
-    """Keep a table in the executed notebook, unrounded, as the scrapbook scrap `summary`.
+    """Keep a table in the executed notebook, unrounded, as the scrapbook scrap `summary`."""
+    import scrapbook
 
-    It writes what `scrapbook.glue` does, since importing that takes each kernel two seconds.
-    """
-    data = base64.b64encode(summary.reset_index(drop=True).to_parquet()).decode()
-    scrap = {"name": "summary", "data": data, "encoder": "pandas", "version": 1}
-    about = {"scrapbook": {"name": "summary", "data": True, "display": False}}
-    display({"application/scrapbook.scrap.pandas+json": scrap}, metadata=about, raw=True)
+    scrapbook.glue("summary", summary.reset_index(drop=True), "pandas")
 
 
 def saved(figure: Figure, name: str, folder: str | None) -> Figure:

@@ -129,17 +129,8 @@ def _render(source: Path) -> None:
     from paradox.book.site.executing import COLLECT_SELDOM
 
     program = f"{COLLECT_SELDOM}; from jupyter_book.cli.main import main; main()"
-    command = [
-        sys.executable,
-        "-c",
-        program,
-        "build",
-        str(source),
-        "--warningiserror",
-        "--keep-going",
-        "--nitpick",
-        "--quiet",
-    ]
+    command = [sys.executable, "-c", program, "build", str(source)]
+    command += ["--warningiserror", "--keep-going", "--nitpick", "--quiet"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode or not (source / "_build/html/index.html").is_file():
         report = (done.stderr.split("Traceback")[0].strip() or done.stderr).replace(f"{source}/", "")
