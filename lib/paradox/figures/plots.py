@@ -1,6 +1,7 @@
 """The book's plots. A series whose name starts with "paper" is grey, and ours are in colour."""
 
 import base64
+import functools
 import itertools
 import re
 import textwrap
@@ -42,6 +43,7 @@ def use_style() -> None:
     """Set the book's fonts and colours for all later plots."""
     # Users name their systems, and a name with two dollar signs is not mathematics.
     settings = {"figure.dpi": 130, "text.parse_math": False, "axes.titleweight": "bold", "grid.color": ".9"}
+    settings["axes.titley"] = 1  # finding a title's place would take a quarter of the time to draw
     sns.set_theme(context="paper", style="whitegrid", font="DejaVu Sans", font_scale=1.05, rc=settings)
 
 
@@ -198,6 +200,7 @@ def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
         sns.heatmap(wide, vmin=0, vmax=1, cmap="Blues", annot=True, fmt=".2f", cbar=False, ax=ax)
         plt.setp(ax.texts, size=7)
         ax.set(xlabel="", ylabel="")
+        ax.set_title(ax.get_title(), pad=18)  # above the columns' names
         ax.grid(False)  # or its lines cross the empty squares
         ax.tick_params(labeltop=True, labelbottom=False, labelsize=8, length=0, rotation=0)
     return with_data(figure, table)
@@ -222,16 +225,15 @@ def blank(width: float, height: float) -> Figure:
 
 def with_data(figure: Figure, table: pd.DataFrame) -> Figure:
     """Attach `table` to `figure`. A notebook then holds both, and a plot for phones too."""
-
-    def bundle(**_: object) -> dict[str, str]:
-        found = {DATA_TYPE: "\n".join(format_table(table)) + "\n"}
-        if all(ax.axison for ax in figure.axes):  # a drawing keeps its layout
-            found[NARROW_TYPE] = base64.b64encode(phones.narrow(figure)).decode()
-        return found
-
-    vars(figure)["_repr_mimebundle_"] = bundle
-    vars(figure)["table"] = table
+    vars(figure).update(table=table, _repr_mimebundle_=functools.partial(_bundle, figure))
     return figure
+
+
+def _bundle(figure: Figure, **_: object) -> dict[str, str]:
+    found = {DATA_TYPE: "\n".join(format_table(data_of(figure))) + "\n"}
+    if all(ax.axison for ax in figure.axes):  # a drawing keeps its layout
+        found[NARROW_TYPE] = base64.b64encode(phones.narrow(figure)).decode()
+    return found
 
 
 def data_of(figure: Figure) -> pd.DataFrame:

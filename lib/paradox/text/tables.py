@@ -9,6 +9,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import pandas as pd
 
@@ -225,9 +226,9 @@ def _unguard(cell: str) -> str:
 def with_numbers(table: pd.DataFrame) -> pd.DataFrame:
     """Convert each column that holds only numbers and empty cells, unless it names things."""
     for column in table.columns.difference(["template", "word", "system", "source"]):
-        numbers = pd.to_numeric(table[column], errors="coerce")
-        if numbers.notna().any() and (numbers.notna() | (table[column] == "")).all():
-            table[column] = numbers
+        with suppress(ValueError):
+            if (numbers := pd.to_numeric(table[column])).notna().any():
+                table[column] = numbers
     return table
 
 

@@ -2,10 +2,7 @@
 
 import importlib.util
 import json
-import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Sequence
 from importlib import metadata
@@ -14,7 +11,7 @@ from pathlib import Path
 from paradox import languages
 from paradox.book import INSTALLED, PROJECT
 from paradox.cores import cores
-from paradox.errors import InputError, ToolError
+from paradox.errors import InputError
 from paradox.evaluation.runs import choose
 from paradox.sources import authors
 from paradox.study import reference, series
@@ -24,6 +21,7 @@ from paradox.text import outputs
 from paradox.text.files import hash_files, make_folder, write_text
 from paradox.training.recipes import TRAIN_SIZES
 
+PACKAGES = ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml")
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
 
 
@@ -36,9 +34,7 @@ def build(
     language: str = "nl",
 ) -> Path:
     """Build the book, and return its first page. `out/html` is replaced only if there was no warning."""
-    if not all(
-        map(importlib.util.find_spec, ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml"))
-    ):
+    if not all(map(importlib.util.find_spec, PACKAGES)):
         raise InputError("The book needs more packages. Install paradox-mt with its `book` extra.")
     if not (project / "_toc.yml").is_file():
         raise InputError("The book's sources are not installed. Install paradox-mt again.")
@@ -51,34 +47,28 @@ def build(
         if executed.exists() and b'"papermill"' not in executed.read_bytes():
             raise InputError(f"{executed} exists, and no build wrote it. Move it, or choose another --out.")
     inputs, explored = _check_inputs(profile, systems, runs, language)
-    import joblib
-
-    from paradox.book.site import executing
+    from paradox.book.site import executing, explorer, handout, pages, rendering
 
     make_folder(out)
     given = {"profile": profile, "systems": list(systems), "runs": str(runs or ""), "language": language}
     notebooks, package = sorted((project / "notebooks").resolve().glob("*.ipynb")), _package_hash()
     # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
-    with joblib.parallel_config("loky", inner_max_num_threads=1), tempfile.TemporaryDirectory() as claims:
-        settings = notebooks, chapters.resolve(), Path(claims), given, package, inputs
-        parallel = joblib.Parallel(at_once, batch_size=1, return_as="generator" if at_once > 1 else "list")
-        workers = parallel([joblib.delayed(executing.take_turns)(*settings)] * at_once)
-        from paradox.book.site import explorer, handout, pages  # meanwhile, if there are several
-
+    with executing.started(notebooks, at_once, chapters.resolve(), given, package, inputs) as kernels:
+        if at_once == 1:  # or else the explorer is made meanwhile
+            list(kernels)
         exploring = explorer.fragment(explored, language) if (project / "book/explorer.md").exists() else ""
-        list(workers)
+        list(kernels)
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch)
         pages.write(source, project, [chapters / each.name for each in notebooks], exploring)
-        _render(source)
+        rendering.render(source)
         for notebook in notebooks:  # a reader downloads the notebook as it ran
             copy = source / "_build/html/_sources/book/chapters" / notebook.name
             write_text(copy, handout.standalone(chapters / notebook.name))
             script = f"saveNotebook({json.dumps(copy.read_text(encoding='utf-8'))});"  # for book.js
             write_text(copy.with_suffix(".ipynb.js"), script)
-        _quieten(source / "_build/html")
         with outputs.writing(html, pages_before) as staging:
             shutil.copytree(source / "_build/html", staging, dirs_exist_ok=True)
     return (html / "index.html").resolve()
@@ -113,25 +103,3 @@ def _package_hash() -> str:
     files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
     versions = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
     return hash_files(sorted(path for path in files if INSTALLED not in path.parents)) + repr(versions)
-
-
-def _quieten(html: Path) -> None:
-    """Take out what only gives errors: font preloads under file://, and Thebe, whose script comes twice."""
-    unwanted = re.compile(
-        r'<link rel="preload" as="font"[^>]*>|<script[^>]*?(>const THEBE_|sphinx-thebe).*?</script>'
-    )
-    for page in html.rglob("*.html"):
-        write_text(page, unwanted.sub("", page.read_text(encoding="utf-8")))
-
-
-def _render(source: Path) -> None:
-    """Run Jupyter Book on `source`. A warning counts as a failure."""
-    from paradox.book.site.executing import COLLECT_SELDOM
-
-    program = f"{COLLECT_SELDOM}; from jupyter_book.cli.main import main; main()"
-    command = [sys.executable, "-c", program, "build", str(source)]
-    command += ["--warningiserror", "--keep-going", "--nitpick", "--quiet"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode or not (source / "_build/html/index.html").is_file():
-        report = (done.stderr.split("Traceback")[0].strip() or done.stderr).replace(f"{source}/", "")
-        raise ToolError(f"Jupyter Book failed, and warnings count as failures:\n{report}")

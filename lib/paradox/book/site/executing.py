@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import signal
 import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +22,11 @@ from paradox.errors import InputError, ToolError
 from paradox.systems import shown
 from paradox.text.files import make_folder, write_text
 
-COLLECT_SELDOM = "__import__('gc').set_threshold(200_000)"  # imports and figures make many small objects
-# On a busy machine, a kernel logs the signal that ends it as an error.
-_ARGUMENTS = ["--IPKernelApp.log_level=CRITICAL", f"--IPKernelApp.exec_lines={COLLECT_SELDOM}"]
+_ARGUMENTS = [
+    "--InteractiveShell.cache_size=0",  # or forgetting a chapter would sweep all memory
+    "--IPKernelApp.log_level=CRITICAL",  # on a busy machine, it logs the signal that ends it as an error
+    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(200_000)",  # figures are many small objects
+]
 
 
 class Kernel(AsyncKernelManager):
@@ -53,15 +57,27 @@ def new_kernel() -> Iterator[Kernel]:
                 run_sync(kernel.shutdown_kernel)()
 
 
-def take_turns(notebooks: Sequence[Path], chapters: Path, claims: Path, *settings: Any) -> None:
-    """Run, in one kernel, each of the notebooks that no other process has put in the folder `claims`."""
-    with new_kernel() as kernel:
-        for notebook in notebooks:
-            try:
-                (claims / notebook.name).mkdir()
-            except FileExistsError:
-                continue
-            execute(kernel, notebook, chapters / notebook.name, *settings)
+@contextmanager
+def started(notebooks: Sequence[Path], at_once: int, chapters: Path, *settings: Any) -> Iterator[Iterator]:
+    """Run the notebooks in so many kernels. Going through what it yields waits for them, or for a failure."""
+    waiting, kernels = iter(notebooks), []
+
+    def take_turns(_: int) -> None:
+        with new_kernel() as kernel:
+            kernels.append(kernel)
+            for notebook in waiting:
+                execute(kernel, notebook, chapters / notebook.name, *settings)
+
+    if at_once > 1:
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+    with ThreadPool(at_once) as pool:  # whose threads Ctrl-C does not wait for
+        try:
+            yield pool.imap_unordered(take_turns, range(at_once))
+        finally:
+            list(waiting)  # so that none starts any more
+            for kernel in kernels:
+                if kernel.has_kernel:
+                    run_sync(kernel.signal_kernel)(signal.SIGTERM)
 
 
 def execute(
