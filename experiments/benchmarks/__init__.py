@@ -1,1 +1,1 @@
-"""The benchmarks. Each runs beside a peer, keeps its table in `results/`, and rewrites the speed page."""
+"""The benchmarks. Each runs beside a peer, and writes its tables for the page on speed."""

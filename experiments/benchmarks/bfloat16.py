@@ -20,8 +20,7 @@ import torch
 from fairseq.tasks import FairseqTask
 from fairseq.trainer import Trainer
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine
+from experiments.benchmarks.results import save
 from paradox.training import bfloat16, run, worker
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, Recipe
@@ -57,9 +56,8 @@ def main(data: Path) -> None:
     os.environ |= run.KEEP_FREED_MEMORY | {"OMP_NUM_THREADS": "1"}
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         rows = pool.starmap(train, [(way, data, RECIPE) for way in WAYS], 1)
-    table = pd.DataFrame(rows, columns=["way", "seconds", "loss"])
-    speed_page.save("bfloat16", table, machine() | {"updates": RECIPE.max_updates})
-    print(table.to_string(index=False))
+    table = pd.DataFrame(rows, columns=["matrix multiplications", "seconds an update", "loss"])
+    save("bfloat16", table.assign(speed=rows[0][1] / table["seconds an update"]))
 
 
 if __name__ == "__main__":

@@ -22,19 +22,16 @@ from random import Random
 
 import pandas as pd
 
-from experiments.benchmarks import speed_page
+from experiments.benchmarks.results import save
 from paradox import judge, load_suite, load_system, summarise
-from paradox.book import PROJECT
 from paradox.evaluation import cache, flaws
 from paradox.languages import Language
 from paradox.sources.download import catalogue, fetch_file
 from paradox.study import results, t5
 from paradox.suites import Suite
-from paradox.text.files import read_table, split_lines, write_table, write_text
-from paradox.text.tables import with_numbers
+from paradox.text.files import split_lines, write_table
 
 ROUNDS, MOVED = 4, 0.05
-PAGE = PROJECT / "book/reference/damage.txt"
 DESK_MODELS, T5_RUNS = ("desk-full", "desk-large"), t5.RUNS
 DOMAINS = ("news", "social", "speech", "literary")  # of WMT24's general test set
 DROPPED, GAP = "sentence dropped", "  "  # between two joined sentences
@@ -176,7 +173,7 @@ def outputs() -> Iterator[tuple[str, Suite, dict[str, str], dict[str, str]]]:
 
 
 def measure() -> pd.DataFrame:
-    """Return `system damage trials warned`."""
+    """Return, for each kind of damage and for all, the `files` in which it counts, and those `warned of`."""
     rows = []
     for name, suite, own, other in outputs():
         lines = suite.lines()
@@ -184,13 +181,11 @@ def measure() -> pd.DataFrame:
         kinds = [each for each in DAMAGES if each != DROPPED]
         found = list(trials(suite, [own[line] for line in lines], foreign, name, kinds))
         pairs, both = joined(suite, own)
-        rows += [(name, *each) for each in (*found, *trials(pairs, both, both, name, [DROPPED]))]
-    table = pd.DataFrame(rows, columns=["system", "damage", "counts", "warned"]).query("counts")
-    return (
-        table.groupby(["system", "damage"], sort=False)["warned"]
-        .agg(trials="size", warned="sum")
-        .reset_index()
-    )
+        rows += [*found, *trials(pairs, both, both, name, [DROPPED])]
+    table = pd.DataFrame(rows, columns=["damage", "files", "warned of"]).query("files")
+    table = table.groupby("damage", sort=False).sum()
+    table.loc["any"] = table.drop("none").sum()
+    return table.assign(share=table["warned of"] / table["files"]).reset_index()
 
 
 def real_outputs() -> Iterator[tuple[str, str, list[tuple[str, ...]]]]:
@@ -209,7 +204,7 @@ def real_outputs() -> Iterator[tuple[str, str, list[tuple[str, ...]]]]:
 
 
 def on_real_output() -> pd.DataFrame:
-    """Return `system condition n warning`, with a row a rate."""
+    """Count the rates that have a warning, and print those for a reader to judge."""
     rates = []
     for name, code, lines in real_outputs():
         pairs = list(zip(lines[::2], lines[1::2], strict=False))
@@ -218,34 +213,14 @@ def on_real_output() -> pd.DataFrame:
         for item, (first, second) in zip(suite.items.itertuples(), pairs, strict=True):
             outputs |= {item.source: first[2], item.variant: second[2]}
         rates.append(summarise(judge(suite, outputs, system=name)))
-    return pd.concat(rates)[["system", "condition", "n", "warning"]]
-
-
-def text() -> str:
-    """Return the part of the page on scoring that has the result."""
-    table, real = (
-        with_numbers(read_table(speed_page.RESULTS / f"{name}.tsv")) for name in ("damage", "alarms")
-    )
-    sound, damaged = table[table["damage"] == "none"], table[table["damage"] != "none"]
-    shown = damaged.groupby("damage", sort=False)[["trials", "warned"]].sum().reset_index()
-    shown.columns = ["Damage", "Files in which it moved a rate", "Warned of"]
-    caught = damaged["warned"].sum() / damaged["trials"].sum()
-    warned = real[real["warning"] != ""]
-    return f"""{shown.to_markdown(index=False)}
-
-Of {damaged["trials"].sum()} damaged files that moved a rate, {caught:.1%}
-had a warning on every rate that they moved.
-The check raised an alarm on {sound["warned"].sum()} of the {sound["trials"].sum()} sound ones.
-
-Of {len(real)} rates on {real["system"].nunique()} files of real output, {len(warned)} had a warning.
-"""
+    table = pd.concat(rates)
+    print(warned := table.loc[table["warning"] != "", ["system", "condition", "warning"]].to_numpy())
+    return pd.DataFrame([{"files of real output": len(rates), "rates": len(table), "warned of": len(warned)}])
 
 
 def main() -> None:
-    speed_page.save("damage", measure(), {"rounds": ROUNDS, "moved": MOVED})
-    speed_page.save("alarms", on_real_output(), {})
-    write_text(PAGE, text())
-    print(text())
+    save("damage", measure())
+    save("alarms", on_real_output())
 
 
 if __name__ == "__main__":

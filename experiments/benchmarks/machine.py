@@ -8,11 +8,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from paradox.cores import cores
 
 
-def machine() -> dict[str, object]:
+def machine() -> dict[str, Any]:
     info = Path("/proc/cpuinfo")
     names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
     return {"processor": names[0] if names else platform.machine(), "cores": cores()}

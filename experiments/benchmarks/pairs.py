@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.benchmarks import scoring, speed_page
-from experiments.benchmarks.machine import machine, measure
+from experiments.benchmarks import scoring
+from experiments.benchmarks.machine import measure
+from experiments.benchmarks.results import save
 from paradox import suites
 from paradox.suites import own, text
 from paradox.text.files import read_lines, write_lines, write_table
@@ -48,15 +49,14 @@ def measured(given: str, count: int) -> pd.DataFrame:
         write_lines(dutch, (scoring.stand_in(*each) for each in enumerate(read_lines(suite / "source.txt"))))
         rows.append(("score", *measure("-m", "paradox", "score", suite, dutch, "--out", scratch)))
         peer, _ = measure("-c", scoring.PEER, dutch)
-    found = pd.DataFrame(rows, columns=["command", "seconds", "gigabytes"])
-    return found.assign(ratio=found["seconds"] / peer, given=given, count=count)
+    found = pd.DataFrame(rows, columns=["command", "seconds", "GB"])
+    found.insert(0, "input", f"{count:,} {given}")
+    return found.assign(ratio=found["seconds"] / peer)
 
 
 def main() -> None:
     runs = [("sentences", PAIRS // 10), ("sentences", PAIRS), ("pairs", PAIRS)]
-    result = pd.concat(measured(*each) for each in runs)
-    speed_page.save("pairs", result, machine())
-    print(result.to_string(index=False))
+    save("pairs", pd.concat(measured(*each) for each in runs))
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 
 import paradox
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import chromium, machine
+from experiments.benchmarks.machine import chromium
+from experiments.benchmarks.results import save
 from paradox.book import PROJECT
 from paradox.book.measurement import MODEL
 
@@ -45,15 +45,13 @@ def playground(page_file: Path, count: int) -> pd.DataFrame:
         found = pd.DataFrame([page.evaluate(TIMED, each) for each in english], columns=["text", "seconds"])
     row = {
         "sentences": count,
-        "same": (found["text"] == expected).mean(),
-        "median": found["seconds"].median(),
-        "longest": found["seconds"].max(),
+        "same output": (found["text"] == expected).mean(),
+        "median seconds": found["seconds"].median(),
+        "most seconds": found["seconds"].max(),
         "ratio": found["seconds"].sum() / package_seconds,
     }
     return pd.DataFrame([row])
 
 
 if __name__ == "__main__":
-    measured = playground(PROJECT / "_build/html/book/playground.html", SENTENCES)
-    print(measured.to_string(index=False))
-    speed_page.save("playground", measured, machine())
+    save("playground", playground(PROJECT / "_build/html/book/playground.html", SENTENCES))

@@ -6,16 +6,16 @@ The folder is the `--out` of `paradox train --recipe desk`. Its corpus goes thro
 once, and then ten times over, from gzipped members of a tar archive.
 """
 
-import argparse
 import gzip
+import sys
 import tarfile
 import tempfile
 from pathlib import Path
 
 import pandas as pd
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine, measure
+from experiments.benchmarks.machine import measure
+from experiments.benchmarks.results import save
 from paradox.text.files import read_table
 
 COPIES = (1, 10)
@@ -41,12 +41,8 @@ def main(out: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             write_archive(pairs, copies, Path(scratch))
             rows.append((copies * len(pairs), *measure("-c", PREPARE, scratch)))
-    table = pd.DataFrame(rows, columns=["pairs", "seconds", "gigabytes"])
-    speed_page.save("preparation", table, machine())
-    print(table.to_string(index=False))
+    save("preparation", pd.DataFrame(rows, columns=["pairs", "seconds", "GB"]))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("out", type=Path)
-    main(parser.parse_args().out)
+    main(Path(sys.argv[1]))

@@ -21,8 +21,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import Ridge
 from torch import nn
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine
+from experiments.benchmarks.results import save
 from experiments.networks import sentence_data
 from experiments.networks.sentence_encoders import Pretrained
 from paradox.representations import digits, fit_tpdn, tre
@@ -119,32 +118,22 @@ def descend_tre(distance: str, pairs: list[tuple[int, int]], vectors: np.ndarray
 
 
 def speeds() -> pd.DataFrame:
-    rows: list[tuple[Any, ...]] = []
+    rows = []
     vectors = list(map(digits.Network("autoencode").encode, digits.splits()))
     trees = [list(map(digits.tree, part)) for part in digits.splits()]
     for scheme in SCHEMES:
-        theirs, ours = (timed(each, scheme, vectors, trees) for each in (descend_tpdn, solve_tpdn))
-        rows.append(("TPDN", scheme, *theirs, *ours, np.nan))
+        their_error, their_seconds = timed(descend_tpdn, scheme, vectors, trees)
+        error, seconds = timed(solve_tpdn, scheme, vectors, trees)
+        rows.append((f"TPDN, `{scheme}`", their_error, error, their_seconds / seconds, np.nan))
     random, pairs = np.random.default_rng(1), list(itertools.product(range(8), range(8, 16)))
     noisy = random.standard_normal((16, 16))[pairs].sum(1) + 0.2 * random.standard_normal((64, 16))
     noisy[:6] += 2 * random.standard_normal((6, 16))
     for name in DISTANCES:
-        published, batched = (timed(descend_tre, name, pairs, noisy, each) for each in (False, True))
-        rows.append(
-            ("TRE", name, *published, *timed(lambda each: tre(pairs, noisy, each).mean, name), batched[1])
-        )
-    return pd.DataFrame(
-        rows,
-        columns=[
-            "method",
-            "case",
-            "their_error",
-            "their_seconds",
-            "our_error",
-            "our_seconds",
-            "batched_seconds",
-        ],
-    )
+        their_error, their_seconds = timed(descend_tre, name, pairs, noisy, False)
+        _, batched = timed(descend_tre, name, pairs, noisy, True)
+        error, seconds = timed(lambda each: tre(pairs, noisy, each).mean, name)
+        rows.append((f"TRE, `{name}`", their_error, error, their_seconds / seconds, batched / seconds))
+    return pd.DataFrame(rows, columns=["fit", "their error", "our error", "speed", "speed, against batches"])
 
 
 def against_ridge() -> pd.DataFrame:
@@ -170,7 +159,7 @@ def against_ridge() -> pd.DataFrame:
         )
         fit = fit_tpdn(sequences[:cut], vectors[:cut], scheme, trees[:cut])
         rows.append((scheme, fit.r2(sequences[cut:], vectors[cut:], trees[cut:]), float(theirs)))
-    return pd.DataFrame(rows, columns=["scheme", "ours", "ridge"])
+    return pd.DataFrame(rows, columns=["roles", "our R²", "scikit-learn's"])
 
 
 def large_fit(scheme: str) -> tuple[str, float, float]:
@@ -189,8 +178,7 @@ def large_fit(scheme: str) -> tuple[str, float, float]:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    speed_page.save("representations", speeds(), machine())
-    speed_page.save("ridge", against_ridge(), machine())
+    save("representations", speeds())
+    save("ridge", against_ridge())
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        memory = pd.DataFrame(pool.map(large_fit, ["bow", "ltr"], 1), columns=["scheme", "r2", "gigabytes"])
-    speed_page.save("memory", memory, machine())
+        save("memory", pd.DataFrame(pool.map(large_fit, ["bow", "ltr"], 1), columns=["roles", "R²", "GB"]))

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine, measure
+from experiments.benchmarks.machine import measure
+from experiments.benchmarks.results import save
 from paradox.text.files import read_lines, write_lines
 
 SUITE = "paper"
@@ -43,9 +43,7 @@ def main() -> None:
                 out = Path(scratch, rules)  # a used folder would have its old files checked first
                 ours, memory = measure("-m", "paradox", "score", suite, dutch, "--rules", rules, "--out", out)
                 rows.append((rules, len(english), ours, peer, ours / peer, memory))
-    table = pd.DataFrame(rows, columns=["rules", "lines", "seconds", "peer_seconds", "ratio", "gigabytes"])
-    speed_page.save("scoring", table, machine())
-    print(table.to_string(index=False))
+    save("scoring", pd.DataFrame(rows, columns=["rules", "lines", "seconds", "peer's", "ratio", "GB"]))
 
 
 if __name__ == "__main__":

@@ -16,8 +16,7 @@ import pandas as pd
 from nltk import Tree
 from nltk.corpus import treebank
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine
+from experiments.benchmarks.results import save
 from experiments.suite import SAMPLE, SEED
 from paradox.suites.corpus import fragments, parsing, reading
 from paradox.text.files import read_lines
@@ -50,7 +49,7 @@ def growth(trees: list[Tree]) -> None:
         start = time.process_time()
         fragments.Treebank(grafts[:count]).ranked()
         rows.append((count, time.process_time() - start))
-    speed_page.save("fragments", pd.DataFrame(rows, columns=["trees", "seconds"]), machine())
+    save("fragments", pd.DataFrame(rows, columns=["trees", "seconds"]))
 
 
 def _brackets(tree: Tree) -> Counter[tuple[str, int, int]]:
@@ -81,19 +80,15 @@ def parser() -> None:
     gold = [reading.read_tree(str(tree)) for tree in treebank.parsed_sents()]
     gold = Random(SEED).sample([tree for tree in gold if len(tree.leaves()) in reading.WORDS], 150)
     loaded, rows = parsing.parser(parsing.model_folder()), []
-    for overparsing in (21, parsing.OVERPARSING):
+    for search, overparsing in (("its default", 21), ("ours", parsing.OVERPARSING)):
         loaded.set_parser_options(nbest=1, overparsing=overparsing)
         start = time.process_time()
         found = [
             reading.read_tree(str(loaded.parse(tree.leaves(), rerank=False)[0].ptb_parse)) for tree in gold
         ]
         speed = len(gold) / (time.process_time() - start)
-        rows.append((overparsing, speed, bracket_f1(gold, found)))
-    speed_page.save(
-        "parser",
-        pd.DataFrame(rows, columns=["overparsing", "speed", "f1"]),
-        machine() | {"sentences": len(gold)},
-    )
+        rows.append((search, len(gold), speed, bracket_f1(gold, found)))
+    save("parser", pd.DataFrame(rows, columns=["search", "sentences", "a second", "F1"]))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ The folder is the `--out` of `paradox train --recipe desk`. Both train on its co
 same time, with one thread each. Each time is fairseq's own count; only ours includes loading the data.
 """
 
-import argparse
 import dataclasses
 import json
 import os
@@ -19,8 +18,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine
+from experiments.benchmarks.results import save
 from paradox.training import run
 from paradox.training.recipes import DESK
 
@@ -63,12 +61,9 @@ def main(out: Path) -> None:
     if reached.empty:
         sys.exit(f"In {UPDATES} updates, the desk recipe did not reach a loss of {theirs['loss']}.")
     table = pd.DataFrame([{"trainer": "fairseq-train", **theirs}, {"trainer": "paradox", **reached.iloc[0]}])
-    table["ratio"] = table["seconds"] / theirs["seconds"]
-    speed_page.save("training", table, machine() | {"recipe": dataclasses.asdict(RECIPE)})
-    print(table.to_string(index=False))
+    table = table.astype({"step": int}).rename(columns={"step": "updates"})
+    save("training", table.assign(ratio=table["seconds"] / theirs["seconds"]))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("out", type=Path)
-    main(parser.parse_args().out)
+    main(Path(sys.argv[1]))

@@ -17,12 +17,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 import pandas as pd
 import sentencepiece
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine
+from experiments.benchmarks.results import save
 from experiments.shared.as_fairseq import write_checkpoint
 from paradox import evaluation, suites, systems
 from paradox.evaluation import cache, noise
@@ -61,14 +61,10 @@ def peer(folder: Path) -> Timed:
 def ours(system: System) -> Timed:
     def translate(english: list[str]) -> tuple[list[str], float]:
         system.translate(["Start."])
-        with tempfile.TemporaryDirectory() as empty:
-            earlier = os.environ.copy()
-            os.environ["PARADOX_CACHE"] = empty
+        with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, PARADOX_CACHE=empty):
             start = time.perf_counter()
             translations = cache.translate(system, english)
             seconds = time.perf_counter() - start
-            os.environ.clear()
-            os.environ.update(earlier)
         return translations, seconds
 
     return translate
@@ -95,13 +91,12 @@ def generate(model: str) -> Timed:
     return translate
 
 
-def hugging_face(english: list[str]) -> pd.DataFrame:
-    """Return one row: our `speed` as a multiple of `generate`'s, and the share of outputs the `same`."""
+def hugging_face(english: list[str]) -> dict[str, float]:
+    """Return our speed as a multiple of `generate`'s, and the share of outputs that are the same."""
     theirs, their_seconds = generate(T5)(english)
     lines, seconds = ours(systems.load(f"hf:{T5}", "de", device="cpu"))(english)
     same = sum(map(str.__eq__, lines, theirs)) / len(lines)
-    row = {"sentences": len(english), "seconds": seconds, "speed": their_seconds / seconds, "same": same}
-    return pd.DataFrame([row])
+    return {"sentences": len(english), "speed": their_seconds / seconds, "same output": same}
 
 
 def replay(english: list[str], translations: list[str]) -> System:
@@ -121,7 +116,7 @@ def main(folder: Path) -> None:
     rows, of_t5 = [], []
     for suite in (suites.load(name, size=size) for name, size in ITEMS_A_CELL.items()):
         english = sentences(suite.items)
-        of_t5.append(hugging_face(Random(1).sample(english, T5_SENTENCES)).assign(suite=suite.name))
+        of_t5.append({"suite": suite.name} | hugging_face(Random(1).sample(english, T5_SENTENCES)))
         done = {name: timed(english) for name, timed in engines.items()}
         rates = {
             name: evaluation.run(replay(english, lines), suite, "paper").summary
@@ -131,26 +126,21 @@ def main(folder: Path) -> None:
         for name, (lines, seconds) in done.items():
             known = dict(zip(english, lines, strict=True))
             floor = noise.noise_floor(models[name], known, 500, 1) if name in models else {}
+            values = rates[name]["value"]
             rows.append(
                 {
-                    "suite": suite.name,
-                    "engine": name,
-                    "sentences": len(english),
-                    "seconds": seconds,
+                    "suite": f"{suite.name}, {len(english):,} sentences",
+                    "engine": f"`{name}`",
                     "speed": their_seconds / seconds,
-                    "bleu": bleu[name],
-                    "same": sum(map(str.__eq__, lines, theirs)) / len(lines),
-                    "noise": floor["changed"] / floor["sentences"] if floor else None,
-                    "largest_shift": (rates[name]["value"] - bounds["value"]).abs().max(),
-                    "rates_outside": int(
-                        (~rates[name]["value"].between(bounds["low"], bounds["high"])).sum()
-                    ),
+                    "BLEU": bleu[name],
+                    "same output": sum(map(str.__eq__, lines, theirs)) / len(lines),
+                    "noise floor": floor["changed"] / floor["sentences"] if floor else None,
+                    "largest shift": (values - bounds["value"]).abs().max(),
+                    "rates outside": int((~values.between(bounds["low"], bounds["high"])).sum()),
                 }
             )
-    table = pd.DataFrame(rows)
-    speed_page.save("hugging_face", pd.concat(of_t5), machine() | {"model": T5})
-    speed_page.save("translation", table, machine() | {"systems": [models["paradox"].settings]})
-    print(table.to_string(index=False), pd.concat(of_t5).to_string(index=False), sep="\n")
+    save("hugging_face", pd.DataFrame(of_t5))
+    save("translation", pd.DataFrame(rows))
 
 
 if __name__ == "__main__":

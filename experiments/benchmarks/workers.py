@@ -17,8 +17,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.benchmarks import speed_page
-from experiments.benchmarks.machine import machine, measure
+from experiments.benchmarks.machine import measure
+from experiments.benchmarks.results import save
 from paradox.text.files import write_lines
 
 DELAY = 0.2
@@ -62,14 +62,13 @@ def measured(workers: int) -> dict[str, float]:
         measure("-m", "paradox", "run", "--system", "openai:mock", *options)
         server.shutdown()
     replies, seconds = len(server.asked), max(server.asked) + DELAY - min(server.asked)
-    return {"workers": workers, "replies": replies, "reached": replies / seconds, "allowed": workers / DELAY}
+    reached, allowed = replies / seconds, workers / DELAY
+    return {"workers": workers, "replies": replies, "a second": reached, "the mock allows": allowed}
 
 
 def main() -> None:
     os.environ |= {"OPENAI_API_KEY": "", "no_proxy": "127.0.0.1"}
-    result = pd.DataFrame(map(measured, WORKERS))
-    speed_page.save("workers", result, machine() | {"delay": DELAY})
-    print(result.to_string(index=False))
+    save("workers", pd.DataFrame(map(measured, WORKERS)))
 
 
 if __name__ == "__main__":

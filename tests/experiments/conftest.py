@@ -6,7 +6,6 @@ import shutil
 import pandas as pd
 import pytest
 
-from experiments.benchmarks import speed_page
 from experiments.shared import kept, translations
 from paradox import systems
 from paradox.sources import parallel
@@ -22,8 +21,7 @@ PAIRS = [("I have a dog.", "Ik heb een hond."), ("The child reads a book.", "Het
 @pytest.fixture(autouse=True)
 def copies(tmp_path, monkeypatch):
     monkeypatch.setattr(results, "RECORDED", shutil.copytree(results.RECORDED, tmp_path / "recorded"))
-    monkeypatch.setattr(speed_page, "RESULTS", shutil.copytree(speed_page.RESULTS, tmp_path / "results"))
-    monkeypatch.setattr(speed_page, "PAGE", tmp_path / "speed.md")
+    monkeypatch.setattr("experiments.benchmarks.results.FOLDER", tmp_path / "measured")
 
 
 @pytest.fixture

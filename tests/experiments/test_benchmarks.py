@@ -3,18 +3,20 @@
 import dataclasses
 import importlib
 import os
+import re
 import string
 
+import pandas as pd
 import pytest
 from nltk import Tree
 
-from experiments.benchmarks import damage, speed_page
+from experiments.benchmarks import damage, results
 from experiments.benchmarks.machine import chromium
 from paradox.book import PROJECT
 from paradox.book.site import playground
 from paradox.representations import digits
 from paradox.suites.corpus import reading
-from paradox.text.files import read_lines, read_table, write_text
+from paradox.text.files import read_lines, write_text
 from paradox.training import run
 from paradox.training.toy import TOY, toy_corpus
 
@@ -41,15 +43,30 @@ def out(tmp_path):
     return tmp_path
 
 
+def table_in(path):
+    header, _, *rows = (line.split("|")[1:-1] for line in read_lines(path) if line.startswith("|"))
+    return pd.DataFrame(rows, columns=[each.strip().lower() for each in header]).map(str.strip)
+
+
 def result(name):
-    """Gives what the benchmark has just measured, which differs from the committed result."""
-    path = speed_page.RESULTS / f"{name}.tsv"
-    assert path.read_text() != (PROJECT / "experiments/benchmarks/results" / path.name).read_text()
-    return read_table(path)
+    """Gives what the benchmark has just measured, which has the columns that the book shows."""
+    table = table_in(results.FOLDER / f"{name}.txt")
+    assert list(table) == list(table_in(PROJECT / f"book/reference/measured/{name}.txt"))
+    return table
 
 
-def test_the_page_is_what_the_results_give():
-    assert (PROJECT / "book/reference/speed.md").read_text() == speed_page.text()
+def test_a_result_has_three_significant_digits_and_whole_counts():
+    results.save("any", pd.DataFrame({"lines": [789605, 3], "speed": [1506.9, 0.012408], "GB": [None, 2.0]}))
+    assert table_in(results.FOLDER / "any.txt").values.tolist() == [
+        ["789,605", "1,510", ""],
+        ["3", "0.0124", "2"],
+    ]
+
+
+def test_each_result_is_on_a_page():
+    pages = "".join(path.read_text() for path in PROJECT.glob("book/reference/*.md"))
+    kept = {path.name for path in PROJECT.glob("book/reference/measured/*")}
+    assert set(re.findall(r"{include} measured/(.*)", pages)) == kept
 
 
 def test_scoring(shrunk):
@@ -74,13 +91,13 @@ def test_the_parser_is_scored_by_its_labelled_brackets(shrunk):
 @needs_fairseq
 def test_preparation(shrunk, out):
     shrunk("preparation", COPIES=(1, 2)).main(out)
-    assert list(result("preparation")["pairs"]) == ["700", "1400"]
+    assert list(result("preparation")["pairs"]) == ["700", "1,400"]
 
 
 def test_pairs(shrunk):
     shrunk("pairs", PAIRS=160).main()
     assert list(result("pairs")["command"]) == ["export", "score"] * 3
-    assert list(result("pairs")["count"]) == ["16"] * 2 + ["160"] * 4
+    assert list(result("pairs")["input"][::2]) == ["16 sentences", "160 sentences", "160 pairs"]
 
 
 def test_workers(shrunk):
@@ -105,7 +122,7 @@ def test_translation(shrunk, tmp_path, add_run):
     tiny = str(untrained_t5(tmp_path / "t5"))
     shrunk("translation", ITEMS_A_CELL={"generated": 1}, T5=tiny, T5_SENTENCES=3).main(tmp_path)
     assert list(result("hugging_face")["sentences"]) == ["3"]
-    assert float(result("translation").set_index("engine").at["paradox", "same"]) > 0.95
+    assert float(result("translation").set_index("engine").at["`paradox`", "same output"]) > 0.95
 
 
 @pytest.mark.slow
@@ -130,31 +147,23 @@ def test_the_solvers_fit_as_well_as_gradient_descent(shrunk, monkeypatch):
     monkeypatch.setattr(digits, "splits", lambda: few)
     benchmark = shrunk("representations", SCHEMES=["ltr"])
     table = shrunk("representations", DISTANCES={"l2": benchmark.DISTANCES["l2"]}).speeds()
-    assert (
-        list(table["method"]) == ["TPDN", "TRE"] and (table["our_error"] <= 1.01 * table["their_error"]).all()
-    )
+    assert list(table["fit"]) == ["TPDN, `ltr`", "TRE, `l2`"]
+    assert (table["our error"] <= 1.01 * table["their error"]).all()
 
 
-def test_damage(shrunk, tmp_path):
+def test_damage(shrunk, capsys):
     few = {"cut": damage.DAMAGES["cut"], damage.DROPPED: damage.DAMAGES[damage.DROPPED]}
-    shrunk(
-        "damage", ROUNDS=2, DESK_MODELS=[], T5_RUNS=[("t5-base", "de")], DAMAGES=few, PAGE=tmp_path / "page"
-    )
+    shrunk("damage", ROUNDS=2, DESK_MODELS=[], T5_RUNS=[("t5-base", "de")], DAMAGES=few)
     lines = [("news", "It rains.", "Het regent."), ("news", "It snows.", "")]
     shrunk("damage", real_outputs=lambda: [("mine", "nl", lines)])
     damage.main()
-    assert list(result("damage")["warned"]) == ["0", "1", "2"]
-    assert "is empty" in result("alarms").at[0, "warning"]
-
-
-def test_the_page_on_scoring_has_the_damage_that_was_measured():
-    assert damage.PAGE.read_text() == damage.text()
+    assert list(result("damage")["warned of"]) == ["0", "1", "2", "3"]
+    assert result("alarms").at[0, "warned of"] == "1" and "is empty" in capsys.readouterr().out
 
 
 @pytest.mark.skipif(not chromium(), reason="no Chromium on the PATH")
 def test_playground(shrunk, tmp_path):
     write_text(tmp_path / "book/page.html", f'<!doctype html><meta charset="utf-8">{playground.fragment()}')
     playground.write_weights(tmp_path)
-    table = shrunk("playground").playground(tmp_path / "book/page.html", 3)
-    assert list(table) == list(read_table(speed_page.RESULTS / "playground.tsv"))
-    assert (table.at[0, "sentences"], table.at[0, "same"]) == (3, 1)
+    results.save("playground", shrunk("playground").playground(tmp_path / "book/page.html", 3))
+    assert list(result("playground").loc[0, ["sentences", "same output"]]) == ["3", "1"]
