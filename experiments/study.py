@@ -6,7 +6,8 @@ The folder is the `--out` of `paradox train --recipe desk`. A run that is not in
 so the study can be trained in parts. The public data is downloaded or mirrored.
 """
 
-import argparse
+import dataclasses
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
@@ -17,12 +18,13 @@ import pandas as pd
 from experiments.shared import checking, corpus_statistics, kept
 from experiments.shared import translations as stored
 from experiments.shared.store import commit, save, save_runs
-from paradox import evaluation, languages
+from paradox import evaluation, languages, systems
 from paradox.evaluation.controls import keyword_controls
 from paradox.evaluation.quality import quality
 from paradox.evaluation.runs import Run
 from paradox.scoring.rules import VERSION
 from paradox.study import results, series
+from paradox.systems import System
 from paradox.text.files import read_json, read_table
 from paradox.training import desk, run
 from paradox.training.folder import RunFolder
@@ -37,9 +39,15 @@ def card(model: Path) -> dict[str, Any]:
     return read_json(model / "training.json", run.FORMAT)
 
 
+def _load(model: Path) -> System:
+    """Load a run's `model` or one of its `steps/N`, under the run's name."""
+    folder = model.parent if model.name == "model" else model.parents[1]
+    return dataclasses.replace(systems.load(f"ct2:{model}"), name=folder.name)
+
+
 def _run(model: Path, group: str) -> Run:
     about = card(model)
-    return stored.replay(model), {"group": group, "seed": about["seed"], "step": about["averaged_steps"][-1]}
+    return _load(model), {"group": group, "seed": about["seed"], "step": about["averaged_steps"][-1]}
 
 
 def record_runs(name: str, runs: Sequence[Named], tests: Sequence[str]) -> None:
@@ -47,7 +55,7 @@ def record_runs(name: str, runs: Sequence[Named], tests: Sequence[str]) -> None:
     last = [_run(folder / "model", group) for folder, group in runs]
     checkpoints = [_run(model, group) for folder, group in runs for model in stored.steps(folder)]
     final, idioms = list(map(stored.final_suite, tests)), stored.checkpoint_suite()
-    found, rules = series.measure(last, final, checkpoints, idioms, cache=False), {"rules": "paper"}
+    found, rules = series.measure(last, final, checkpoints, idioms), {"rules": "paper"}
     save_runs(f"{name}-final", found.final, rules | {"suites": [suite.signature() for suite in final]})
     save_runs(f"{name}-curves", found.curves.drop(columns="system"), rules | idioms.signature())
     save_runs(f"{name}-controls", found.controls.astype({"known": int}), rules)
@@ -70,7 +78,7 @@ def learning(out: Path, runs: Sequence[Named]) -> None:
     for folder, size in runs:
         key = {"group": size, "seed": card(folder)["seed"]}
         losses.append(RunFolder(folder).curve().assign(**key)[[*key, "step", "loss"]])
-        system = stored.replay(folder / "model")
+        system = _load(folder / "model")
         for name, pairs in test_sets.items():
             scores, signatures = quality(system, pairs)
             rows.append({**key, "test_set": name, "sentences": len(pairs), **scores})
@@ -100,7 +108,7 @@ def examples(out: Path) -> None:
         return
     suite, tables = stored.example_suite(), []
     for model in steps:
-        items = evaluation.run(stored.replay(model), suite, "paper", cache=False).items
+        items = evaluation.run(_load(model), suite, "paper").items
         tables.append(items[items["template"].isin(["1", ""])].assign(step=int(model.name)))
     table = pd.concat(tables)[["step", "word", "data", "source", "translation", "verdict"]]
     save("study-examples", table, suite.signature() | {"model": f"desk-{WATCHED}"})
@@ -157,6 +165,4 @@ def kept_runs(experiment: str = "study") -> dict[tuple[str, int], str]:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("out", type=Path)
-    record(parser.parse_args().out)
+    record(Path(sys.argv[1]))

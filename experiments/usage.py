@@ -6,8 +6,8 @@ It needs the downloads, the extra `hf`, and that folder's prepared corpus. It fi
 MAGPIE that a desk model has trained on. `paradox.study.usage` has the measures and the bars.
 """
 
-import argparse
 import dataclasses
+import sys
 from pathlib import Path
 from random import Random
 
@@ -93,6 +93,4 @@ def check(name: str, random: Random) -> str:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("out", type=Path)
-    record(parser.parse_args().out)
+    record(Path(sys.argv[1]))

@@ -47,6 +47,7 @@ def test_a_run_joins_the_study_and_the_others_keep_their_rows(add_run):
     assert (
         results.recorded("study-final").query("group == 'medium'")["hits"].tolist() == first["hits"].tolist()
     )
+    assert set(results.recorded("study-final")["system"]) == {"small-seed7", "medium-seed1"}
     assert set(results.recorded("study-examples")["step"]) == {1000}
     assert re.match("[0-9a-f]{7}|unknown", results.signature("study-quality")["commit"])
     with pytest.raises(SystemExit, match="another rules"):

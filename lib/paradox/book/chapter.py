@@ -58,10 +58,6 @@ class Chapter:
             raise InputError(f"The parameter {stale[0]} has changed. Run the cell that sets `chapter` again.")
         return self._given
 
-    @given.setter
-    def given(self, given: dict[str, Any]) -> None:
-        self._given, self._from_notebook = given, []
-
     def measure(self, test: str) -> Measurement:
         """Run one test, on the suite that the parameters name."""
         return self._measure(test, self._suite, self.given["size"])
@@ -95,8 +91,7 @@ class Chapter:
         """Run all tests, as `paradox run` does. A language without word lists has only the edits."""
         if self.given.get("text") and not self.language.conjunction:
             return self.edits()
-        suite = suites.load(*(self.given[name] for name in ("suite", "language", "size", "seed")))
-        return self.run(suite, noise=noise.SENTENCES)
+        return self.run(self._given_suite(*TESTS), noise=noise.SENTENCES)
 
     def edits(self) -> evaluation.Evaluation:
         """Test the edits of the parameter `text`, or else of our own sentences."""
@@ -122,9 +117,9 @@ class Chapter:
             [evaluation.run(each, suite, self.given["rules"]) for each in (self.system, cutting)]
         )
 
-    def _given_suite(self, test: str) -> suites.Suite:
+    def _given_suite(self, *tests: str) -> suites.Suite:
         given = {name: self.given[name] for name in ("suite", "language", "size", "seed")}
-        return suites.load(**given, tests=[OWN if self.has_own_pairs else test])
+        return suites.load(**given, tests=[OWN] if self.has_own_pairs else tests)
 
     def study(self, tests: Sequence[str] = TESTS) -> series.Series:
         """Measure the runs table if there is one, and else read the recorded desk study."""

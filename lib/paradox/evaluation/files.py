@@ -7,7 +7,7 @@ from pathlib import Path
 from paradox.errors import InputError
 from paradox.evaluation.judging import evaluation_of, judge_and_count
 from paradox.evaluation.quality import sample_quality
-from paradox.evaluation.result import Evaluation, check_names, combine
+from paradox.evaluation.result import Evaluation, combine, names_or
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import read
 from paradox.text.files import read_lines
@@ -15,21 +15,18 @@ from paradox.text.translations import read_translations
 
 
 def score(
-    folder: Path, files: Sequence[Path], names: Sequence[str] = (), rules: str = "audited", encoding: str = ""
+    folder: Path, files: Sequence[Path], names: Sequence[str] = (), rules: str = "audited"
 ) -> Evaluation:
     """Evaluate `files`, each of which translates the source.txt in `folder` line by line."""
     check_rules(rules)
-    if names and len(names) != len(files):
-        raise InputError(f"Got {len(names)} names for {len(files)} files. Give one --name a file, or none.")
     stems = [file.stem for file in files]
-    names = names or (stems if len(set(stems)) == len(stems) else [str(file) for file in files])
-    check_names(names)
+    names = names_or(stems if len(set(stems)) == len(stems) else list(map(str, files)), names)
     suite = read(folder)
     source, english = folder / "source.txt", suite.lines()
     if source.is_file() and not _holds(source, english):
         raise InputError(f"{source} has changed since it was exported. Export it again, and translate that.")
     # An export of format 1 has no controls, and its translations must serve for a new export of that suite.
-    outputs = [read_translations(file, english, source, len(suite.controls), encoding) for file in files]
+    outputs = [read_translations(file, english, source, len(suite.controls)) for file in files]
     done = []
     for name, file, lines in zip(names, files, outputs, strict=True):
         translations = dict(zip(english, lines, strict=False))

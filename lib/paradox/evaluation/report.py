@@ -1,13 +1,17 @@
 """What report.html shows: the rates, the paper's beside them, and each failure with its evidence."""
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from paradox.evaluation import noise, published
-from paradox.figures.report import page
+from paradox.figures.labels import COLOURS, GREYS, label
+from paradox.figures.latex import latex
+from paradox.figures.pages import render
 from paradox.languages import Language
 from paradox.scoring import rates, rules
 from paradox.scoring.differences import KINDS
@@ -16,6 +20,9 @@ from paradox.text.sentences import unescape
 
 MOST_FAILURES = 20_000  # a larger page is slow to open, and items.tsv has them all
 MOST_BESIDE = 15_000  # items of a system that are judged again, by the paper's rules
+_SHOWN = ["system", "test", "condition", "data", "template", "word", "difference", "evidence"]
+_SHOWN += ["source", "variant", "translation", "variant_translation", "by_keyword"]
+Rates = dict[str, list[dict[str, Any]]]  # by test
 
 
 def report(
@@ -31,43 +38,61 @@ def report(
 
     `groups` are the two tables of `groups.pool`, and `alerts` stand at the top.
     """
-    failed = rules.failed(items)
+    failed, names = rules.failed(items), summary["system"].unique()
+    is_own_text = bool(summary["test"].isin([CARRIED.name, STEADY.name]).any())
+    failures = _failures(items, failed, is_own_text)
+    papers = pd.concat(published.rates(name) for name, test in rules.TESTS.items() if test.is_the_papers)
+    papers["size"] = papers["size"].map(published.size_labels()) + " pairs"
+    if "rule" in items:
+        own_rules = items.groupby("condition")["rule"].unique().map(", ".join)
+        summary = summary.assign(rule=summary["condition"].map(own_rules))
+    titles = {name: (rules.TESTS[name].title, rules.TESTS[name].measure) for name in summary["test"].unique()}
+    is_by_paper = signature["rules"] == "paper"
+    pooled, contrasts = [table.to_dict("records") for table in groups] or ([], [])
+    chrf = {each["name"]: each["quality"]["chrf"] for each in signature["systems"] if "quality" in each}
+    labelled = [*summary.query("data != 'own'")["condition"], *summary["data"]]
+    return render(
+        "report",
+        tests=_by_test(summary, papers if is_by_paper else papers.head(0)),
+        beside={} if is_by_paper or not language else _beside(items, language, papers),
+        titles=titles,
+        alerts=alerts,
+        colours=dict(zip(names, itertools.cycle(COLOURS))),
+        greys=list(zip(papers["size"].unique(), GREYS, strict=True)),
+        warned=summary[summary["warning"] != ""].groupby("system", sort=False).size().to_dict(),
+        comparison=comparison.to_dict("records"),
+        pooled=pooled,
+        contrasts=contrasts,
+        chrf=chrf,
+        chrf_axis=_axis(chrf.values()) if chrf else None,
+        latex=latex(summary, comparison, titles, signature),
+        counted=_counted(items[failed]) if is_own_text else None,
+        noise={each["name"]: noise.describe(each.get("noise_floor")) for each in signature["systems"]},
+        signature=signature,
+        all_failures=int(failed.sum()),
+        by_swing="swing" in failures,
+        failures={
+            "columns": _SHOWN,
+            "rows": failures[_SHOWN].to_numpy().tolist(),
+            "labels": {name: label(name) for name in labelled},
+        },
+    )
+
+
+def _failures(items: pd.DataFrame, failed: pd.Series, is_own_text: bool) -> pd.DataFrame:
+    """Return the failing items with their `evidence`, the most telling first."""
     shown = items[["system", "condition", "data"]].reset_index(drop=True)[failed.to_numpy()]
     if len(shown) > MOST_FAILURES:
         shuffled = shown.sample(frac=1, random_state=1).groupby(list(shown))
         shown = shuffled.head(max(1, MOST_FAILURES // shuffled.ngroups)).sort_index()
     failures = items.iloc[shown.index]
     failures = failures.assign(evidence=failures["reason"], by_keyword=failures["variant"] == "")
-    is_own_text = bool(summary["test"].isin([CARRIED.name, STEADY.name]).any())
     if is_own_text:  # what was lost comes before what merely moved
         failures = failures.sort_values("difference", key=lambda kinds: kinds.map(KINDS.index), kind="stable")
         failures = failures.sort_values("test", kind="stable")
-    if "margin" in failures:
-        failures = _by_swing(failures)
     for column in ("translation", "variant_translation"):
         failures[column] = failures[column].map(unescape)
-    papers = pd.concat(published.rates(name) for name, test in rules.TESTS.items() if test.is_the_papers)
-    papers["size"] = papers["size"].map(published.size_labels()) + " pairs"
-    floors = {each["name"]: noise.describe(each.get("noise_floor")) for each in signature["systems"]}
-    if "rule" in items:
-        own_rules = items.groupby("condition")["rule"].unique().map(", ".join)
-        summary = summary.assign(rule=summary["condition"].map(own_rules))
-    tests = {name: rules.TESTS[name] for name in summary["test"].unique()}
-    lowest = [tests[row.test].limits(row.condition)[0] for row in summary.itertuples()]
-    return page(
-        summary.assign(lowest=lowest),
-        {name: (test.title, test.measure) for name, test in tests.items()},
-        _by_papers_rules(summary, items, signature, language),
-        papers,
-        comparison,
-        failures,
-        int(failed.sum()),
-        floors,
-        signature,
-        groups,
-        alerts,
-        _counted(items[failed]) if is_own_text else None,
-    )
+    return _by_swing(failures) if "margin" in failures else failures
 
 
 def _counted(failures: pd.DataFrame) -> dict[tuple[str, ...], int]:
@@ -76,26 +101,20 @@ def _counted(failures: pd.DataFrame) -> dict[tuple[str, ...], int]:
     return failures.groupby(["system", kind]).size().to_dict()
 
 
-def _by_papers_rules(
-    summary: pd.DataFrame, items: pd.DataFrame, signature: dict[str, Any], language: Language | None
-) -> pd.DataFrame:
+def _beside(items: pd.DataFrame, language: Language, papers: pd.DataFrame) -> Rates:
     """Return the rates that may stand beside the paper's: those of its tests, by its rules.
 
     Of a very large suite it judges a sample, since that is a second scoring.
     """
-    tests = [name for name, test in rules.TESTS.items() if test.is_the_papers]
-    summary = summary[summary["test"].isin(tests)]
-    if signature["rules"] == "paper" or summary.empty or language is None:
-        return summary if signature["rules"] == "paper" else summary.head(0)
     counts = []
     for places in items.groupby("system", sort=False).indices.values():
         if len(places) > MOST_BESIDE:
             places = np.sort(np.random.default_rng(1).choice(places, MOST_BESIDE, replace=False))
         own = items.iloc[places].drop(columns="known", errors="ignore")
-        own = own[own["test"].isin(tests)]
-        found = rules.verdicts(own, rules.translations_of(own), language, "paper")
-        counts.append(rates.tally(own.assign(verdict=found["value"])))
-    return rates.summarise(pd.concat(counts))
+        if len(own := own[own["test"].isin(papers["test"])]):
+            found = rules.verdicts(own, rules.translations_of(own), language, "paper")
+            counts.append(rates.tally(own.assign(verdict=found["value"])))
+    return _by_test(rates.summarise(pd.concat(counts)), papers) if counts else {}
 
 
 def _by_swing(failures: pd.DataFrame) -> pd.DataFrame:
@@ -108,3 +127,22 @@ def _by_swing(failures: pd.DataFrame) -> pd.DataFrame:
         )
         evidence.append(f"{numbers} {item.evidence}" if pd.notna(item.swing) else item.evidence)
     return failures.assign(evidence=evidence).sort_values("swing", ascending=False, kind="stable")
+
+
+def _by_test(summary: pd.DataFrame, papers: pd.DataFrame) -> Rates:
+    """Return each test's rates, each with a row for every system and any numbers of the paper's."""
+    by_rate = dict(list(papers.groupby(["test", "condition", "data"])))
+    tests: Rates = {}
+    for (test, condition, data), rows in summary.groupby(["test", "condition", "data"], sort=False):
+        theirs = by_rate.get((test, condition, data), papers.head(0))
+        rate = {"test": test, "condition": condition, "data": data, "ours": rows.to_dict("records")}
+        rate["lowest"] = rules.TESTS[test].limits(condition)[0]
+        rate["rule"] = rows["rule"].iloc[0] if "rule" in rows else ""
+        rate["paper"] = list(zip(theirs["size"], theirs["value"], GREYS, strict=False))
+        tests.setdefault(test, []).append(rate)
+    return tests
+
+
+def _axis(scores: Collection[float]) -> tuple[int, int]:
+    """Return round ends for an axis of chrF, with some room beside the `scores`."""
+    return max(10 * math.floor((min(scores) - 2) / 10), 0), min(10 * math.ceil((max(scores) + 2) / 10), 100)

@@ -94,6 +94,14 @@ def check_names(names: Sequence[str]) -> None:
         raise InputError(f"Two systems are called {repeated[0]!r}. Give each once, under its own name.")
 
 
+def names_or(defaults: Sequence[str], given: Sequence[str]) -> list[str]:
+    """Return the names that are `given` for some systems, or else their `defaults`."""
+    if given and len(given) != len(defaults):
+        raise InputError(f"Got {len(given)} names for {len(defaults)} systems. Give each a --name, or none.")
+    check_names(names := [name.strip() for name in given] or list(defaults))
+    return names
+
+
 def combine(evaluations: Sequence[Evaluation]) -> Evaluation:
     """Join the evaluations of several systems on one suite."""
     if len(evaluations) == 1:

@@ -13,7 +13,7 @@ from paradox.evaluation import noise as noise_floors
 from paradox.evaluation.judging import controls_for, evaluation_of, judge_and_count, testable
 from paradox.evaluation.margins import with_margins
 from paradox.evaluation.quality import flores_sample, sample_quality
-from paradox.evaluation.result import Evaluation, check_names, combine
+from paradox.evaluation.result import Evaluation, combine, names_or
 from paradox.scoring.edits import EDITS
 from paradox.scoring.rules import check_rules
 from paradox.suites.suite import TESTS, Suite, sentences
@@ -78,28 +78,15 @@ def evaluate(
     given: Sequence[Any] = system if isinstance(system, list | tuple) else [system]
     options: dict[str, Any] = {"prompt": prompt, "trust_checkpoint": trust_checkpoint, "fast": fast}
     options |= {"workers": workers, "timeout": timeout, "source_language": loaded.source_language}
-    chosen = load_all(given, loaded.language.code, beam, device, **options)
+    chosen = named([systems.load(each, loaded.language.code, beam, device, **options) for each in given])
     settings: dict[str, Any] = {"cache": cache, "cache_key": cache_key, "noise": noise, "quality": quality}
     return combine([run(each, loaded, rules, explain=explain, **settings) for each in chosen])
 
 
-def load_all(given: Sequence[SystemLike], *arguments: Any, **options: Any) -> list[System]:
-    """Load all systems, as `load_system` does, so that a bad name shows before any translates."""
-    return named([systems.load(each, *arguments, **options) for each in given])
-
-
 def named(chosen: Sequence[System], names: Sequence[str] = ()) -> list[System]:
     """Give the systems those `names`, if there are any, and require that no two have the same."""
-    if names and len(names) != len(chosen):
-        raise InputError(
-            f"Got {len(names)} names for {len(chosen)} systems. Give one --name a system, or none."
-        )
-    if names:
-        chosen = [
-            dataclasses.replace(each, name=name.strip()) for each, name in zip(chosen, names, strict=True)
-        ]
-    check_names([each.name for each in chosen])
-    return list(chosen)
+    names = names_or([each.name for each in chosen], names)
+    return [dataclasses.replace(each, name=name) for each, name in zip(chosen, names, strict=True)]
 
 
 def run(

@@ -24,15 +24,12 @@ def _kind(first: str, second: str, changed: int) -> str:
     a, b = _words(first), _words(second)
     if a == b:
         return "punctuation"
-    own, other = _own(a, b), _own(b, a)
-    fewer, more = sorted([len(own), len(other)])
+    own, other = Counter(a) - Counter(b), Counter(b) - Counter(a)
+    fewer, more = sorted([own.total(), other.total()])
     if more <= changed:
         if fewer < more:
             return "length"
-        rests = (
-            [word for word in a if word not in own + other],
-            [word for word in b if word not in own + other],
-        )
+        rests = [[word for word in each if word not in own + other] for each in (a, b)]
         return "punctuation" if rests[0] == rests[1] else "order"
     return "length" if fewer <= changed or more - fewer >= LONG_STRETCH else "wording"
 
@@ -42,14 +39,3 @@ def _words(text: str) -> list[str]:
     if text.isascii() and "&" not in text:  # which is most, and far quicker
         return _WORD.findall(text)
     return list(filter(is_word, tokens(text)))
-
-
-def _own(words: list[str], other: list[str]) -> list[str]:
-    """Return the words that are left when each of the `other` takes its like away."""
-    left, found = Counter(other), []
-    for word in words:
-        if left[word]:
-            left[word] -= 1
-        else:
-            found.append(word)
-    return found

@@ -124,10 +124,7 @@ def authors() -> Series:
 
 def step_of(run: Run) -> float:
     """Return the `step` in a run's row, or 0 if it is empty."""
-    step = str(run[1].get("step", "")).strip()
-    if step and pd.isna(pd.to_numeric(step, errors="coerce")):
-        raise InputError(f"The step of {run[0].name} is {step!r}. Give a number, such as 12000, or nothing.")
-    return float(step or 0)
+    return float(run[1].get("step") or 0)
 
 
 def of_sizes(runs: Sequence[Run]) -> list[Run]:
@@ -150,7 +147,6 @@ def measure(
     final: Sequence[Suite],
     checkpoints: Sequence[Run] = (),
     idioms: Suite | None = None,
-    cache: bool = True,
 ) -> Series:
     """Test the `last` model of each run on the `final` suites, and the `checkpoints` on `idioms`.
 
@@ -163,7 +159,7 @@ def measure(
         return {"system": system.name, "group": group, "seed": given.get("seed", ""), "step": step_of(run)}
 
     def counts(run: Run, suite: Suite) -> pd.DataFrame:
-        return evaluation.run(run[0], suite, "paper", cache=cache).counts.assign(**columns(run))
+        return evaluation.run(run[0], suite, "paper").counts.assign(**columns(run))
 
     finals = pd.concat([counts(run, suite) for run in last for suite in final], ignore_index=True)
     curves = finals.head(0)
@@ -180,9 +176,7 @@ def _pairs_of_groups(given: Sequence[tuple[str, str]]) -> dict[str, int]:
     """Return each group's training pairs, from the (group, `pairs`) of each row of a runs table."""
     pairs: dict[str, int] = {}
     for group, cell in given:
-        if cell and (number := _as_number(cell)) is None:
-            raise InputError(f"The pairs of the group {group} are {cell!r}. Give a number, such as 44000.")
-        if cell and number and pairs.setdefault(group, number) != number:
+        if int(cell or 0) and pairs.setdefault(group, int(cell)) != int(cell):
             raise InputError(f"The runs of the group {group} have different pairs. A group is one size.")
     return pairs
 

@@ -1,6 +1,6 @@
 """One request to the OpenAI-compatible server in OPENAI_BASE_URL, with any key in OPENAI_API_KEY.
 
-The `openai` package does not serve: its time limit starts anew with each byte that a server trickles.
+The `openai` package does not serve: it reads a reply of any size, and each byte starts its time limit anew.
 """
 
 import asyncio

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paradox.training.cleaning import incidence
+from paradox.training.cooccurrence import Cooccurrence
 
 LEAST_DICE, LEAST_SIGHTINGS = 0.4, 3  # for two words to count as each other's translation
 NEW = -1  # the origin of a subword that the change brought in
@@ -87,14 +87,7 @@ class Swaps:
 
 def translations(sentences: Sequence[tuple[list[Word], list[Word]]]) -> dict[Word, Word]:
     """Give each source word the target word with the highest Dice coefficient, if that is high enough."""
-    numbers: dict[Word, int] = {}
-    sides = [
-        [{numbers.setdefault(word, len(numbers)) for word in pair[side]} for pair in sentences]
-        for side in (0, 1)
-    ]
-    source, target = (incidence(side, len(numbers)) for side in sides)  # (pairs, words) each
-    together = (source.T @ target).tocoo()  # (source words, target words)
-    dice = 2 * together.data / (source.sum(0)[together.row] + target.sum(0)[together.col])
-    good = np.flatnonzero((dice > LEAST_DICE) & (together.data >= LEAST_SIGHTINGS))
-    words, best_last = list(numbers), good[np.argsort(dice[good], kind="stable")]
-    return {words[together.row[k]]: words[together.col[k]] for k in best_last}
+    found = Cooccurrence(zip(*sentences, strict=True))
+    good = np.flatnonzero((found.dice > LEAST_DICE) & (found.together.data >= LEAST_SIGHTINGS))
+    best_last = good[np.argsort(found.dice[good], kind="stable")]
+    return {found.words[found.together.row[k]]: found.words[found.together.col[k]] for k in best_last}

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from paradox.text.sentences import words
+from paradox.training.cooccurrence import Cooccurrence
 
 MAX_WORDS = 60
 MIN_ALIGNMENT = 0.3
@@ -57,25 +58,13 @@ def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
     at least three times with a Dice coefficient of 0.1, or are spelt alike. The commonest words occur
     together by chance, so words count by their inverse document frequency.
     """
-    vocabulary: dict[str, int] = {}
-    sides = [
-        [{vocabulary.setdefault(word[:6], len(vocabulary)) for word in words(pair[side])} for pair in pairs]
-        for side in (0, 1)
-    ]
-    source, target = (incidence(side, len(vocabulary)) for side in sides)  # (pairs, words) each
-    together = (source.T @ target).tocoo()  # (source words, target words)
-    dice = 2 * together.data / (source.sum(0)[together.row] + target.sum(0)[together.col])
-    together.data = ((together.data >= 3) & (dice >= 0.1)).astype(np.float32)
-    dictionary = together.tocsr() + sparse.csr_array(sparse.identity(len(vocabulary), dtype=np.float32))
+    sides = zip(*pairs, strict=True) if pairs else ([], [])
+    found = Cooccurrence(([word[:6] for word in words(text)] for text in side) for side in sides)
+    source, target, together = found.source, found.target, found.together
+    together.data = ((together.data >= 3) & (found.dice >= 0.1)).astype(np.float32)
+    dictionary = together.tocsr() + sparse.csr_array(sparse.identity(len(found.words), dtype=np.float32))
     dictionary.eliminate_zeros()
     return np.minimum(_covered(source, target @ dictionary.T), _covered(target, source @ dictionary))
-
-
-def incidence(rows: list[set[int]], width: int) -> sparse.csr_array:
-    """Return the matrix (rows, width) with a 1 wherever a row has that number."""
-    columns = np.fromiter((column for row in rows for column in row), dtype=np.int32)
-    starts = np.cumsum([0, *map(len, rows)])
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(rows), width))
 
 
 def _covered(present: sparse.csr_array, translated: sparse.csr_array) -> np.ndarray:
