@@ -6,8 +6,8 @@ The folder is the `--out` of `paradox train --recipe desk`. A run that is not in
 so the study can be trained in parts. The public data is downloaded or mirrored.
 """
 
+import argparse
 import dataclasses
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
@@ -165,4 +165,6 @@ def kept_runs(experiment: str = "study") -> dict[tuple[str, int], str]:
 
 
 if __name__ == "__main__":
-    record(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("out", type=Path)
+    record(parser.parse_args().out)

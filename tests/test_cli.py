@@ -103,7 +103,7 @@ def test_a_suite_stored_in_format_2_scores_with_its_controls(paradox, tmp_path):
         ("score . short.txt --out out", "no suite.json"),
         ("score SUITE short.txt --out out", "short.txt has 1 lines, but"),
         ("score SUITE missing.txt --out out", "missing.txt: No such file"),
-        ("score SUITE short.txt --name a --name b --out out", "2 names for 1 files"),
+        ("score SUITE short.txt --name a --name b --out out", "2 names for 1 systems"),
     ],
 )
 def test_bad_input_gives_status_2_and_one_line(paradox, tmp_path, monkeypatch, command, message):

@@ -36,6 +36,11 @@ def test_unicode_is_read_as_it_is_whatever_encoding_is_named(text, encoding):
         assert files.split_lines(f"so {text}\n".encode(encoding), "file", encoding=named) == [f"so {text}"]
 
 
+@pytest.mark.parametrize("encoding", ["shift-jis", "euc-jp", "iso-2022-jp"])
+def test_a_named_encoding_is_read_also_where_its_bytes_are_ascii(encoding):
+    assert files.split_lines("猫が寝る。\n".encode(encoding), "file", encoding=encoding) == ["猫が寝る。"]
+
+
 @pytest.mark.parametrize("data", ["goed\ncafé\n".encode("latin-1"), b"goed\nn\0e\0e\0"])
 def test_another_encoding_is_refused_with_its_line(data):
     with pytest.raises(InputError, match=r"out\.txt, line 2: .*UTF-8.*--encoding"):

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from paradox.errors import InputError
 from paradox.sources.download import fetch_large
-from paradox.text.encodings import VARIABLE
+from paradox.text.encodings import SHIFT, VARIABLE
 from paradox.text.files import LONGEST_LINE
 
 # The paper names no release. This one's count, over 8 and over 64, gives the sizes that it reports.
@@ -37,11 +37,23 @@ class Side:
 
     def lines(self) -> Iterator[str]:
         """Yield each line, with its line end."""
+        return self._lines(self._encoding)
+
+    @functools.cached_property
+    def _encoding(self) -> str:
+        """The encoding that the user has named, unless the whole file is UTF-8, -16 or -32."""
+        if named := os.environ.get(VARIABLE, ""):
+            with contextlib.suppress(InputError):
+                if not any(SHIFT in line for line in self._lines("")):
+                    return ""
+        return named
+
+    def _lines(self, encoding: str) -> Iterator[str]:
         number = 0
         try:
             with contextlib.ExitStack() as stack:
                 file = self._open(stack.enter_context)
-                encoding = json.detect_encoding(file.peek(4)[:4]).removesuffix("-sig")
+                encoding = encoding or json.detect_encoding(file.peek(4)[:4]).removesuffix("-sig")
                 text = io.TextIOWrapper(file, encoding, "surrogateescape", newline="\n")
                 while line := text.readline(LONGEST_LINE):
                     number += 1
@@ -49,14 +61,11 @@ class Side:
                         raise InputError(
                             f"{self}, line {number} is no sentence. Give text, a sentence a line."
                         )
-                    data = line.encode(errors="surrogateescape")  # as it was, if it is not UTF-8
-                    try:
-                        yield data.decode()
-                    except UnicodeDecodeError:
-                        yield data.decode(os.environ.get(VARIABLE) or "utf-8")
+                    line.encode()  # fails where a byte was escaped, and unlike the decoder knows its line
+                    yield line
         except UnicodeError:
             raise InputError(
-                f"{self}, line {number}: not valid UTF-8. Save it as UTF-8, or give its --encoding."
+                f"{self}, line {number}: not valid {encoding.upper()}. Save it as UTF-8, or give --encoding."
             ) from None
         except (OSError, EOFError, zlib.error, tarfile.TarError) as error:
             cause = getattr(error, "strerror", None) or str(error).splitlines()[0]

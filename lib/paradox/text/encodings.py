@@ -15,6 +15,7 @@ LARGEST_FILE = 2**30  # bytes, also once unzipped; a translation of the paper's 
 MOST_LINES = 20_000_000
 DECODED_TWICE = re.compile("Ã[\x80-\xbfŸ„–œ]|â€[™œ˜“”ž\x9d]")  # UTF-8 that was read as Windows-1252
 VARIABLE = "PARADOX_ENCODING"
+SHIFT = "\x1b$"  # by which ISO 2022 leaves ASCII, in bytes that are valid UTF-8 too
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xfd7zXZ", b"BZh91AY", b"%PDF-", b"{\\rtf")
 
 
@@ -47,7 +48,10 @@ def as_utf8(data: bytes, name: object, encoding: str = "") -> bytes:
     if data.startswith(_NOT_TEXT):
         raise InputError(f"{name} is a zip archive, another archive, a document or a PDF. Save it as text.")
     # JSON's rule tells UTF-8, -16 and -32 apart, by a byte-order mark or else by the first zero bytes.
-    for each in filter(None, [json.detect_encoding(data), encoding or os.environ.get(VARIABLE)]):
+    candidates = [json.detect_encoding(data), encoding or os.environ.get(VARIABLE)]
+    if data.isascii() and SHIFT.encode() in data:
+        candidates.reverse()
+    for each in filter(None, candidates):
         try:
             if b"\0" not in (utf8 := _recoded(data, each)):
                 return utf8
