@@ -146,7 +146,7 @@ def test_any_table(file, data):
 @given(st.lists(st.tuples(WORDS, st.text("a ,;\t\r\n\"'=-", max_size=6)), min_size=1, max_size=4))
 def test_a_table_reads_back(rows):
     table = pd.DataFrame(rows, columns=["id", "text"])
-    assert parse_table("\n".join(format_table(table)).encode(), "table", ["id"]).equals(table)
+    assert parse_table("\n".join(format_table(table)).encode(), "table", ["id"]).to_dict() == table.to_dict()
 
 
 @pytest.mark.parametrize("last", ["d,plain", 'd,"closed"'])
@@ -165,7 +165,7 @@ def small():
 def test_a_suite_reads_back(tmp_path_factory, small, text):
     odd = dataclasses.replace(small, items=small.items.assign(reference=text))
     odd.write(folder := tmp_path_factory.mktemp("suite"))
-    assert suite.read(folder).items.equals(odd.items)
+    assert suite.read(folder).items.to_dict() == odd.items.to_dict()
 
 
 JSON = st.recursive(
@@ -193,5 +193,6 @@ def test_any_change_to_a_suites_files(tmp_path_factory, small, name, data):
     (folder / name).write_bytes(new)
     with contextlib.suppress(InputError):
         found = suite.read(folder)
-        assert found.items.equals(small.items) and all(isinstance(line, str) for line in found.lines())
+        assert found.items.to_dict() == small.items.to_dict()
+        assert all(isinstance(line, str) for line in found.lines())
     shutil.rmtree(folder)

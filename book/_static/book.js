@@ -43,7 +43,6 @@ addEventListener("DOMContentLoaded", () => {
   // The drawer of contents would stay over the section that was chosen.
   document.querySelector(".bd-sidebar-secondary")?.addEventListener("click", (event) => {
     if (!event.target.closest("a")) return;
-    document.querySelectorAll("dialog[open]").forEach((drawer) => drawer.close());
     document.querySelectorAll("input.sidebar-toggle").forEach((drawer) => (drawer.checked = false));
   });
 });

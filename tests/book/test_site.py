@@ -145,6 +145,13 @@ def test_on_a_phone_a_wide_table_names_each_cell_and_the_contents_close(browser)
         assert link.count() == 0 or link.bounding_box()["x"] >= 390
 
 
+def test_on_a_phone_the_menu_of_chapters_opens(browser):
+    with visit(browser, SITE / "book/chapters/03_systematicity.html", 390) as (page, _):
+        page.locator(".primary-toggle:visible").click()
+        page.locator(".toctree-l1 a:visible", has_text="Glossary").click()
+        page.wait_for_url("**/glossary.html")
+
+
 def test_the_download_button_saves_the_notebook(browser):
     with visit(browser, SITE / f"{CHAPTERS[2]}.html") as (page, faults):
         page.hover(".dropdown-download-buttons button")

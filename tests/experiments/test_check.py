@@ -34,6 +34,8 @@ def falsify(name, change):
     ],
 )
 def test_a_true_record_agrees_and_a_falsified_one_fails(name, change, capsys):
+    if name == "tpdn-digits":
+        pytest.importorskip("torch")
     assert check.main([name]) == 0
     assert capsys.readouterr().out.startswith("agrees")
     falsify(name, change)

@@ -145,7 +145,8 @@ def test_another_encoding_is_refused_until_it_is_named(paradox, tmp_path, encodi
     status, _, error = paradox("export", "--suite", file, "--out", tmp_path / "out")
     assert status == 2 and "row 3: not valid UTF-8" in error and "--encoding" in error
     assert paradox("export", "--suite", file, "--encoding", encoding, "--out", tmp_path / "out")[0] == 0
-    assert api.load_suite(tmp_path / "out").items.equals(api.load_suite(file, encoding=encoding).items)
+    exported, direct = api.load_suite(tmp_path / "out"), api.load_suite(file, encoding=encoding)
+    assert exported.items.to_dict() == direct.items.to_dict()
     assert "café" in set(api.load_suite(tmp_path / "out").items["word"])
     with pytest.raises(InputError, match="--encoding"):  # the command's option does not outlive it
         api.load_suite(file)
