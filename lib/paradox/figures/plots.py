@@ -209,10 +209,12 @@ def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
 def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
     """Plot counts, each written beside its bar."""
     figure, axes = _panels([""], 0.8 + 0.3 * len(table))
-    ax = sns.barplot(table, x=x, y=y, color=COLOURS[0], saturation=1, orient="h", ax=axes[""])
-    ax.bar_label(ax.containers[0], fmt="{:,.0f}", padding=3)
+    ax, rows = axes[""], range(len(table))  # from Python 3.14, an axis of categories cannot be copied
+    ax.bar_label(ax.barh(rows, table[x], color=COLOURS[0]), fmt="{:,.0f}", padding=3)
+    ax.set_yticks(rows, table[y])
+    ax.grid(False, axis="y")
     ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.set(xlabel=xlabel, ylabel="", xlim=(0, table[x].max() * 1.12))
+    ax.set(xlabel=xlabel, xlim=(0, table[x].max() * 1.12), ylim=(len(table) - 0.5, -0.5))
     return with_data(figure, table)
 
 
