@@ -212,9 +212,8 @@ def bars(table: pd.DataFrame, x: str, y: str, xlabel: str) -> Figure:
     ax, rows = axes[""], range(len(table))  # from Python 3.14, an axis of categories cannot be copied
     ax.bar_label(ax.barh(rows, table[x], color=COLOURS[0]), fmt="{:,.0f}", padding=3)
     ax.set_yticks(rows, table[y])
-    ax.grid(False, axis="y")
-    ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.set(xlabel=xlabel, xlim=(0, table[x].max() * 1.12), ylim=(len(table) - 0.5, -0.5))
+    ax.set(xlabel=xlabel, xticks=[], xlim=(0, table[x].max() * 1.3), ylim=(len(table) - 0.5, -0.5))
+    ax.grid(False)
     return with_data(figure, table)
 
 
