@@ -17,12 +17,13 @@ def test_training_text_is_the_same_in_each_form_of_unicode(tmp_path, encoding, p
     assert list(map(normalise, Side(path).lines())) == list(map(normalise, LINES))
 
 
-def test_another_encoding_must_be_named(tmp_path):
-    (path := tmp_path / "text").write_bytes("Plain\nCafé\n".encode("windows-1252"))
+@pytest.mark.parametrize(("word", "encoding"), [("Café", "windows-1252"), ("喫茶店", "iso-2022-jp")])
+def test_another_encoding_must_be_named(tmp_path, word, encoding):
+    (path := tmp_path / "text").write_bytes(f"Plain\n{word}\n".encode(encoding))
     with pytest.raises(InputError, match=r"line 2.*--encoding"):
         list(Side(path).lines())
-    with encodings.by_default("windows-1252"):
-        assert list(Side(path).lines()) == ["Plain\n", "Café\n"]
+    with encodings.by_default(encoding):
+        assert list(Side(path).lines()) == ["Plain\n", f"{word}\n"]
 
 
 @pytest.mark.parametrize("saved_as", ["gbk", "iso-2022-jp-2", "utf-8"])

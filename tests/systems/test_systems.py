@@ -53,7 +53,7 @@ def test_a_gpu_that_does_not_work_is_passed_over_unless_it_was_asked_for(monkeyp
 
 
 def test_characters_that_no_file_can_hold_are_replaced():
-    assert systems.load(lambda _: ["a\0b\ud800"]).translate(["x"]) == ["a\ufffdb\ufffd"]
+    assert systems.load(lambda _: ["a\0b\ud800\x1b$"]).translate(["x"]) == ["a\ufffdb\ufffd\ufffd$"]
 
 
 def test_the_card_format_is_the_trainers():

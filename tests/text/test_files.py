@@ -41,7 +41,15 @@ def test_a_named_encoding_is_read_also_where_its_bytes_are_ascii(encoding):
     assert files.split_lines("猫が寝る。\n".encode(encoding), "file", encoding=encoding) == ["猫が寝る。"]
 
 
-@pytest.mark.parametrize("data", ["goed\ncafé\n".encode("latin-1"), b"goed\nn\0e\0e\0"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        "goed\ncafé\n".encode("latin-1"),
+        b"goed\nn\0e\0e\0",
+        "goed\n猫が寝る。\n".encode("iso-2022-jp"),
+        "goed\n고양이\n".encode("iso-2022-kr"),
+    ],
+)
 def test_another_encoding_is_refused_with_its_line(data):
     with pytest.raises(InputError, match=r"out\.txt, line 2: .*UTF-8.*--encoding"):
         files.split_lines(data, "out.txt")

@@ -44,8 +44,9 @@ class Side:
         """The encoding that the user has named, unless the whole file is UTF-8, -16 or -32."""
         if named := os.environ.get(VARIABLE, ""):
             with contextlib.suppress(InputError):
-                if not any(SHIFT in line for line in self._lines("")):
-                    return ""
+                for _ in self._lines(""):  # which checks it
+                    pass
+                return ""
         return named
 
     def _lines(self, encoding: str) -> Iterator[str]:
@@ -61,6 +62,8 @@ class Side:
                         raise InputError(
                             f"{self}, line {number} is no sentence. Give text, a sentence a line."
                         )
+                    if SHIFT in line:
+                        raise UnicodeError
                     line.encode()  # fails where a byte was escaped, and unlike the decoder knows its line
                     yield line
         except UnicodeError:

@@ -14,7 +14,7 @@ from paradox.errors import InputError, ToolError
 from paradox.text.files import LONGEST_LINE
 
 MOST_WORKERS = 512  # each holds a connection, and a process may often open only 1,024 files
-_NO_CHARACTER = re.compile("[\0\ud800-\udfff]")  # no text file can hold these
+_NO_CHARACTER = re.compile("[\0\ud800-\udfff]|\x1b(?=[$])")  # no text file can hold these
 
 
 @dataclass(frozen=True)

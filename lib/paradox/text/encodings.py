@@ -48,18 +48,17 @@ def as_utf8(data: bytes, name: object, encoding: str = "") -> bytes:
     if data.startswith(_NOT_TEXT):
         raise InputError(f"{name} is a zip archive, another archive, a document or a PDF. Save it as text.")
     # JSON's rule tells UTF-8, -16 and -32 apart, by a byte-order mark or else by the first zero bytes.
-    candidates = [json.detect_encoding(data), encoding or os.environ.get(VARIABLE)]
-    if data.isascii() and SHIFT.encode() in data:
-        candidates.reverse()
-    for each in filter(None, candidates):
+    for each in filter(None, [json.detect_encoding(data), encoding or os.environ.get(VARIABLE)]):
         try:
-            if b"\0" not in (utf8 := _recoded(data, each)):
+            utf8 = _recoded(data, each)
+            if b"\0" not in utf8 and SHIFT.encode() not in utf8:
                 return utf8
         except LookupError:
             raise InputError(f"There is no text encoding {each!r}. Give one such as windows-1252.") from None
         except UnicodeError:
             pass
-    line = re.split("[\0\ufffd]", data.decode(each, "replace"), maxsplit=1)[0].count("\n") + 1
+    sound, *_ = re.split(f"\0|\ufffd|{re.escape(SHIFT)}", data.decode(each, "replace"), maxsplit=1)
+    line = sound.count("\n") + 1
     raise InputError(
         f"{name}, line {line}: not valid {each.upper().removesuffix('-SIG')} text. Save the file as UTF-8, "
         "or name its encoding, as in --encoding windows-1252 (Excel's plain CSV in Western Europe)."
