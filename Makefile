@@ -15,7 +15,7 @@ book: $(READY)
 	@"$(BIN)/paradox" book --profile $(PROFILE)
 
 check: $(READY)
-	@"$(BIN)/python" -m experiments.check
+	@"$(BIN)/python" -m paradox.findings check
 
 lab: $(READY)
 	JUPYTER_PREFER_ENV_PATH=1 "$(BIN)/jupyter" lab --allow-root notebooks
@@ -46,6 +46,6 @@ else
 	mkdir -p _build
 	{ cat environment.yml; [ "$$(uname -m)" != x86_64 ] || echo '  - libblas=*=*mkl'; } > _build/environment.yml
 	"$(CONDA)" env create --yes --quiet --prefix "$(VENV)" --file _build/environment.yml
-	"$(BIN)/python" -m pip install --quiet --editable '.[book,test,hf,experiments]'
+	"$(BIN)/python" -m pip install --quiet --editable '.[book,test,hf,findings]'
 endif
 	touch $@

@@ -33,6 +33,7 @@ parts:
     chapters:
       - file: book/reference/book
       - file: book/reference/parameters
+      - file: book/reference/findings
       - file: book/reference/commands
       - file: book/reference/api
       - file: book/reference/systems

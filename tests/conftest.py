@@ -3,6 +3,7 @@ import io
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tarfile
@@ -13,10 +14,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import settings
 
-from experiments.benchmarks.machine import chromium
 from paradox import languages
 from paradox.cli import main
-from paradox.sources import streams
+from paradox.io import streams
 from paradox.systems import chat_server
 from paradox.training.toy import toy_corpus
 
@@ -47,7 +47,7 @@ def own_cache(tmp_path_factory):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = chromium()
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not program:
         pytest.skip("no Chromium on the PATH")
     with sync_playwright() as playwright:
@@ -192,3 +192,20 @@ def in_lab(browser, tmp_path):
                 os.killpg(lab.pid, signal.SIGTERM)
 
     return run
+
+
+@pytest.fixture
+def tiny_bert(tmp_path):
+    """A real encoder with random weights, which spells each word out."""
+    transformers = pytest.importorskip("transformers")
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{each}" for each in letters)]
+    transformers.BertTokenizer({piece: n for n, piece in enumerate(pieces)}).save_pretrained(
+        tmp_path / "bert"
+    )
+    shape = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    transformers.set_seed(1)
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(pieces), **shape)).save_pretrained(
+        tmp_path / "bert"
+    )
+    return str(tmp_path / "bert")

@@ -59,7 +59,7 @@ main("run --system desk-small cmd:cat --beam 1 --size 1 --rules audited --out ru
 main("export --size 1 --out suite".split())
 main("score suite suite/source.txt --out scores".split())
 main("annotate sample run --systematicity 2 --substitutivity 2 --out pairs".split())
-print([name for name in sys.modules if name.startswith(("paradox.study", "paradox.book"))])
+print([name for name in sys.modules if name.startswith(("paradox.findings", "paradox.book"))])
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == "[]", done.stderr

@@ -7,7 +7,7 @@ import pytest
 from sacremoses import MosesTokenizer
 
 from paradox import systems
-from paradox.text.files import read_lines, read_table, write_lines
+from paradox.io.files import read_lines, read_table, write_lines
 
 STORED = Path(__file__).with_name("stored")
 
@@ -20,7 +20,7 @@ def test_run_and_score_agree_on_plain_and_on_moses_text(paradox, tmp_path):
     suite = ["--size", 1, "--seed", 3]
     assert paradox("run", "--system", "desk-full", "--beam", 1, *suite, "--out", tmp_path / "run")[0] == 0
     assert paradox("export", *suite, "--out", tmp_path / "suite")[0] == 0
-    plain = systems.load("desk-full", beam=1).translate(read_lines(tmp_path / "suite/source.txt"))
+    plain = systems.load_system("desk-full", beam=1).translate(read_lines(tmp_path / "suite/source.txt"))
     moses = MosesTokenizer("nl")
     for name, lines in {"plain": plain, "moses": [moses.tokenize(t, return_str=True) for t in plain]}.items():
         write_lines(tmp_path / f"{name}.txt", lines)

@@ -6,10 +6,10 @@ import pytest
 
 import paradox
 from paradox import systems
-from paradox.book.trainings import curves
+from paradox.findings.toy import curves
+from paradox.io.files import read_lines
 from paradox.suites.text import EXAMPLE
 from paradox.systems.checkpoint import fairseq_available
-from paradox.text.files import read_lines
 from paradox.training import grid, run
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, PAPER, TOY
@@ -28,7 +28,7 @@ def gpu():
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    """The desk recipe and `--steady` on each device. On the GPU it is stopped half way, and resumed."""
+    """The desk recipe on each device. On the GPU it is stopped half way, and resumed."""
     if not fairseq_available():
         pytest.skip("fairseq is not installed")
     out, recipe = tmp_path_factory.mktemp("runs"), dataclasses.replace(DESK, interval=10, bfloat16=False)
@@ -36,13 +36,12 @@ def out(tmp_path_factory):
         run.prepare(lambda: toy_corpus(1, train=1500, valid=50), TOY, out / name / "data")
         for cap in caps:
             capped = dataclasses.replace(recipe, max_updates=cap)
-            grid.train_grid(out / name, capped, ["full"], [1], device=device, steady=cap == 20)
+            grid.train_grid(out / name, capped, ["full"], [1], device=device)
     return out
 
 
-@pytest.mark.parametrize("folder", ["full-seed1", "full-steady-seed1"])
-def test_the_desk_recipe_learns_alike(out, folder):
-    on_cpu, on_gpu = (RunFolder(out / name / folder).curve() for name in ("cpu", "gpu"))
+def test_the_desk_recipe_learns_alike(out):
+    on_cpu, on_gpu = (RunFolder(out / name / "full-seed1").curve() for name in ("cpu", "gpu"))
     assert list(on_gpu["step"]) == [10, 20]
     assert list(on_gpu["loss"]) == pytest.approx(list(on_cpu["loss"]), rel=0.05)
 
@@ -68,7 +67,7 @@ def test_another_architecture_learns_and_translates_alike(out, tmp_path, setting
 
 
 def assert_alike(name, english, **options):
-    on_cpu, on_gpu = (systems.load(name, device=each, **options) for each in ("cpu", GPU))
+    on_cpu, on_gpu = (systems.load_system(name, device=each, **options) for each in ("cpu", GPU))
     translations = on_cpu.translate(english)
     same = sum(a == b for a, b in zip(translations, on_gpu.translate(english), strict=True))
     assert on_gpu.observed["device"] == GPU and same >= 0.9 * len(english)

@@ -7,7 +7,7 @@ import sys
 import pytest
 import scrapbook
 
-from paradox.book import PROJECT
+from paradox.site import PROJECT
 
 # Other interpreters to try, separated as in PATH.
 PYTHONS = [sys.executable, *filter(None, os.environ.get("PARADOX_TEST_PYTHONS", "").split(os.pathsep))]
@@ -62,7 +62,7 @@ def test_after_two_pip_commands_the_chapter_trains_on_the_desk_corpus_and_tests_
     run("pip", "install", "--quiet", "--no-deps", "fairseq==0.12.2")
     run("paradox", "handout", "--out", "class")
     given = "{recipe: desk, train_size: small, positions: rotary, max_updates: 200, size: 1}"
-    notebook = next(tmp_path.glob("venv/lib/*/site-packages/paradox/book/sources/notebooks/02_*"))
+    notebook = next(tmp_path.glob("venv/lib/*/site-packages/paradox/site/sources/notebooks/02_*"))
     run("papermill", notebook, "out.ipynb", "-y", given)
     rates = scrapbook.read_notebook(str(tmp_path / "out.ipynb")).scraps["tests"].data
     trained = rates[rates["group"] == "small+positions=rotary"]

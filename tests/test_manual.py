@@ -2,8 +2,8 @@
 
 A reader's files, translator and chat server have stand-ins. Training stops after two updates, and the
 paper's recipe is one run on small archives. `paradox book` builds a book of one short chapter, since
-`make test` builds the real one. The scripts in `experiments/` take hours and rewrite the package, so they
-only read their arguments.
+`make test` builds the real one. Recording a finding can take hours and rewrites the package, so that
+command only reads its arguments.
 
 `make test` leaves out what downloads or trains, and runs suites at size 1. `make test-slow` does neither.
 """
@@ -22,10 +22,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from paradox import cli
-from paradox.book import PROJECT
+from paradox.io.files import write_lines, write_text
+from paradox.site import PROJECT
 from paradox.suites.corpus import reading
 from paradox.suites.text import EXAMPLE
-from paradox.text.files import write_lines, write_text
 from paradox.training.toy import toy_corpus
 
 BLOCK = re.compile(r"(?ms)^ *```(sh|python|text)\n(.*?)^ *```")
@@ -41,7 +41,7 @@ ELSEWHERE = re.compile(r"make test|make check|pip install|make lab|jupyter lab")
 PARADOX = """#!{python}
 import functools, os, pathlib, sys
 from paradox import cli
-from paradox.book.site import build
+from paradox.site import build
 
 arguments = sys.argv[1:]
 build.build = functools.partial(build.build, project=pathlib.Path("one-chapter").resolve())
@@ -75,7 +75,7 @@ def stand_ins(folder, page, archives, quick):
     for name, text in programs.items():
         write_text(folder / ".venv/bin" / name, text)
         (folder / ".venv/bin" / name).chmod(0o755)
-    for name in ("notebooks", "experiments", "lib"):
+    for name in ("notebooks", "lib"):
         (folder / name).symlink_to(PROJECT / name)
     shutil.copy(PROJECT / "Makefile", folder)
     write_text(folder / "labellers.py", LABELLERS)
@@ -88,6 +88,8 @@ def stand_ins(folder, page, archives, quick):
     if saved_as := re.search(r"[Ss]ave (?:it|this) as `(\w+\.csv)`", page.read_text()):
         write_text(folder / saved_as[1], BLOCK.search(page.read_text(), saved_as.end())[2])
     if page.stem == "book":
+        own = [new_markdown_cell("# Mine"), new_code_cell("1 + 1")]
+        write_text(folder / "mine.ipynb", nbformat.writes(nbformat.v4.new_notebook(cells=own)))
         write_text(folder / "runs/desk/runs.tsv", "system\tgroup\tseed\tstep\ndesk-small\tsmall\t1\t400\n")
 
     book = folder / "one-chapter"
@@ -100,7 +102,10 @@ def stand_ins(folder, page, archives, quick):
     write_text(book / "notebooks/one.ipynb", nbformat.writes(chapter))
     write_text(book / "book/start.md", "# Start\n")
     write_text(book / "_config.yml", 'only_build_toc_files: true\nexecute: {execute_notebooks: "off"}\n')
-    write_text(book / "_toc.yml", "format: jb-book\nroot: book/start\nchapters: [file: book/chapters/one]\n")
+    write_text(
+        book / "_toc.yml",
+        "format: jb-book\nroot: book/start\nparts: [{caption: A, chapters: [file: book/chapters/one]}]\n",
+    )
 
 
 def script(page, folder, quick):
@@ -115,7 +120,7 @@ def script(page, folder, quick):
                 line = line.replace(".venv/bin/papermill", "papermill").replace("updates 800", "updates 2")
                 if "annotate collect" in line:
                     lines.append("python labellers.py")
-                lines.append(f"{line} --help" if line.startswith("python -m experiments") else line)
+                lines.append(f"{line} --help" if line.startswith("python -m paradox.findings") else line)
     return [line for line in lines if not (quick and line.startswith("papermill"))]  # test_notebooks.py does
 
 

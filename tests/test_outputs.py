@@ -19,11 +19,11 @@ from hypothesis import strategies as st
 
 from paradox import InputError, evaluate, load_system
 from paradox.annotation import folder, sheets
+from paradox.io import encodings, outputs
+from paradox.io.files import read_lines, write_lines
+from paradox.io.secrets import shown_command
 from paradox.suites.corpus import reading
 from paradox.systems.checkpoint import fairseq_available
-from paradox.text import encodings, outputs
-from paradox.text.files import read_lines, write_lines
-from paradox.text.secrets import shown_command
 from paradox.text.sentences import draw
 
 STORED, KEY = Path(__file__).with_name("stored"), "s3cr3t-only-for-a-test"
@@ -93,7 +93,7 @@ def test_a_folder_as_the_first_release_listed_it_serves_again(paradox, commands,
 
 
 def test_a_folder_in_use_is_refused_and_what_a_kill_left_is_cleared(paradox, commands, tmp_path):
-    program = "import pathlib; from paradox.text.outputs import writing\n"
+    program = "import pathlib; from paradox.io.outputs import writing\n"
     program += "with writing(pathlib.Path(), []): print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     write_lines(tmp_path / ".part-one/notes.txt", ["mine"])

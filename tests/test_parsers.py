@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from nltk import Tree
 
 from paradox import InputError, languages, load_suite
+from paradox.io.files import write_lines
+from paradox.io.tables import format_table, parse_sheet, parse_table
+from paradox.io.translations import read_translations
 from paradox.suites import suite
 from paradox.suites.corpus import reading
-from paradox.text.files import write_lines
-from paradox.text.tables import format_table, parse_sheet, parse_table
-from paradox.text.translations import read_translations
 
 ENGLISH = ["One.", "Two.", "Three."]
 WORDS = st.text("abcéëĀ", min_size=1, max_size=5)

@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import importlib
 import io
 import logging
 import os
@@ -12,22 +11,15 @@ from collections.abc import Sequence
 from importlib import metadata
 from typing import NoReturn
 
+from paradox.commands import making, teaching, testing
 from paradox.errors import GateFailed, InputError, ToolError
-from paradox.text import encodings
+from paradox.io import encodings
 
-COMMANDS = (
-    "book",
-    "handout",
-    "run",
-    "export",
-    "score",
-    "compare",
-    "translate",
-    "forms",
-    "suite",
-    "annotate",
-    "train",
-)
+COMMANDS = {
+    teaching: ("book", "handout", "annotate"),
+    testing: ("run", "export", "score", "compare"),
+    making: ("translate", "forms", "suite", "train"),
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -88,9 +80,10 @@ def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="paradox", description="Test whether a translation system builds meaning from parts.")
     top.add_argument("--version", action="version", version=metadata.version("paradox-mt"))
     subcommands = top.add_subparsers(required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        command = importlib.import_module(f"paradox.commands.{name}")
-        own = subcommands.add_parser(name, help=command.__doc__, description=command.__doc__)
-        command.add_arguments(own)
-        own.set_defaults(action=command.act)
+    for module, names in COMMANDS.items():
+        for name in names:
+            command = getattr(module, name)
+            own = subcommands.add_parser(name, help=command.__doc__, description=command.__doc__)
+            getattr(module, f"{name}_options")(own)
+            own.set_defaults(action=command)
     return top

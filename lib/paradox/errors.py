@@ -1,4 +1,8 @@
-"""The ways in which a command fails, each with a message that is meant for the user."""
+"""The ways in which a command fails, and the checks on what users give that lead to them."""
+
+import difflib
+from collections.abc import Iterable
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -11,3 +15,19 @@ class ToolError(RuntimeError):
 
 class GateFailed(Exception):
     """The results are written, and do not meet the bar that the user set. Commands exit with status 3."""
+
+
+def is_whole(value: object, least: float = 0) -> bool:
+    """Whether `value` is an integer from `least`. True and False are not."""
+    return isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value)
+
+
+def is_text(value: object) -> bool:
+    """Whether `value` is a string with more than spaces in it."""
+    return isinstance(value, str) and bool(value.strip())
+
+
+def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
+    """Return a question for an error message, if one of the `known` words is much like `word`."""
+    close = difflib.get_close_matches(word, list(known), 1, likeness)
+    return f" Did you mean {close[0]!r}?" if close else ""

@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 from paradox.annotation import analysis, folder, taxonomy
-from paradox.book import PROJECT, reading
+from paradox.book import labelling
 from paradox.errors import InputError
-from paradox.text.files import read_table
+from paradox.io.files import read_table
+from paradox.site import PROJECT
 
 
 def sheet(sample, name, *labels, by="", at="", delimiter=",", encoding="utf-8"):
@@ -266,10 +267,10 @@ def test_a_file_of_several_labellers_must_name_each_row(sample, collect, tmp_pat
 
 def test_the_chapter_takes_what_it_can_and_writes_nothing(sample):
     good, bad = str(sheet(sample, "a.csv", "formatting", by="Anna")), str(sheet(sample, "b.csv", "typo"))
-    found = reading.own_labels(str(sample), [good, bad])
+    found = labelling.own_labels(str(sample), [good, bad])
     assert (len(found.labels), len(found.refusals), people(sample)) == (1, 1, {})
     with pytest.raises(InputError, match="unknown label"):
-        reading.own_labels(str(sample), bad)
+        labelling.own_labels(str(sample), bad)
 
 
 @pytest.mark.slow

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from paradox import evaluate
 from paradox.annotation import folder, sampling
-from paradox.annotation.suggestions import suggest
-from paradox.text.files import read_table, write_lines
+from paradox.annotation.taxonomy import suggest
+from paradox.io.files import read_table, write_lines
 
 
 def items(sizes):

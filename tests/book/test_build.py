@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from paradox import InputError, ToolError
-from paradox.book.site.build import build
+from paradox.site.build import build
 
 
 def write_project(folder, code, introduction="# Start\n"):
@@ -41,7 +41,7 @@ def test_a_failed_cell_or_a_warning_stops_the_build_and_leaves_the_last_book(tmp
 
 def test_only_a_changed_chapter_runs_again_and_its_table_and_figure_reach_the_page(tmp_path, capfd):
     code = """import pandas as pd
-from paradox.figures import plots, tables
+from paradox.book import plots, tables
 rows = pd.DataFrame({"what": ["<b>|`x`"], "count": [7]})
 tables.table(rows, "A *caption*")"""
     write_project(tmp_path, code)
@@ -72,7 +72,7 @@ for _ in range(600):
 
 
 def test_chapters_run_side_by_side_and_one_that_fails_ends_the_others(tmp_path, monkeypatch):
-    monkeypatch.setattr("paradox.book.site.build.cores", lambda: 2)
+    monkeypatch.setattr("paradox.site.build.cores", lambda: 2)
     write_project(tmp_path, MEETING.format(folder=str(tmp_path), own="a", other="b", then="time.sleep(600)"))
     (tmp_path / "notebooks/one.ipynb").rename(tmp_path / "notebooks/before.ipynb")
     write_project(tmp_path, MEETING.format(folder=str(tmp_path), own="b", other="a", then="1 / 0"))
@@ -109,7 +109,7 @@ def test_a_profile_that_lacks_its_input_fails_before_any_chapter(tmp_path, profi
 
 
 def test_a_chapter_meets_no_name_of_the_one_before_it_in_its_kernel(tmp_path, monkeypatch):
-    monkeypatch.setattr("paradox.book.site.build.cores", lambda: 1)
+    monkeypatch.setattr("paradox.site.build.cores", lambda: 1)
     write_project(tmp_path, "left_behind = 1")
     (tmp_path / "notebooks/one.ipynb").rename(tmp_path / "notebooks/before.ipynb")
     write_project(tmp_path, "left_behind")

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import paradox
-from paradox.book.site import explorer
-from paradox.text.files import write_text
+from paradox.io.files import write_text
+from paradox.site import explorer
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,8 @@ import sys
 import nbformat
 import pytest
 
-from paradox.book import PROJECT
 from paradox.book.exercises import check, hidden, swaps_a_synonym
-from paradox.book.site import handout
+from paradox.site import PROJECT, handout
 
 
 def tagged(notebook, tag):

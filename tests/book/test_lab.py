@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from paradox.book import PROJECT
+from paradox.site import PROJECT
 
 
 @pytest.mark.slow

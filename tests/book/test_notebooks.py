@@ -14,14 +14,15 @@ from papermill import inspect_notebook
 
 import paradox
 from paradox import InputError
-from paradox.book import PROJECT, parameters
-from paradox.book.chapter import ITEMS_A_CELL
-from paradox.book.site.executing import execute, new_kernel
-from paradox.figures.plots import DATA_TYPE
-from paradox.figures.tables import TABLE_TYPE
+from paradox.book import parameters
+from paradox.book.plots import DATA_TYPE
+from paradox.book.tables import TABLE_TYPE
+from paradox.findings.models import ITEMS
+from paradox.io.files import read_table, write_lines
+from paradox.site import PROJECT
+from paradox.site.executing import execute, new_kernel
 from paradox.suites import own
 from paradox.systems.checkpoint import fairseq_available
-from paradox.text.files import read_table, write_lines
 from paradox.training.settings import SETTINGS
 from paradox.training.toy import toy_corpus
 
@@ -107,7 +108,7 @@ def test_a_wrong_parameter_stops_the_notebook_before_it_shows_anything(tmp_path,
 
 
 def test_the_recorded_sizes_are_the_chapters_defaults():
-    for path, size in zip(NOTEBOOKS[2:5], ITEMS_A_CELL.values(), strict=True):
+    for path, size in zip(NOTEBOOKS[2:5], ITEMS.values(), strict=True):
         assert f"size = {size} " in path.read_text()
 
 

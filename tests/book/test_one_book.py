@@ -5,21 +5,22 @@ import re
 import nbformat
 import pytest
 
-from paradox.book import PROJECT
+from paradox import findings
 from paradox.book.prose import TERM
-from paradox.study import (
+from paradox.findings import (
+    causes,
     doses,
     flips,
-    inner_claims,
-    labelled,
     positions,
     remedies,
-    results,
+    rotary,
     series,
-    steady,
+    tpdn,
+    tre,
     usage,
     verdict,
 )
+from paradox.site import PROJECT
 
 NOTEBOOKS = sorted((PROJECT / "notebooks").glob("*.ipynb"))
 ENTRIES = re.findall(r"(?m)^(\S.*)\n  \S", (PROJECT / "book/glossary.md").read_text())
@@ -72,11 +73,11 @@ def test_a_chapter_opens_with_its_question_closes_with_its_answer_and_leaves_set
 
 def test_the_answers_rest_on_these_verdicts():
     """If one changes, rewrite "The answer" of its chapter, and the findings on the first page."""
-    translation = verdict.claims(series.recorded(), labelled.for_verdict(labelled.first_reading("seeds")))
-    claims = translation | inner_claims.claims() | usage.claims("audited") | flips.claims()
+    translation = verdict.claims(series.of_finding(), causes.for_verdict(causes.first_reading("seeds")))
+    claims = translation | tpdn.claims() | tre.claims() | usage.claims("audited") | flips.claims()
     claims |= positions.claims()
     found = {
-        key: verdict.verdict(parts) for key, parts in (claims | remedies.claims() | steady.claims()).items()
+        key: verdict.verdict(parts) for key, parts in (claims | remedies.claims() | rotary.claims()).items()
     }
     failing = {"literal", "unsupportive", "foretells", "consensus", "ensemble", "loss_aim"}
     undecided = {"phases", "bag", "compounds", "gap", "desk_modulates", "near_ties", "route"}
@@ -88,7 +89,7 @@ def test_the_answers_rest_on_these_verdicts():
 
 def test_the_answer_on_idioms_rests_on_these_doses():
     """If this changes, rewrite "The answer" of chapter 5, and the finding on the first page."""
-    dosed, given = series.recorded("doses"), results.recorded("doses-idioms")
+    dosed, given = series.of_finding("doses"), findings.read("doses-idioms")
     assert given.groupby("word")["dose"].apply(sorted).tolist() == [list(doses.DOSES)] * 20
     for counted in (given, doses.passing(given, dosed.controls)):
         rates = doses.by_dose(dosed.clusters, counted)

@@ -7,8 +7,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import paradox
-from paradox.book.site import playground
-from paradox.text.files import write_text
+from paradox.io.files import write_text
+from paradox.site import playground
 
 ODD = [
     "",

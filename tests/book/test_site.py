@@ -11,9 +11,9 @@ from urllib.request import url2pathname
 import pytest
 
 import paradox
-from paradox import systems
-from paradox.book import PROJECT, verdicts
-from paradox.study import results
+from paradox import findings, systems
+from paradox.book import verdicts
+from paradox.site import PROJECT
 
 SITE = PROJECT / "_build/html"
 PAGES = re.findall(r"(?:file|root): (\S+)", (PROJECT / "_toc.yml").read_text())
@@ -179,7 +179,7 @@ def test_the_first_pages_example_is_real(browser):
     with visit(browser, SITE / "book/introduction.html") as (page, _):
         english, dutch = (page.locator(f".glossed > {tag}").all_inner_texts() for tag in "bi")
     assert len(english) == 2
-    assert systems.load("desk-large").translate(english) == dutch
+    assert systems.load_system("desk-large").translate(english) == dutch
 
 
 @pytest.mark.parametrize("name", ["book/introduction", *CHAPTERS[2:5]])
@@ -218,13 +218,13 @@ def test_the_explorer_shows_what_the_models_said(browser):
         assert page.locator("#explorer-pair mark.word").count()
         for name in ("desk-medium", "desk-large"):
             page.select_option("#explorer-model", f"{name} (computed now)")
-            said = systems.load(name).translate(english)
+            said = systems.load_system(name).translate(english)
             assert words("#explorer-pair .glossed") == [each.replace(" ", "") for each in said]
         page.click("#explorer-next")
         assert page.locator("#explorer-pair b").all_inner_texts() != english
 
         page.select_option("#explorer-idiom", "by heart")
-        recorded = results.recorded("study-examples").query("word == 'by heart' and data == 'synthetic'")
+        recorded = findings.read("study-examples").query("word == 'by heart' and data == 'synthetic'")
         assert len(recorded) >= 10
         for row in recorded.itertuples():
             assert page.inner_text("#explorer-step") == f"{row.step:,}"

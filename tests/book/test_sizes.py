@@ -3,7 +3,7 @@ import dataclasses
 import pandas as pd
 
 from paradox.book import sizes
-from paradox.study import series
+from paradox.findings import series
 
 
 def test_a_run_at_its_cap_is_told_apart():
@@ -15,7 +15,7 @@ def test_a_run_at_its_cap_is_told_apart():
 
 
 def test_a_size_is_named_when_one_of_its_seeds_fails_the_controls():
-    study = series.recorded()
+    study = series.of_finding()
     able = study.controls.assign(known=1)
     assert "controls" not in sizes.describe(dataclasses.replace(study, controls=able))
     able.loc[(able["group"] == "medium") & (able["seed"] == 2), "known"] = 0

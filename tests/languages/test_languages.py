@@ -25,7 +25,7 @@ def test_a_language_survives_its_file(dutch, tmp_path):
 def test_a_faulty_language_file_is_refused(dutch, tmp_path, change, message):
     (tmp_path / "mine.json").write_text(json.dumps({"format": 1, **dataclasses.asdict(dutch), **change}))
     with pytest.raises(InputError, match=message):
-        suites.load(language=tmp_path / "mine.json", size=1)
+        suites.load_suite(language=tmp_path / "mine.json", size=1)
 
 
 # What a French translator would write. The last six are word for word, and so cannot be tested.
@@ -66,7 +66,7 @@ def test_french_says_that_it_is_model_written_and_levels_its_articles(tmp_path):
     assert languages.load(tmp_path / "mine.json") == french and "model-written" in french.note
     pairs = [("L'ami parle du roi.", "La fille parle du roi."), ("Il parle du roi.", "Il parle de la reine.")]
     assert all(one_word_differs(tokenise(a, "fr"), tokenise(b, "fr"), french) for a, b in pairs)
-    assert set(suites.load(language="fr", size=1).controls) == set(french.idioms)
+    assert set(suites.load_suite(language="fr", size=1).controls) == set(french.idioms)
 
 
 def test_a_french_table_adds_to_the_lists_unless_it_is_a_whole_language(tmp_path):

@@ -2,10 +2,10 @@ import pytest
 
 import paradox
 from paradox import InputError, languages, suites, systems
-from paradox.evaluation import forms
+from paradox.io.files import write_table
 from paradox.languages.table import word_table
+from paradox.results import vocabulary
 from paradox.scoring import paper
-from paradox.text.files import write_table
 
 HEADER = "kind\tenglish\ttranslations\tvariant\tsentence\tplural\tcontrol\n"
 FRENCH = """language\t\tfr
@@ -25,14 +25,14 @@ def load(tmp_path, data, encoding=""):
 def test_a_table_makes_a_language_and_a_suite_of_its_words(tmp_path):
     french = load(tmp_path, HEADER + FRENCH)
     assert (french.conjunction, french.articles) == ("et", {" la ": " le ", "La ": "Le "})
-    suite = suites.load(language=tmp_path / "words.csv", size=1)
+    suite = suites.load_suite(language=tmp_path / "words.csv", size=1)
     assert set(suite.items["word"]) == {"", "lorry", "theatre", "piece of cake"}
     first = suite.items[suite.items["word"] == "lorry"].iloc[0]
     assert first["source"].endswith("that drives a lorry.")
     assert first["variant"] == first["source"].replace("lorry", "truck")
     assert suite.controls == {"piece of cake": "I bake a cake."}
     suite.write(tmp_path / "suite")
-    assert suites.load(tmp_path / "suite", "fr").language == french
+    assert suites.load_suite(tmp_path / "suite", "fr").language == french
 
 
 def test_a_table_from_a_spreadsheet_is_the_same_language(tmp_path):
@@ -91,10 +91,10 @@ def test_a_built_in_language_survives_its_table(tmp_path, code):
 
 
 def test_forms_come_from_a_models_five_best(dutch):
-    found = forms.synonym_forms(systems.load("desk-full"), dutch)
+    found = vocabulary.synonym_forms(systems.load_system("desk-full"), dutch)
     assert (found["aeroplane"][0], found["holiday"][0]) == ("vliegtuig", "vakantie")
     assert max(map(len, found.values())) > 2
-    assert forms.with_forms(dutch, found).synonyms["doughnut"][:8] == dutch.synonyms["doughnut"]
+    assert vocabulary.with_forms(dutch, found).synonyms["doughnut"][:8] == dutch.synonyms["doughnut"]
 
 
 def test_german_levels_case_and_ignores_dutch_references(authors_folder):
@@ -103,7 +103,7 @@ def test_german_levels_case_and_ignores_dutch_references(authors_folder):
     texts = ("Er isst den Donut .", "Sie mag einen Donut .", "Sie mag Donuts .")
     first, same, plural = (paper.synonym_span(text, german.synonyms["doughnut"]) for text in texts)
     assert first == same != plural
-    natural = suites.load(authors_folder, "de", tests=["idioms"]).items.query("data == 'natural'")
+    natural = suites.load_suite(authors_folder, "de", tests=["idioms"]).items.query("data == 'natural'")
     assert natural[["line", "reference"]].to_numpy().tolist() == [[1, ""], [3, ""]]
 
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paradox import languages, load_suite, load_system
+from paradox.findings import audit
 from paradox.languages import Language
 from paradox.scoring import rules
-from paradox.study import audit
 from paradox.suites.suite import Item, item_table, sentences
 from paradox.text.sentences import tokenise
 

@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 import paradox
-from paradox.scoring import rates, significance, statistics
+from paradox.scoring import comparison, rates, statistics
 
 
 @pytest.mark.parametrize("templates", [2, 6, 10, 15, 20, 60, 300])
 def test_the_p_value_is_scipys_permutation_test_on_the_templates(templates):
     verdicts = np.random.default_rng(1).binomial(1, [0.53, 0.5], (templates, 30, 2))
     labels = np.repeat(np.arange(templates), 30)
-    ours = significance.paired(verdicts.reshape(-1, 2), labels, labels)
+    ours = comparison.paired(verdicts.reshape(-1, 2), labels, labels)
     differences = np.diff(verdicts.sum(1))[:, 0]
     theirs = stats.permutation_test(
         [differences], np.sum, permutation_type="samples", n_resamples=2**15, random_state=1
@@ -23,8 +23,8 @@ def test_the_p_value_is_scipys_permutation_test_on_the_templates(templates):
 
 def test_six_discordant_items_cannot_go_below_the_sign_test():
     verdicts, items = np.array([[1, 0]] * 6 + [[1, 1]] * 24), np.arange(30)
-    assert significance.paired(verdicts, items // 3, items // 3)["p"] == 0.5
-    assert significance.paired(verdicts, items % 10, items % 10)["p"] == stats.binomtest(0, 6).pvalue
+    assert comparison.paired(verdicts, items // 3, items // 3)["p"] == 0.5
+    assert comparison.paired(verdicts, items % 10, items % 10)["p"] == stats.binomtest(0, 6).pvalue
 
 
 # Clusters, cells in each, and items in each cell: the templates, synonyms and idioms, and own pairs.
@@ -39,7 +39,7 @@ def share_of_nulls_rejected(clusters, cells, items, centre, spread, draws=1500):
     for _ in range(draws):
         effects = random.normal(0, 1, (clusters, 1)) + random.normal(0, spread, (clusters, 2))
         verdicts = random.random((len(cell), 2)) < special.expit(centre + effects)[cell // cells]
-        rejected += significance.paired(verdicts, cell, cell // cells)["p"] < 0.05
+        rejected += comparison.paired(verdicts, cell, cell // cells)["p"] < 0.05
     return rejected / draws
 
 
@@ -56,7 +56,7 @@ def test_at_most_6_percent_of_true_nulls_are_rejected(shape, centre, spread):
 def test_a_difference_has_a_sound_interval_in_any_order(rows, random):
     assume(len({cluster for *_, cluster in rows}) > 1)
     found, shuffled = (
-        significance.paired(each[:, :2], each[:, 2], 24 - each[:, 2])
+        comparison.paired(each[:, :2], each[:, 2], 24 - each[:, 2])
         for each in (np.array(rows), np.array([(a, b, 24 - c) for a, b, c in random.sample(rows, len(rows))]))
     )
     assert shuffled == pytest.approx(found)
@@ -71,7 +71,7 @@ def test_values_that_all_agree_give_no_interval(values):
 
 
 def test_holm():
-    corrected = significance.holm(pd.Series([0.04, np.nan, 0.01, 0.03, 0.9]))
+    corrected = comparison.holm(pd.Series([0.04, np.nan, 0.01, 0.03, 0.9]))
     assert corrected.tolist() == pytest.approx([0.09, np.nan, 0.04, 0.09, 0.9], nan_ok=True)
 
 
@@ -91,7 +91,7 @@ def test_95_percent_intervals_cover_93_to_97_under_template_effects(templates, i
     labels, covered = np.repeat(np.arange(templates), items), []
     for chance in chances(2000, templates):
         verdicts = random.random((templates, items, 2)) < chance[:, None]
-        found = significance.paired(verdicts.reshape(-1, 2), labels, labels)
+        found = comparison.paired(verdicts.reshape(-1, 2), labels, labels)
         low, high = rates.interval(verdicts[..., 0].mean(1), np.arange(templates), templates * items)
         covered.append((found["low"] <= a - b <= found["high"], low <= a <= high))
     assert all(0.93 <= share <= 0.97 for share in np.mean(covered, 0)), np.mean(covered, 0)

@@ -5,7 +5,7 @@ import pytest
 from paradox import evaluate
 from paradox.languages import Language
 from paradox.scoring import rules
-from paradox.scoring.differences import difference
+from paradox.scoring.pairs import difference
 from paradox.suites.suite import Item, item_table
 
 

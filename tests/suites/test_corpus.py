@@ -14,8 +14,8 @@ from nltk import Tree
 
 import paradox as package
 from paradox import InputError, suites
+from paradox.io.files import read_lines, read_table, write_lines
 from paradox.suites.corpus import build, fragments, frames, items, parsing, reading
-from paradox.text.files import read_lines, read_table, write_lines
 
 TREES = list(map(reading.read_tree, read_lines(reading.EXAMPLES)))
 TEXTS = [reading.text_of(tree.leaves()) for tree in TREES]
@@ -138,7 +138,7 @@ def test_any_idioms_pass_the_filter_only_if_frequent_and_rarely_literal(tmp_path
         ["saw red", "6", "0.5", "False"],
         ["lost one's head", "1", "1", "False"],
     ]
-    tested = suites.load(tmp_path / "suite", size="all").items.query("data == 'natural'")
+    tested = suites.load_suite(tmp_path / "suite", size="all").items.query("data == 'natural'")
     assert list(tested["reference"]) == ["stierf"] * 5
 
 

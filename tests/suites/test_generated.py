@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from nltk import ChartParser
 
 from paradox import InputError, suites
-from paradox.sources.authors import held_out
+from paradox.io.datasets import held_out
 from paradox.suites import generated, grammar
 from paradox.suites.suite import sentences
 from paradox.text.sentences import detokenise, words
@@ -16,7 +16,7 @@ VERBS = ("Transitive", "Intransitive", "Report")
 
 @pytest.fixture(scope="module")
 def items():
-    return suites.load(size=3, seed=5).items
+    return suites.load_suite(size=3, seed=5).items
 
 
 def parses(sentence):
@@ -84,8 +84,8 @@ def test_sentences_are_plain_text(items):
 
 
 def test_the_seed_decides_and_a_smaller_suite_is_part_of_a_larger(items):
-    assert set(sentences(suites.load(size=2, seed=5).items)) < set(sentences(items))
-    assert len(set(sentences(suites.load(size=2, seed=6).items)) & set(sentences(items))) < 20
+    assert set(sentences(suites.load_suite(size=2, seed=5).items)) < set(sentences(items))
+    assert len(set(sentences(suites.load_suite(size=2, seed=6).items)) & set(sentences(items))) < 20
 
 
 def test_the_held_out_rule_is_the_one_that_the_shipped_model_trained_under():
@@ -97,4 +97,4 @@ def test_the_held_out_rule_is_the_one_that_the_shipped_model_trained_under():
 )
 def test_bad_options_are_named(option):
     with pytest.raises(InputError, match=f"^{next(iter(option))} must be"):
-        suites.load(**option)
+        suites.load_suite(**option)

@@ -7,10 +7,10 @@ import pytest
 
 import paradox as api
 from paradox import InputError
-from paradox.scoring import usage
-from paradox.scoring.output import Output
+from paradox.io.files import read_table
+from paradox.scoring import idioms
+from paradox.scoring.base import Output
 from paradox.suites import magpie
-from paradox.text.files import read_table
 
 USES = {"in the red": "red", "on ice": "ice", "hot air": "air"}
 KEYWORDS = {"in the red": "rood\trode;de", "on ice": "ijs\tijsje", "hot air": "lucht\tluchten"}
@@ -81,7 +81,7 @@ def test_the_audited_rules_drop_a_noisy_keyword(made_up):
 def test_a_compound_counts_and_a_noisy_first_translation_only_as_a_word(dutch):
     item = SimpleNamespace(source="A run.", english_keywords="run", audited_keywords="[ren], loop")
     texts = ("De hardloop.", "Zij waren.", "Ik ren.")
-    found = [usage.audited(item, Output({"A run.": text}, dutch)).reason for text in texts]
+    found = [idioms.usage_audited(item, Output({"A run.": text}, dutch)).reason for text in texts]
     assert found == ["loop", "", "ren"]
 
 

@@ -15,11 +15,13 @@ from hypothesis import strategies as st
 
 import paradox as api
 from paradox import InputError
-from paradox.book import PROJECT
+from paradox.io import datasets
+from paradox.io.files import read_table
 from paradox.scoring import rules
-from paradox.sources import parallel
+from paradox.site import PROJECT
 from paradox.suites import grammar, own, slots
-from paradox.text.files import read_table
+
+LISTS = slots.word_lists()
 
 ROWS = [
     ["source", "variant", "condition", "rule", "words", "cluster"],
@@ -207,11 +209,13 @@ def test_a_bad_table_is_refused(tmp_path, rows, options, message):
         load(tmp_path, rows, **options)
 
 
-@given(st.sampled_from(sorted(slots.word_classes())), st.integers(1, 60), st.integers())
+@given(st.sampled_from(sorted(LISTS)), st.integers(1, 60), st.integers())
 def test_a_slot_has_one_word_in_both_sentences_and_a_primed_one_another(name, size, seed):
     sentences = [f"so {{{name}}} {{{name}'}}", f"so {{{name}}}"]
-    made = [tuple(pair) for pair in slots.fill(sentences, slots.slots_in(sentences), size, seed)]
-    words = grammar.vocabulary()[slots.word_classes()[name]]
+    made = [
+        tuple(pair) for pair in slots.fill(sentences, slots.slots_in(sentences, LISTS), LISTS, size, seed)
+    ]
+    words = LISTS[name]
     assert len(set(made)) == len(made) == min(size, len(words) * (len(words) - 1))
     for source, variant in made:
         _, first, second = source.split()
@@ -233,7 +237,7 @@ def test_capitals_articles_and_braces(tmp_path):
 
 def test_the_manual_names_only_slots_that_exist():
     page = (PROJECT / "book/reference/pairs.md").read_text()
-    assert len(slots.slots_in(re.findall(r"\{\w+\}", page))) == len(grammar.vocabulary())
+    assert len(slots.slots_in(re.findall(r"\{\w+\}", page), LISTS)) == len(grammar.vocabulary())
 
 
 def test_export_and_score_give_what_run_does(paradox, tmp_path):
@@ -265,7 +269,7 @@ def test_shifted_lines_are_warned(start):
 @pytest.mark.parametrize("size", [20, 100, 1000])
 @pytest.mark.parametrize("language", ["nl", "de", "fr"])
 def test_real_text_is_warned_only_if_it_is_shifted(tmp_path, language, size):
-    pairs = Random(size).sample(parallel.test_set("flores", language), size)
+    pairs = Random(size).sample(datasets.test_set("flores", language), size)
     rows = [["source", "rule", "words"], *([english, "keyword", "huis"] for english, _ in pairs)]
     suite, human = load(tmp_path, rows, language=language), [pair[1] for pair in pairs]
     for lines, is_shifted in ((human, False), (human[1:] + human[:1], True)):

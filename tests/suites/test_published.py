@@ -3,7 +3,7 @@
 import pytest
 
 import paradox
-from paradox.sources import outputs
+from paradox.io import datasets
 
 PEOPLE = {"baker": "panadero", "judge": "juez", "pilot": "piloto"}
 MOODS = {"calm": "tranquilo", "late": "atrasado", "glad": "contento"}
@@ -19,7 +19,7 @@ def downloads(monkeypatch):
             english.append(f"I smiled. The {person} laughed back. I was {mood} then.")
             spanish.append(f"Yo sonreí. El {persona} {laughed}. Yo estaba {humor} entonces.")
     files = {"wmt24-es-sources": english, "wmt24-es-output-GPT-4": spanish}
-    monkeypatch.setattr(outputs, "_read", files.__getitem__)
+    monkeypatch.setattr(datasets, "_lines", files.__getitem__)
 
 
 def test_a_published_system_is_judged_on_each_two_endings_of_an_opening():

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import paradox
 from paradox import InputError
+from paradox.io.files import read_lines
 from paradox.suites import edits, text
 from paradox.suites.suite import read
-from paradox.text.files import read_lines
 
 SENTENCES = read_lines(text.EXAMPLE)
 

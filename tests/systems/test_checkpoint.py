@@ -12,11 +12,11 @@ from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
 from paradox import InputError, systems
+from paradox.io.files import write_lines
+from paradox.io.translations import join_subwords, read_translations
 from paradox.systems import subwords
 from paradox.systems.checkpoint import fairseq_available
-from paradox.text.files import write_lines
 from paradox.text.sentences import moses, tokenise
-from paradox.text.translations import join_subwords, read_translations
 from paradox.training.toy import toy_corpus
 
 if not fairseq_available():
@@ -64,7 +64,7 @@ def copy(trained, tmp_path):
 
 def test_a_checkpoint_translates_as_the_log_of_fairseq_generate_says(trained):
     logged = join_subwords(read_translations(trained / "generate-valid.txt", ENGLISH, "valid.en"))
-    ours = systems.load(f"fairseq:{trained / 'model'}").translate(ENGLISH)
+    ours = systems.load_system(f"fairseq:{trained / 'model'}").translate(ENGLISH)
     assert [tokenise(line, "nl") for line in ours] == logged
     assert len(set(ours)) > 3
     assert all(line.endswith(".") and " ." not in line for line in ours)
@@ -79,14 +79,14 @@ class MakesFolder:
 
 
 def test_a_checkpoint_samples_at_a_temperature(copy):
-    hot = systems.load(f"fairseq:{copy}", beam=1, temperature=20)
+    hot = systems.load_system(f"fairseq:{copy}", beam=1, temperature=20)
     assert hot.translate(ENGLISH) != hot.translate(ENGLISH)
 
 
 def test_forced_decoding_gives_the_scores_in_fairseqs_log(trained):
     log = [line.split("\t") for line in (trained / "generate-valid.txt").read_text().splitlines()]
     bits = {int(row[0][2:]): sum(map(float, row[1].split())) for row in log if row[0].startswith("P-")}
-    system = systems.load(f"fairseq:{trained}/model")
+    system = systems.load_system(f"fairseq:{trained}/model")
     found = system.log_probabilities(list(zip(ENGLISH, system.translate(ENGLISH), strict=True)))
     close = [abs(nats / math.log(2) - bits[line]) < 0.01 for line, nats in enumerate(found)]
     assert sum(close) > 0.8 * len(close)  # the others were written in subwords that BPE would not make
@@ -99,7 +99,7 @@ def test_pickled_code_runs_only_by_the_flag(copy, tmp_path, paradox, monkeypatch
     command = ["forms", "--system", f"fairseq:{copy}", "--out", tmp_path / "words.tsv"]
     status, _, error = paradox(*command)
     assert (status, "--trust-checkpoint" in error, (tmp_path / "ran").exists()) == (2, True, False)
-    assert systems.load(f"fairseq:{copy}", trust_checkpoint=True).translate(ENGLISH[:1]) != [""]
+    assert systems.load_system(f"fairseq:{copy}", trust_checkpoint=True).translate(ENGLISH[:1]) != [""]
     assert (tmp_path / "ran").exists()
 
 
@@ -108,7 +108,7 @@ def test_a_setting_that_fairseq_would_evaluate_is_refused(copy):
     state["cfg"]["model"].adaptive_softmax_cutoff = "print(1)"
     torch.save(state, copy / "checkpoint_best.pt")
     with pytest.raises(InputError, match="might run as code"):
-        systems.load(f"fairseq:{copy}")
+        systems.load_system(f"fairseq:{copy}")
 
 
 @pytest.mark.parametrize(
@@ -123,23 +123,23 @@ def test_a_setting_that_fairseq_would_evaluate_is_refused(copy):
 def test_a_missing_or_wrong_part_is_named(copy, name, content, message):
     (copy / name).write_text(content) if content else (copy / name).unlink()
     with pytest.raises(InputError, match=message):
-        systems.load(f"fairseq:{copy}").translate(ENGLISH[:1])
+        systems.load_system(f"fairseq:{copy}").translate(ENGLISH[:1])
 
 
 def test_another_target_language_is_refused(copy):
     with pytest.raises(InputError, match="into nl, not from en into de"):
-        systems.load(f"fairseq:{copy}", "de")
+        systems.load_system(f"fairseq:{copy}", "de")
 
 
 def test_an_ensemble_of_copies_translates_as_one_and_the_authors_merges_are_found(copy):
-    alone = systems.load(f"fairseq:{copy}").translate(ENGLISH[:5])
+    alone = systems.load_system(f"fairseq:{copy}").translate(ENGLISH[:5])
     (copy / "bpe.codes").rename(copy / "bpe.60000")
     second = shutil.copy(copy / "checkpoint_best.pt", copy / "second.pt")
-    assert systems.load(f"fairseq:{copy}/checkpoint_best.pt:{second}").translate(ENGLISH[:5]) == alone
+    assert systems.load_system(f"fairseq:{copy}/checkpoint_best.pt:{second}").translate(ENGLISH[:5]) == alone
     state = torch.load(second, weights_only=False)
     state["model"]["decoder.fc_out.bias"][5] += 1000  # so that the second member shows
     torch.save(state, second)
-    assert systems.load(f"fairseq:{copy}/checkpoint_best.pt:{second}").translate(ENGLISH[:5]) != alone
+    assert systems.load_system(f"fairseq:{copy}/checkpoint_best.pt:{second}").translate(ENGLISH[:5]) != alone
 
 
 @pytest.mark.parametrize("mark", ["￭{}", "##{}", "Ġ{}"])

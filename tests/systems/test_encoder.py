@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from paradox import InputError, systems
-from paradox.study import inside
+from paradox.findings import inside
 from paradox.systems.checkpoint import fairseq_available
-from paradox.systems.encoder import Encoder
+from paradox.systems.network import Encoder
 
 FOLDER = systems.MODELS / "desk-full"
 
@@ -17,7 +17,7 @@ def test_the_states_are_fairseqs(tmp_path):
     import torch
     from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
-    from experiments.shared.as_fairseq import write_checkpoint
+    from benchmarks.as_fairseq import write_checkpoint
 
     [model], _, task = load_model_ensemble_and_task([str(write_checkpoint(FOLDER, tmp_path))])
     encoder, sentence = Encoder.load(FOLDER), "The archivist sees the queen."
@@ -30,7 +30,7 @@ def test_the_states_are_fairseqs(tmp_path):
 
 
 def test_another_kind_of_model_is_refused(tmp_path):
-    with pytest.raises(InputError, match="Only a model of"):
+    with pytest.raises(InputError, match="Only a Transformer of"):
         Encoder.load(tmp_path)
 
 

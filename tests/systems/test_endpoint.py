@@ -20,8 +20,7 @@ import pytest
 import requests
 
 from paradox import InputError, ToolError, evaluate, systems
-from paradox.evaluation import cache
-from paradox.systems import chat_server
+from paradox.systems import cache, chat_server
 
 KEY = "sk-only-a-test-key"  # as the fixture `server` sets it
 
@@ -71,7 +70,7 @@ def trickle():
 
 def test_each_sentence_is_asked_alone_and_comes_back_in_its_place(server):
     english = [f"word {n}" for n in range(30)]
-    assert systems.load("openai:org/model:v1", "de").translate(["", *english]) == [
+    assert systems.load_system("openai:org/model:v1", "de").translate(["", *english]) == [
         "",
         *map(str.upper, english),
     ]
@@ -82,7 +81,7 @@ def test_each_sentence_is_asked_alone_and_comes_back_in_its_place(server):
 
 def test_errors_rate_limits_dropped_connections_and_empty_replies_are_retried(server):
     server.script = [(429, {}), (503, {}), (None, {}), reply(None), reply(" \n"), reply("Een hond.\n")]
-    assert systems.load("openai:m").translate(["A dog."]) == ["Een hond."]
+    assert systems.load_system("openai:m").translate(["A dog."]) == ["Een hond."]
     assert server.seen[1][0] - server.seen[0][0] >= 1  # as the server asked
 
 
@@ -112,7 +111,7 @@ FAILURES = {
 def test_sentences_that_fail_are_empty_and_the_others_are_asked_as_before(serve, caplog, kind, failing):
     english = [f"{'bad' if n in failing else 'good'} {n}" for n in range(9)]
     seen = serve(lambda sentence, _: "bad" in sentence and FAILURES[kind])
-    system = systems.load("openai:m")
+    system = systems.load_system("openai:m")
     assert system.translate(english) == ["" if "bad" in each else each.upper() for each in english]
     assert caplog.text.count("count as empty") == 1 and not system.observed
     assert all("temperature" in request for request in seen)
@@ -123,14 +122,14 @@ def test_sentences_that_fail_are_empty_and_the_others_are_asked_as_before(serve,
 def test_a_server_that_fails_on_everything_stops_the_run_at_once(serve, kind):
     seen = serve(lambda *_: FAILURES[kind])
     with pytest.raises(ToolError):
-        systems.load("openai:m").translate([f"word {n}" for n in range(1000)])
+        systems.load_system("openai:m").translate([f"word {n}" for n in range(1000)])
     assert len({str(request["messages"]) for request in seen}) <= 4 + 1  # the workers' first, and the control
 
 
 def test_a_server_that_fails_at_random_neither_stops_the_run_nor_loses_its_temperature(serve):
     chance = random.Random(1)
     seen = serve(lambda *_: chance.random() < 0.2 and error(chance.choice([400, 403]), "No."))
-    translations = systems.load("openai:m", workers=1).translate([f"word {n}" for n in range(100)])
+    translations = systems.load_system("openai:m", workers=1).translate([f"word {n}" for n in range(100)])
     assert 0 < translations.count("") < 20 and all("temperature" in request for request in seen)
 
 
@@ -147,7 +146,7 @@ def test_a_server_that_fails_at_random_neither_stops_the_run_nor_loses_its_tempe
 def test_a_server_that_begins_to_fail_on_everything_stops_the_run_with_the_cause(serve, answer, message):
     seen = serve(lambda *_: len(seen) > 10 and answer)
     with pytest.raises(ToolError, match=message):
-        systems.load("openai:m").translate([f"word {n}" for n in range(100)])
+        systems.load_system("openai:m").translate([f"word {n}" for n in range(100)])
 
 
 def test_a_rate_limit_never_counts_against_a_sentence(serve):
@@ -155,24 +154,24 @@ def test_a_rate_limit_never_counts_against_a_sentence(serve):
     refusals = itertools.count()
     serve(lambda sentence, _: sentence == "unlucky" and next(refusals) < 30 and error(429, "Slow down."))
     english = ["unlucky", *(f"word {n}" for n in range(300))]
-    assert systems.load("openai:m", workers=2).translate(english) == list(map(str.upper, english))
+    assert systems.load_system("openai:m", workers=2).translate(english) == list(map(str.upper, english))
     serve(lambda sentence, _: sentence == "unlucky" and error(429, "Slow down."))
     with pytest.raises(ToolError, match=r"429.*Try again later"):
-        systems.load("openai:m").translate(["lucky", "unlucky"])
+        systems.load_system("openai:m").translate(["lucky", "unlucky"])
 
 
 def test_a_users_own_limit_on_tokens_is_kept_under_the_name_that_the_server_takes(serve):
     seen = serve(lambda _, asked: "max_tokens" in asked and error(400, "Unsupported."))
-    assert systems.load("openai:m", max_tokens=50).translate(["a dog"]) == ["A DOG"]
+    assert systems.load_system("openai:m", max_tokens=50).translate(["a dog"]) == ["A DOG"]
     assert seen[-1]["max_completion_tokens"] == 50
 
 
 def test_a_reply_that_trickles_is_not_awaited_for_ever(serve):
     serve(lambda sentence, _: sentence == "slow" and (200, trickle()))
-    assert systems.load("openai:m", timeout=1).translate(["slow", "quick"]) == ["", "QUICK"]
+    assert systems.load_system("openai:m", timeout=1).translate(["slow", "quick"]) == ["", "QUICK"]
     serve(lambda *_: (200, trickle()))
     with pytest.raises(ToolError, match=r"in 1 seconds.*--timeout"):
-        systems.load("openai:m", timeout=1).translate(["slow"])
+        systems.load_system("openai:m", timeout=1).translate(["slow"])
 
 
 def test_as_many_requests_are_in_flight_as_there_are_workers(serve, paradox, tmp_path):
@@ -189,12 +188,12 @@ def test_as_many_requests_are_in_flight_as_there_are_workers(serve, paradox, tmp
     assert paradox("run", "--system", "openai:m", "--workers", 16, *options)[0] == 0
     assert (len(most), max(most)) == (80, 16)
     with pytest.raises(InputError, match="limit is 512"):
-        systems.load("openai:m", workers=100_000)
+        systems.load_system("openai:m", workers=100_000)
 
 
 def test_it_runs_inside_an_event_loop_as_in_a_notebook(server):
     async def cell():
-        return systems.load("openai:m").translate(["a dog"])
+        return systems.load_system("openai:m").translate(["a dog"])
 
     with ThreadPool(1) as pool:  # this thread may have a browser's loop
         assert pool.apply(asyncio.run, [cell()]) == ["A DOG"]
@@ -222,26 +221,26 @@ def test_a_message_does_not_repeat_a_key(serve, monkeypatch, key, address, said)
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://{address.format(place)}")
     monkeypatch.setenv("OPENAI_API_KEY", key)
     with pytest.raises(ToolError, match=r"401.*\[hidden\]") as caught:
-        (system := systems.load("openai:m")).translate(["A dog."])
+        (system := systems.load_system("openai:m")).translate(["A dog."])
     assert not re.search("made|012345|YW5u|u006d", f"{caught.value} {system.settings}")
 
 
 def test_a_translation_that_has_the_key_as_a_word_stays_whole(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "universiteit")
     server.script = [reply("De universiteit.")]
-    assert systems.load("openai:m").translate(["The university."]) == ["De universiteit."]
+    assert systems.load_system("openai:m").translate(["The university."]) == ["De universiteit."]
 
 
 def test_a_reply_that_reasoning_cut_short_is_asked_for_again_without_a_limit(server):
     parts = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "Een hond."}]
     server.script = [(200, {"error": {"code": 429}}), reply("", "length"), reply(parts)]
-    assert systems.load("openai:m").translate(["A dog."]) == ["Een hond."]
+    assert systems.load_system("openai:m").translate(["A dog."]) == ["Een hond."]
     assert ["max_tokens" in request for *_, request in server.seen] == [True, True, False]
 
 
 def test_a_reply_that_breaks_off_is_asked_for_again(server):
     server.script = [("cut", reply("Een hond.")[1]), reply("Een hond.")]
-    assert systems.load("openai:m").translate(["A dog."]) == ["Een hond."]
+    assert systems.load_system("openai:m").translate(["A dog."]) == ["Een hond."]
 
 
 def reasoning_model(_, request):
@@ -268,10 +267,12 @@ def small_context(_, request):
 )
 def test_only_refused_parameters_go_and_the_signature_says_so_also_from_the_cache(serve, rule, parameters):
     seen, english = serve(rule), [f"word {n}" for n in range(30)]
-    assert cache.translate(systems.load("openai:m"), english, "key") == [each.upper() for each in english]
+    assert cache.translate(systems.load_system("openai:m"), english, "key") == [
+        each.upper() for each in english
+    ]
     assert set(seen[-1]) == {"model", "messages", *parameters} and len(seen) < 30 + 25
     seen.clear()
-    cache.translate(again := systems.load("openai:m"), english, "key")
+    cache.translate(again := systems.load_system("openai:m"), english, "key")
     assert not seen and bool(again.observed) == ("temperature" not in parameters)
     signature = evaluate(again, size=1, tests=["systematicity"], noise=0).signature
     assert signature["systems"][0]["temperature"] == (
@@ -312,9 +313,11 @@ def test_a_real_server_with_a_small_chat_model(monkeypatch):
             monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
             monkeypatch.delenv("OPENAI_API_KEY", raising=False)
             # So small a model translates badly, but its answers must match their questions.
-            system = systems.load(f"openai:{model}", "de", prompt="In one word: what is the capital of {}?")
+            system = systems.load_system(
+                f"openai:{model}", "de", prompt="In one word: what is the capital of {}?"
+            )
             answers = system.translate(["France", "Italy", "Japan"])
             assert all(city in each for city, each in zip(["Paris", "Rome", "Tokyo"], answers, strict=True))
-            assert systems.load(f"openai:{model}", "de").translate(["Good morning."]) != [""]
+            assert systems.load_system(f"openai:{model}", "de").translate(["Good morning."]) != [""]
         finally:
             server.terminate()

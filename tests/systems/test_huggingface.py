@@ -10,7 +10,7 @@ import pytest
 import sentencepiece
 
 from paradox import InputError, systems
-from paradox.study import reference
+from paradox.findings import t5
 from paradox.systems import converted, huggingface
 from paradox.systems.system import Options
 from paradox.systems.tokenizer import Tokenizer
@@ -162,9 +162,9 @@ def as_on_the_hub(model, folder):
 
 def test_a_model_is_converted_once_and_the_signature_names_the_engine(model, monkeypatch, tmp_path):
     model = as_on_the_hub(model, tmp_path)
-    assert systems.load(f"hf:{model}", device="cpu").settings["engine"].startswith("ctranslate2")
+    assert systems.load_system(f"hf:{model}", device="cpu").settings["engine"].startswith("ctranslate2")
     monkeypatch.delattr(converted, "_convert")
-    again = systems.load(f"hf:{model}", device="cpu")
+    again = systems.load_system(f"hf:{model}", device="cpu")
     assert again.settings["engine"].startswith("ctranslate2") and again.translate(ENGLISH) == TARGETS["nl"]
 
 
@@ -176,7 +176,7 @@ def test_it_stays_in_transformers_where_it_must(model, tmp_path, monkeypatch, ob
     else:
         own = json.loads((copy / "generation_config.json").read_text())
         (copy / "generation_config.json").write_text(json.dumps(own | {"no_repeat_ngram_size": 4}))
-    system = systems.load(f"hf:{copy}")
+    system = systems.load_system(f"hf:{copy}")
     assert system.settings["engine"].startswith("transformers") and system.translate(ENGLISH) == TARGETS["nl"]
 
 
@@ -199,13 +199,13 @@ def test_a_model_that_conversion_might_change_stays_the_same_model(layout, tmp_p
 def test_a_copy_that_was_never_compared_is_not_trusted(model, tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("PARADOX_CACHE", str(tmp_path))
     name = f"hf:{as_on_the_hub(model, tmp_path)}"
-    systems.load(name, device="cpu")
+    systems.load_system(name, device="cpu")
     [verdict] = tmp_path.glob("converted-1/*/compared.json")
     verdict.unlink()
     [listed] = verdict.parent.glob("*_vocabulary.json")
     pieces = json.loads(listed.read_text())
     listed.write_text(json.dumps([*pieces[:4], *reversed(pieces[4:40]), *pieces[40:]]))
-    system = systems.load(name, device="cpu")
+    system = systems.load_system(name, device="cpu")
     assert system.translate(ENGLISH) == TARGETS["nl"] and "other probabilities" in caplog.text
 
 
@@ -217,11 +217,11 @@ def test_opus_mt_is_known_by_its_own_tokeniser_files(tmp_path_factory, tmp_path)
     TransformersConverter(str(folder), copy_files=files).convert(str(tmp_path), force=True)
     for source in ("en", "eng", "gem", "mul"):
         (tmp_path / "tokenizer_config.json").write_text(json.dumps({"source_lang": source}))
-        assert systems.load(f"ct2:{tmp_path}").translate(ENGLISH) == TARGETS["nl"]
+        assert systems.load_system(f"ct2:{tmp_path}").translate(ENGLISH) == TARGETS["nl"]
     for source in ("de", "deu"):
         (folder / "tokenizer_config.json").write_text(json.dumps({"source_lang": source}))
         with pytest.raises(InputError, match=f"translates from {source}"):
-            systems.load(f"hf:{folder}")
+            systems.load_system(f"hf:{folder}")
 
 
 def test_a_gated_model_is_said_to_be_so(monkeypatch):
@@ -233,7 +233,7 @@ def test_a_gated_model_is_said_to_be_so(monkeypatch):
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
     with pytest.raises(InputError, match="is gated"):
-        systems.load("hf:owner/model")
+        systems.load_system("hf:owner/model")
 
 
 def test_it_does_so_too_once_converted_to_ctranslate2(model, tmp_path):
@@ -243,16 +243,16 @@ def test_it_does_so_too_once_converted_to_ctranslate2(model, tmp_path):
     files = [path.name for path in copy.iterdir() if path.name not in ("config.json", "model.safetensors")]
     TransformersConverter(str(copy), copy_files=files).convert(str(tmp_path / "ct2"))
     for language, expected in TARGETS.items():
-        assert systems.load(f"ct2:{tmp_path}/ct2", language).translate(ENGLISH) == expected
+        assert systems.load_system(f"ct2:{tmp_path}/ct2", language).translate(ENGLISH) == expected
 
 
 def test_a_language_that_the_model_lacks_is_refused(model):
     with pytest.raises(InputError, match="does not translate into Romansh"):
-        systems.load(f"hf:{model}", "rm")
+        systems.load_system(f"hf:{model}", "rm")
 
 
 def test_an_over_long_line_is_translated_in_parts(model, caplog):
-    [dutch] = systems.load(f"hf:{model}").translate(["the dog sleeps " * 40])
+    [dutch] = systems.load_system(f"hf:{model}").translate(["the dog sleeps " * 40])
     assert "in parts" in caplog.text
     assert len(dutch.split()) > 3
 
@@ -261,16 +261,16 @@ def test_damaged_weights_are_named(model, tmp_path):
     copy = shutil.copytree(model, tmp_path / "copy")
     (copy / "model.safetensors").write_bytes((model / "model.safetensors").read_bytes()[:1000])
     with pytest.raises(InputError, match="damaged"):
-        systems.load(f"hf:{copy}").translate(ENGLISH)
+        systems.load_system(f"hf:{copy}").translate(ENGLISH)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", reference.MODELS)
+@pytest.mark.parametrize("name", t5.GERMAN)
 def test_the_public_models_give_their_recorded_translations(name):
-    english = reference.suite("idioms").lines()[::40]
-    assert reference.load(name).translate(english) == reference.recorded(name).translate(english)
+    english = t5.suite("idioms").lines()[::40]
+    assert t5.load_german(name).translate(english) == t5.replayed(name).translate(english)
     with pytest.raises(InputError, match="does not translate into Dutch"):
-        systems.load(reference.MODELS[name])
+        systems.load_system(t5.GERMAN[name])
 
 
 def madlad(folder):

@@ -7,7 +7,7 @@ import pytest
 
 import paradox
 from paradox import InputError, systems
-from paradox.evaluation import cache
+from paradox.systems import cache
 
 transformers = pytest.importorskip("transformers")
 torch = pytest.importorskip("torch")
@@ -72,7 +72,9 @@ def completion(tmp_path_factory):
 @pytest.mark.parametrize("beam", [1, 3])
 @pytest.mark.parametrize("kind", ["chat", "completion"])
 def test_a_reply_ends_with_its_turn_or_line_alone_and_in_a_batch(request, caplog, kind, beam):
-    system = systems.load(f"hf:{request.getfixturevalue(kind)}", beam=beam, max_tokens=30)  # so one batch
+    system = systems.load_system(
+        f"hf:{request.getfixturevalue(kind)}", beam=beam, max_tokens=30
+    )  # so one batch
     assert system.translate([*ENGLISH, ""]) == [*DUTCH.values(), ""]
     assert [system.translate([each])[0] for each in ENGLISH] == list(DUTCH.values())
     assert system.settings["mode"] == kind and "run on" not in caplog.text
@@ -80,7 +82,7 @@ def test_a_reply_ends_with_its_turn_or_line_alone_and_in_a_batch(request, caplog
 
 @pytest.mark.parametrize("kind", ["chat", "completion"])
 def test_a_replys_probability_includes_its_end(request, kind):
-    system = systems.load(f"hf:{request.getfixturevalue(kind)}")
+    system = systems.load_system(f"hf:{request.getfixturevalue(kind)}")
     texts = ["De hond slaapt.", "De hond", "Ga."]
     right, cut, wrong = system.log_probabilities([("The dog sleeps.", text) for text in texts])
     assert 0 > right > -1 > max(cut, wrong)
@@ -88,12 +90,14 @@ def test_a_replys_probability_includes_its_end(request, kind):
 
 def test_the_system_prompt_and_examples_come_first_and_only_if_given(chat, completion):
     given = {"prompt": "{}?", "system_prompt": "Be brief.", "examples": [("Hi", "Hoi")]}
-    assert systems.load(f"hf:{chat}").settings["input"] == f"<s><|user|>{ASK}{{}}<|end|>\n<|assistant|>"
-    assert systems.load(f"hf:{chat}", **given).settings["input"] == (
+    assert (
+        systems.load_system(f"hf:{chat}").settings["input"] == f"<s><|user|>{ASK}{{}}<|end|>\n<|assistant|>"
+    )
+    assert systems.load_system(f"hf:{chat}", **given).settings["input"] == (
         "<s><|system|>Be brief.<|end|>\n<|user|>Hi?<|end|>\n<|assistant|>Hoi<|end|>\n"
         "<|user|>{}?<|end|>\n<|assistant|>"
     )
-    assert systems.load(f"hf:{completion}", **given).settings["input"] == "Be brief.\n\nHi? Hoi\n\n{}?"
+    assert systems.load_system(f"hf:{completion}", **given).settings["input"] == "Be brief.\n\nHi? Hoi\n\n{}?"
 
 
 def test_a_sentence_gets_one_start_mark_and_cannot_end_its_turn(chat):
@@ -116,24 +120,24 @@ def test_a_sentence_gets_one_start_mark_and_cannot_end_its_turn(chat):
     ids=lambda setting: next(iter(setting)),
 )
 def test_each_setting_has_its_own_place_in_the_cache(chat, setting):
-    cache.translate(systems.load(f"hf:{chat}", beam=1), ENGLISH)
-    same, other = (systems.load(f"hf:{chat}", **{"beam": 1} | each) for each in ({}, setting))
+    cache.translate(systems.load_system(f"hf:{chat}", beam=1), ENGLISH)
+    same, other = (systems.load_system(f"hf:{chat}", **{"beam": 1} | each) for each in ({}, setting))
     cache.translate(same, ENGLISH), cache.translate(other, ENGLISH)
     assert "cache" in same.observed["device"] and "cache" not in other.observed["device"]
 
 
 def test_a_temperature_samples_and_max_tokens_cuts(chat, caplog):
-    hot = systems.load(f"hf:{chat}", beam=1, temperature=20)
+    hot = systems.load_system(f"hf:{chat}", beam=1, temperature=20)
     assert hot.translate(ENGLISH) != hot.translate(ENGLISH)
-    [short] = systems.load(f"hf:{chat}", beam=1, max_tokens=2).translate(ENGLISH[-1:])
+    [short] = systems.load_system(f"hf:{chat}", beam=1, max_tokens=2).translate(ENGLISH[-1:])
     assert short and DUTCH[ENGLISH[-1]][:-9].startswith(short) and "run on to max_tokens" in caplog.text
 
 
 def test_a_long_line_goes_in_parts_and_a_prompt_without_room_is_refused(completion, caplog):
-    assert systems.load(f"hf:{completion}", beam=1).translate(["The dog sleeps. " * 30])[0]
+    assert systems.load_system(f"hf:{completion}", beam=1).translate(["The dog sleeps. " * 30])[0]
     assert "in parts" in caplog.text
     with pytest.raises(InputError, match="leaves no room"):
-        systems.load(f"hf:{completion}", examples=list(DUTCH.items()) * 9).translate(ENGLISH)
+        systems.load_system(f"hf:{completion}", examples=list(DUTCH.items()) * 9).translate(ENGLISH)
 
 
 def test_a_template_that_refuses_a_system_prompt_says_so(chat, tmp_path):
@@ -141,7 +145,7 @@ def test_a_template_that_refuses_a_system_prompt_says_so(chat, tmp_path):
     refusal = "{% if messages[0].role == 'system' %}{{ raise_exception('No system role') }}{% endif %}"
     (copy / "chat_template.jinja").write_text(refusal + TEMPLATE)
     with pytest.raises(InputError, match="No system role"):
-        systems.load(f"hf:{copy}", system_prompt="Be brief.")
+        systems.load_system(f"hf:{copy}", system_prompt="Be brief.")
 
 
 def test_a_template_that_takes_two_languages_gets_them_as_translategemmas_does(chat, tmp_path):
@@ -154,9 +158,9 @@ def test_a_template_that_takes_two_languages_gets_them_as_translategemmas_does(c
     )
     content = f"{{% if each.role == 'user' %}}{user}{{% else %}}{{{{ each.content }}}}{{% endif %}}"
     (copy / "chat_template.jinja").write_text(TEMPLATE.replace("{{ each.content }}", content))
-    assert systems.load(f"hf:{copy}", beam=1).translate(ENGLISH) == list(DUTCH.values())
+    assert systems.load_system(f"hf:{copy}", beam=1).translate(ENGLISH) == list(DUTCH.values())
     with pytest.raises(InputError, match="refuses this conversation"):
-        systems.load(f"hf:{copy}", "de")
+        systems.load_system(f"hf:{copy}", "de")
 
 
 @pytest.mark.parametrize("kind", [("bert", "BertForMaskedLM"), ("llama", "LlamaForSequenceClassification")])
@@ -164,7 +168,7 @@ def test_a_network_that_writes_no_text_is_refused(chat, tmp_path, kind):
     copy = shutil.copytree(chat, tmp_path / "copy")
     (copy / "config.json").write_text(json.dumps({"model_type": kind[0], "architectures": [kind[1]]}))
     with pytest.raises(InputError, match=kind[1]):
-        systems.load(f"hf:{copy}")
+        systems.load_system(f"hf:{copy}")
 
 
 SMOL, GPT2 = "HuggingFaceTB/SmolLM2-135M-Instruct", "distilbert/distilgpt2"
@@ -188,7 +192,7 @@ def test_a_public_model_gives_transformers_own_replies(name, beam):
             stop = {"stop_strings": "\n", "tokenizer": tokenizer}
         [row] = network.generate(**inputs, max_new_tokens=30, num_beams=beam, do_sample=False, **stop)
         replies.append(tokenizer.decode(row[inputs["input_ids"].size(1) :], skip_special_tokens=True).strip())
-    assert systems.load(f"hf:{name}", beam=beam, max_tokens=30).replies(english) == replies
+    assert systems.load_system(f"hf:{name}", beam=beam, max_tokens=30).replies(english) == replies
 
 
 @pytest.mark.slow

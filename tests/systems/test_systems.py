@@ -10,7 +10,7 @@ from paradox.suites.suite import sentences
 
 @pytest.fixture(scope="module")
 def desk():
-    return systems.load("desk-full")
+    return systems.load_system("desk-full")
 
 
 def test_the_shipped_model_translates_and_keeps_empty_lines(desk):
@@ -19,20 +19,22 @@ def test_the_shipped_model_translates_and_keeps_empty_lines(desk):
 
 
 def test_a_translation_does_not_depend_on_its_batch(desk):
-    english = sentences(suites.load(size=1, tests=["systematicity"]).items)
+    english = sentences(suites.load_suite(size=1, tests=["systematicity"]).items)
     assert desk.translate(english)[::6] == [desk.translate([sentence])[0] for sentence in english[::6]]
 
 
 def test_fast_decoding_keeps_most_simple_translations_and_is_signed(desk):
-    fast = systems.load("desk-full", fast=True)
-    english = sentences(suites.load(size=2, tests=["systematicity"]).items)
+    fast = systems.load_system("desk-full", fast=True)
+    english = sentences(suites.load_suite(size=2, tests=["systematicity"]).items)
     assert 0.5 < sum(map(str.__eq__, fast.translate(english), desk.translate(english))) / len(english) < 1
     assert (fast.settings["precision"], fast.settings["shortlist"]) == ("int8", True)
     assert desk.settings["precision"] == "float32"
 
 
 def test_an_input_too_long_for_the_model_is_translated_in_parts(caplog):
-    [dutch] = systems.load("desk-full", beam=1).translate(["I have a dog. " * 90 + "I have a cat. " * 90])
+    [dutch] = systems.load_system("desk-full", beam=1).translate(
+        ["I have a dog. " * 90 + "I have a cat. " * 90]
+    )
     assert "hond" in dutch
     assert "kat" in dutch
     assert "translated in parts" in caplog.text
@@ -44,26 +46,26 @@ def test_a_gpu_that_does_not_work_is_passed_over_unless_it_was_asked_for(monkeyp
     if ctranslate2.get_cuda_device_count():
         pytest.skip("this machine has a GPU")
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
-    assert systems.load("desk-full").translate(["I have a dog."]) == ["Ik heb een hond."]
+    assert systems.load_system("desk-full").translate(["I have a dog."]) == ["Ik heb een hond."]
     assert "Translating on the CPU" in caplog.text
     with pytest.raises(ToolError, match="device cuda"):
-        systems.load("desk-full", device="cuda").translate(["I have a dog."])
+        systems.load_system("desk-full", device="cuda").translate(["I have a dog."])
 
 
 def test_characters_that_no_file_can_hold_are_replaced():
-    assert systems.load(lambda _: ["a\0b\ud800\x1b$"]).translate(["x"]) == ["a\ufffdb\ufffd\ufffd$"]
+    assert systems.load_system(lambda _: ["a\0b\ud800\x1b$"]).translate(["x"]) == ["a\ufffdb\ufffd\ufffd$"]
 
 
 def test_a_command_gets_sentences_as_text(tmp_path):
     english = [f"$(touch {tmp_path}/made) `x`; café", "", "a\u2028b"]
-    assert systems.load("cmd:cat | cat").translate(english) == english
+    assert systems.load_system("cmd:cat | cat").translate(english) == english
     assert not (tmp_path / "made").exists()
 
 
 @pytest.mark.parametrize("command", ["cat; echo", r"cat; printf ' \r\n\n'", "head -c -1", "cat /dev/stdin"])
 def test_a_command_may_end_its_output_as_a_file_may(command):
     english = [f"Sentence {n}." for n in range(20_000)]  # more than a pipe holds
-    assert systems.load(f"cmd:{command}").translate(english) == english
+    assert systems.load_system(f"cmd:{command}").translate(english) == english
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def test_a_command_may_end_its_output_as_a_file_may(command):
 )
 def test_a_command_that_hangs_is_ended(command):
     with pytest.raises(ToolError, match="--timeout"):
-        systems.load(f"cmd:{command}", timeout=1).translate(["One."])
+        systems.load_system(f"cmd:{command}", timeout=1).translate(["One."])
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -103,7 +105,7 @@ def test_all_that_a_command_started_ends_with_the_run(ending):
 )
 def test_a_failing_system_is_never_scored(system, message):
     with pytest.raises(ToolError, match=message):
-        systems.load(system).translate(["One.", "Two."])
+        systems.load_system(system).translate(["One.", "Two."])
 
 
 @pytest.mark.parametrize(
@@ -119,9 +121,9 @@ def test_a_failing_system_is_never_scored(system, message):
 )
 def test_a_wrong_system_is_named(arguments, message):
     with pytest.raises(InputError, match=message):
-        systems.load(*arguments)
+        systems.load_system(*arguments)
 
 
 def test_each_copy_of_a_sentence_is_a_sample_of_its_own():
-    hot = systems.load("desk-small", beam=1, temperature=2)
+    hot = systems.load_system("desk-small", beam=1, temperature=2)
     assert len(set(hot.translate(["The old man walks along the river."] * 8))) > 4

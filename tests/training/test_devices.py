@@ -4,9 +4,7 @@ import dataclasses
 import os
 import subprocess
 import sys
-from types import SimpleNamespace
 
-import numpy
 import pytest
 
 import paradox
@@ -97,32 +95,6 @@ def test_the_loss_and_the_optimiser_keep_to_the_weights_device(elsewhere):
     optimiser.step()
     kept = [each for state in optimiser.state.values() for each in state.values() if torch.is_tensor(each)]
     assert len(kept) == 3 and {each.device for each in [loss, *kept]} == {table.device}
-
-
-def test_the_locality_loss_keeps_to_the_models_device(elsewhere):
-    import paradox.fairseq_shim  # noqa: F401
-
-    from fairseq.data import Dictionary
-
-    from paradox.training.changes import NEW, Pair
-    from paradox.training.locality import Locality
-
-    table = elsewhere(100, 8)
-
-    class Model:  # fairseq's own reads the values of its masks
-        training, decoder = True, SimpleNamespace(output_projection=SimpleNamespace(weight=table))
-
-        def __call__(self, given, lengths, written, features_only):
-            assert given.device == lengths.device == written.device == table.device
-            return elsewhere(*written.shape, 8), None
-
-    criterion = Locality(
-        SimpleNamespace(target_dictionary=Dictionary(), tgt_dict=Dictionary()), False, 0.1, 3
-    )
-    criterion.changed = lambda _: [Pair([5, 6], [7, 8, 9], [0, NEW, 2, 3]), Pair([5], [7], [4, 5])]
-    loss = criterion.further_loss(Model(), {"id": numpy.arange(2)}, elsewhere(6, 8))
-    loss.backward()
-    assert loss.device == table.grad.device == table.device
 
 
 def test_rotary_positions_and_the_window_keep_to_their_device(elsewhere):

@@ -14,11 +14,11 @@ import pytest
 
 from paradox import ToolError, systems
 from paradox.cores import torch_device
-from paradox.sources.streams import Parallel, Side
+from paradox.io.files import read_json, read_lines, write_lines
+from paradox.io.streams import Parallel, Side
 from paradox.systems.checkpoint import fairseq_available
 from paradox.systems.subwords import MosesTokens
 from paradox.systems.system import Options
-from paradox.text.files import read_json, read_lines, write_lines
 from paradox.training import bpe, grid, paper
 from paradox.training.folder import RunFolder
 from paradox.training.own import OwnFiles
@@ -110,7 +110,7 @@ def test_two_processes_train_together_by_epoch_and_two_or_one_resume(mirror, tmp
     assert 0 <= epoch - int(re.findall(r"total_num_itrs = (\d+)", log)[0]) <= first
     assert [path.name for path in folder.checkpoints.glob("between*")] == []
     assert len(read_json(folder.model / "training.json", 2)["averaged_steps"]) == 1
-    assert len(systems.load(f"ct2:{folder.model}").translate(["The dog sees the cat."])) == 1
+    assert len(systems.load_system(f"ct2:{folder.model}").translate(["The dog sees the cat."])) == 1
 
 
 def test_running_out_of_memory_stops_with_advice(files, tmp_path, monkeypatch):
@@ -146,7 +146,7 @@ def test_own_files_train_a_model_for_their_language_in_a_folder_of_their_own(fil
     status, _, error = paradox(*command, "--files", *files)
     assert (status, "Left out 1 pairs" in error) == (0, True)
     assert len(read_lines(tmp_path / "out/data/train.en-de.de")) == 1281 - 128 - 1
-    assert not systems.load(f"ct2:{tmp_path}/out/full-seed1/model", "de").desk_trained
+    assert not systems.load_system(f"ct2:{tmp_path}/out/full-seed1/model", "de").desk_trained
     status, _, error = paradox(*command, "--files", *files[::-1])
     assert (status, "prepared for another corpus" in error) == (2, True)
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from paradox import InputError, systems
-from paradox.evaluation import runs
+from paradox.io.files import read_lines
+from paradox.systems import runs
 from paradox.systems.checkpoint import fairseq_available
-from paradox.text.files import read_lines
 from paradox.training import grid, run
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, TOY, Recipe
@@ -72,10 +72,10 @@ def test_the_runs_table_leads_to_a_model_that_learnt_the_language(out):
     assert (columns["group"], columns["seed"]) == ("full", "1")
     valid = toy_corpus(1).valid
     assert (valid["dutch"] == system.translate(list(valid["english"]))).mean() > 0.8
-    fast = systems.load(f"ct2:{out}/full-seed1/model", fast=True)
+    fast = systems.load_system(f"ct2:{out}/full-seed1/model", fast=True)
     assert (valid["dutch"] == fast.translate(list(valid["english"]))).mean() > 0.8
     assert not system.desk_trained
-    assert systems.load("desk-full").desk_trained
+    assert systems.load_system("desk-full").desk_trained
 
 
 def test_its_checkpoint_translates_through_fairseq_as_its_export_does(out, tmp_path):
@@ -87,7 +87,8 @@ def test_its_checkpoint_translates_through_fairseq_as_its_export_does(out, tmp_p
     )
     export([checkpoint], out / "data", tmp_path / "model")
     ours, exported = (
-        systems.load(name).translate(english) for name in (f"fairseq:{checkpoint}", f"ct2:{tmp_path}/model")
+        systems.load_system(name).translate(english)
+        for name in (f"fairseq:{checkpoint}", f"ct2:{tmp_path}/model")
     )
     assert sum(map(str.__eq__, ours, exported)) >= 0.98 * len(english)
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import paradox as package
 from paradox import InputError, ToolError
-from paradox.book import PROJECT
-from paradox.evaluation import runs as run_tables
+from paradox.io.files import read_lines, read_table
+from paradox.site import PROJECT
 from paradox.systems import checkpoint
-from paradox.text.files import read_lines, read_table
+from paradox.systems import runs as run_tables
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, PAPER
 from paradox.training.settings import SETTINGS, changed, label
@@ -37,7 +37,8 @@ needs_fairseq = pytest.mark.skipif(not checkpoint.fairseq_available(), reason="f
         ({"width": 36, "positions": "rotary"}, "multiple of 8"),
         ({"architecture": "lstm", "positions": "rotary"}, "no self-attention"),
         ({"architecture": "lstm", "encoder_layers": 1, "decoder_layers": 2}, "as many encoder_layers"),
-        ({"architecture": "lstm", "steady": True}, "Transformer"),
+        ({"architecture": "lstm", "steady": True}, "no self-attention"),
+        ({"positions": "absolute", "steady": True}, "--steady sets positions to rotary"),
         ({"recipe": "paper", "schedule": "linear"}, "Give max_updates"),
         ({"fairseq_options": "--lr '1"}, "cannot be split"),
         ({"seeds": [1, "2"]}, "seeds must be"),

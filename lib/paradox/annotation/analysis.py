@@ -9,10 +9,9 @@ from nltk.metrics import masi_distance
 from nltk.metrics.agreement import AnnotationTask
 from scipy.stats import binomtest
 
-from paradox.annotation.suggestions import SUGGESTED
-from paradox.annotation.taxonomy import CATEGORIES, allowed
+from paradox.annotation.taxonomy import CATEGORIES, SUGGESTED, allowed
+from paradox.io.tables import as_text
 from paradox.text.sentences import normalise
-from paradox.text.tables import as_text
 
 MOST_DISPUTED = 3  # pairs that the report shows
 

@@ -12,12 +12,12 @@ from paradox import languages
 from paradox.annotation import analysis, sampling, sheets, taxonomy
 from paradox.annotation.labellers import LABELS
 from paradox.annotation.labellers import Labelled as Labelled
-from paradox.annotation.suggestions import suggest
+from paradox.annotation.taxonomy import suggest
 from paradox.errors import InputError
-from paradox.figures.pages import render
+from paradox.io import outputs
+from paradox.io.files import read_json, read_table, write_json, write_table, write_text
+from paradox.io.pages import render
 from paradox.languages import Language
-from paradox.text import outputs
-from paradox.text.files import read_json, read_table, write_json, write_table, write_text
 from paradox.text.sentences import unescape
 
 FORMAT = 1

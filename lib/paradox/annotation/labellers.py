@@ -10,8 +10,7 @@ from typing import Any
 import pandas as pd
 
 from paradox.annotation.sheets import Answers, File, read_answers
-from paradox.checks import did_you_mean
-from paradox.errors import InputError
+from paradox.errors import InputError, did_you_mean
 from paradox.text.sentences import normalise
 
 LABELS = ["id", "labeller", "labels", "note"]

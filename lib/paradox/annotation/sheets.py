@@ -16,11 +16,11 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from paradox.annotation import taxonomy
 from paradox.errors import InputError
-from paradox.figures.tables import gloss
-from paradox.text.files import write_text
+from paradox.io.files import write_text
+from paradox.io.spreadsheets import read_spreadsheet
+from paradox.io.tables import format_table
+from paradox.languages.language import gloss
 from paradox.text.sentences import normalise
-from paradox.text.spreadsheets import read_spreadsheet
-from paradox.text.tables import format_table
 
 _WIDTHS = {"id": 17, "test": 14, "task": 22, "labels": 26, "note": 20, "labeller": 16}
 _HOW = (

@@ -1,7 +1,5 @@
 """What a chapter that translates needs: its systems, their measurements, and examples."""
 
-import logging
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,40 +8,35 @@ import pandas as pd
 from IPython.display import display
 
 from paradox import evaluation, languages, suites
-from paradox.book import parameters, prose
-from paradox.book.glossing import glosses
-from paradox.book.measurement import Measurement, recorded
+from paradox.book import parameters, prose, tables
+from paradox.book.measurement import MODEL, Measurement, recorded
 from paradox.errors import InputError
-from paradox.evaluation import noise
-from paradox.evaluation import runs as run_tables
-from paradox.figures import tables
-from paradox.study import reference, series
-from paradox.study.clauses import by_clause
+from paradox.findings import series, t5
+from paradox.findings.remedies import by_clause
+from paradox.findings.study import CHECKPOINT_ITEMS
+from paradox.names import OWN, TESTS
+from paradox.results import noise
+from paradox.results.result import Evaluation, annotate, combine
 from paradox.suites import text as own_text
-from paradox.suites.suite import OWN, TESTS, holds_own_pairs
-from paradox.systems import model
-
-ITEMS_A_CELL = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # the defaults, which are recorded
-CHECKPOINT_ITEMS_A_CELL = 5
+from paradox.suites.suite import holds_own_pairs
+from paradox.systems import runs as run_tables
 
 
 class Chapter:
     """Checks the notebook's parameters, and loads its systems before anything is computed."""
 
     def __init__(self, **given: Any) -> None:
-        parameters.check(**given)
-        self._given = given
+        parameters.start(**given)
+        self._given = given = {"systems": MODEL, "rules": "paper"} | given  # which the verdict does not take
         self._from_notebook = [name for name in given if name not in parameters.changed(given)]
-        warnings.filterwarnings("ignore", "IProgress not found")  # on importing Hugging Face's libraries
-        logging.getLogger(model.RUN_ON).disabled = True  # the page on systems says that small models do
         if given["profile"] == "paper" and not given["runs"]:
             raise InputError("The paper profile tests the systems of a runs table. Set the parameter runs.")
         self.language = languages.load(given["language"])
-        names = [given["systems"]] if isinstance(given["systems"], str) else given["systems"]
+        names = given["systems"] if isinstance(given["systems"], list) else [given["systems"]]
         table = Path(given["runs"]) if given["runs"] else None
         self.runs = run_tables.choose(names, table, self.language.code)
         self.system = self.runs[0][0]
-        self._measured: dict[tuple[str, str, object], evaluation.Evaluation] = {}
+        self._measured: dict[tuple[str, str, object], Evaluation] = {}
         suite = given.get("suite", "generated")
         self.has_own_pairs = suite not in ("generated", "paper", "magpie") and holds_own_pairs(Path(suite))
         # The user's own pairs hold none of the paper's tests, which a chapter then explains on ours.
@@ -81,49 +74,48 @@ class Chapter:
         size = "all" if self.given["profile"] == "paper" else self.given["size"]
         return self._measure(test, "paper", size).by_papers_rules
 
-    def measure_german(self, test: str, name: str = reference.T5) -> Measurement:
+    def measure_german(self, test: str, name: str = t5.T5) -> Measurement:
         """Score a public model's recorded German. The `full` profile downloads t5-small, and runs it."""
-        live = self.given["profile"] == "full" and name == reference.T5 and reference.runnable()
-        system = reference.load(name) if live else reference.recorded(name)
-        return Measurement.of(test, evaluation.run(system, reference.suite(test), self.given["rules"]))
+        live = self.given["profile"] == "full" and name == t5.T5 and t5.runnable()
+        system = t5.load_german(name) if live else t5.replayed(name)
+        return Measurement.of(evaluation.run(system, t5.suite(test), self.given["rules"]))
 
-    def evaluate(self) -> evaluation.Evaluation:
+    def evaluate(self) -> Evaluation:
         """Run all tests, as `paradox run` does. A language without word lists has only the edits."""
         if self.given.get("text") and not self.language.conjunction:
             return self.edits()
         return self.run(self._given_suite(*TESTS), noise=noise.SENTENCES)
 
-    def edits(self) -> evaluation.Evaluation:
+    def edits(self) -> Evaluation:
         """Test the edits of the parameter `text`, or else of our own sentences."""
         text = self.given["text"] or own_text.EXAMPLE
-        suite = suites.load(text=text, language=self.given["language"], seed=self.given["seed"])
+        suite = suites.load_suite(text=text, language=self.given["language"], seed=self.given["seed"])
         return self.run(suite, noise=noise.SENTENCES)
 
-    def run(self, suite: suites.Suite, **options: Any) -> evaluation.Evaluation:
+    def run(self, suite: suites.Suite, **options: Any) -> Evaluation:
         """Test all systems on a suite. The `options` go to `evaluation.run`."""
-        return evaluation.combine(
-            list(run_tables.evaluations(self.runs, suite, self.given["rules"], **options))
+        rules = self.given["rules"]
+        return combine(
+            [annotate(evaluation.run(each, suite, rules, **options), **own) for each, own in self.runs]
         )
 
-    def explain(self, test: str) -> evaluation.Evaluation:
+    def explain(self, test: str) -> Evaluation:
         """Run one test, or the user's own pairs, with the margins of each failing pair."""
         return self.run(self._given_suite(test), explain=True)
 
-    def with_and_without_clauses(self, test: str) -> evaluation.Evaluation:
+    def with_and_without_clauses(self, test: str) -> Evaluation:
         """Run one test, or the user's own pairs, on the first system as it is and clause by clause."""
         cutting = by_clause(self.system, self.language)
         suite = self._given_suite(test)
-        return evaluation.combine(
-            [evaluation.run(each, suite, self.given["rules"]) for each in (self.system, cutting)]
-        )
+        return combine([evaluation.run(each, suite, self.given["rules"]) for each in (self.system, cutting)])
 
     def _given_suite(self, *tests: str) -> suites.Suite:
         given = {name: self.given[name] for name in ("suite", "language", "size", "seed")}
-        return suites.load(**given, tests=[OWN] if self.has_own_pairs else tests)
+        return suites.load_suite(**given, tests=[OWN] if self.has_own_pairs else tests)
 
     def study(self, tests: Sequence[str] = TESTS) -> series.Series:
         """Measure the runs table if there is one, and else read the recorded desk study."""
-        return self.over_training(tests) if self.given["runs"] else series.recorded()
+        return self.over_training(tests) if self.given["runs"] else series.of_finding()
 
     def over_training(self, tests: Sequence[str] = TESTS) -> series.Series:
         """Run the tests on each run's last model, and the idioms on its checkpoints.
@@ -139,17 +131,19 @@ class Chapter:
         name, language, size, seed = self._suite, *(self.given[each] for each in ("language", "size", "seed"))
         if self.given["profile"] == "paper":
             name, size = "paper", "all"
-        suite, idioms = suites.load(name, language, size, seed, tests), None
+        suite, idioms = suites.load_suite(name, language, size, seed, tests), None
         if checkpoints and "idioms" in tests:
-            few = CHECKPOINT_ITEMS_A_CELL if size == "all" else min(size, CHECKPOINT_ITEMS_A_CELL)
-            idioms = suites.load(name, language, few, seed, ["idioms"])
+            few = CHECKPOINT_ITEMS if size == "all" else min(size, CHECKPOINT_ITEMS)
+            idioms = suites.load_suite(name, language, few, seed, ["idioms"])
         return series.measure(last, [suite], checkpoints, idioms)
 
     def translate(self, *sentences: str | Sequence[str], mark: bool = True) -> tables.Html:
         """Show the first system's translations of sentences, or of a list of them, glossed."""
         english = [text for each in sentences for text in ([each] if isinstance(each, str) else each)]
         pairs = list(zip(english, self.system.translate(english), strict=True))
-        return tables.glossed(pairs, glosses(self.language), f"Translated now by {self.system.name}.", mark)
+        return tables.glossed(
+            pairs, self.language.all_glosses(), f"Translated now by {self.system.name}.", mark
+        )
 
     def example(
         self, measurement: Measurement, condition: str, verdict: int, passing: str = ""
@@ -160,7 +154,6 @@ class Chapter:
         the other kinds hold unfiltered text from the web.
         """
         items, language = measurement.items, measurement.language or self.language
-        assert items is not None, "a recorded measurement holds no sentences"
         items = items.dropna(subset="verdict").query("system == @measurement.system and data == 'synthetic'")
         if passing:
             passed = items[(items["condition"] == passing) & (items["verdict"] == 1)]
@@ -176,13 +169,13 @@ class Chapter:
         caption = f"{made} {measurement.system}: a short example, not a random one."
         if condition == "literal" and verdict:
             caption += f" The idiom is “{item['word']}”, and the keyword “{item['reason']}”."
-        return tables.glossed([pair for pair in pairs if pair[0]], glosses(language), caption)
+        return tables.glossed([pair for pair in pairs if pair[0]], language.all_glosses(), caption)
 
     def _measure(self, test: str, suite: str, size: int | str) -> Measurement:
-        return Measurement.of(test, self._evaluate(test, suite, size))
+        return Measurement.of(self._evaluate(test, suite, size))
 
-    def _evaluate(self, test: str, suite: str, size: int | str) -> evaluation.Evaluation:
+    def _evaluate(self, test: str, suite: str, size: int | str) -> Evaluation:
         if (key := (test, suite, size)) not in self._measured:
-            loaded = suites.load(suite, self.given["language"], size, self.given["seed"], [test])
+            loaded = suites.load_suite(suite, self.given["language"], size, self.given["seed"], [test])
             self._measured[key] = self.run(loaded)
         return self._measured[key]

@@ -2,52 +2,43 @@
 
 import dataclasses
 import functools
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from paradox import evaluation
-from paradox.book import prose
-from paradox.evaluation import published, stored
-from paradox.figures import tables
-from paradox.languages import Language
+from paradox import evaluation, findings
+from paradox.book import prose, tables
+from paradox.findings import models, t5
+from paradox.names import DATA
+from paradox.results import published, stored
+from paradox.results.result import Evaluation
 from paradox.scoring import rates, statistics
-from paradox.study import reference, results
-from paradox.suites.suite import DATA
 
 MODEL = "desk-large"  # the chapters' default
 TOLERANCE = 0.02  # processors round differently, which now and then tips a beam search
 
 
-@dataclass(frozen=True)
-class Measurement:
-    """One test on one suite. Where only the counts were recorded, it has no `items`."""
-
-    test: str
-    counts: pd.DataFrame
-    signature: dict[str, Any]
-    items: pd.DataFrame | None = None
-    language: Language | None = None
+class Measurement(Evaluation):
+    """The evaluation of one test, with what a chapter says of it. A record has counts, and no `items`."""
 
     @classmethod
-    def of(cls, test: str, done: evaluation.Evaluation) -> "Measurement":
-        """Take the result of one test from an evaluation."""
-        return cls(test, done.counts, done.signature, done.items, done.language)
+    def of(cls, done: Evaluation) -> "Measurement":
+        """Wrap an evaluation."""
+        return cls(done.summary, done.items, done.counts, done.signature, done.language)
 
-    @functools.cached_property
-    def _summary(self) -> pd.DataFrame:
-        return rates.summarise(self.counts) if self.items is None else evaluation.summarise(self.items)
+    @property
+    def test(self) -> str:
+        """The test's name."""
+        return str(self.counts["test"].iloc[0])
 
     @functools.cached_property
     def by_papers_rules(self) -> "Measurement":
         """The same translations, judged as the paper does."""
-        if self.items is None or self.language is None or self.signature["rules"] == "paper":
+        if self.language is None or self.signature["rules"] == "paper":
             return self
-        done = evaluation.Evaluation(self._summary, self.items, self.counts, self.signature)
-        return Measurement.of(self.test, stored.judged_again(done, self.language, "paper"))
+        return Measurement.of(stored.judged_again(self, self.language, "paper"))
 
     @property
     def replayed(self) -> bool:
@@ -57,7 +48,9 @@ class Measurement:
     @property
     def whose(self) -> str:
         """`recorded` or `computed now`."""
-        return "recorded" if self.items is None or self.replayed else "computed now"
+        if self.items.empty:
+            return findings.whose("models-tests")
+        return "recorded" if self.replayed else "computed now"
 
     @property
     def system(self) -> str:
@@ -71,7 +64,7 @@ class Measurement:
 
     def rates(self, *by: str) -> pd.DataFrame:
         """A summary, with a `series` that says whose each number is."""
-        summary = rates.summarise(self.counts, by) if by else self._summary
+        summary = rates.summarise(self.counts, by) if by else self.summary
         suite = {"paper": "paper's"}.get(self.signature["suite"], Path(self.signature["suite"]).name)
         into = "" if self.signature["language"] == "nl" else f", into {self.signature['language']}"
         return summary.assign(series=summary["system"] + f"{into}, {suite} suite ({self.whose})")
@@ -83,17 +76,17 @@ class Measurement:
 
     def only(self, words: list[str]) -> "Measurement":
         """The counts for some of the synonyms or idioms."""
-        return dataclasses.replace(self, counts=self.counts[self.counts["word"].isin(words)], items=None)
+        counts = self.counts[self.counts["word"].isin(words)]
+        return dataclasses.replace(self, summary=rates.summarise(counts), counts=counts)
 
     def rate(self, condition: str, data: str = "synthetic") -> pd.Series:
         """The first system's row of the summary; all missing where the suite has no such items."""
-        summary = self._summary
+        summary = self.summary
         rows = summary[(summary["condition"] == condition) & (summary["data"] == data)]
         return rows.iloc[0] if len(rows) else pd.Series(np.nan, rates.SUMMARY)
 
     def items_of(self, condition: str, data: str = "synthetic") -> pd.DataFrame:
         """Return the first system's items behind one rate."""
-        assert self.items is not None, "a recorded measurement holds no sentences"
         return self.items.query("system == @self.system and condition == @condition and data == @data")
 
     def difference(self, first: tuple[str, str], second: tuple[str, str]) -> statistics.Estimate:
@@ -133,16 +126,16 @@ class Measurement:
 
     def agreement(self) -> str:
         """Say whether the recorded run with the same items and weights gave the same rates."""
-        if self.items is None:
-            return "These counts are recorded, and [can be made again](../reference/book.md#profiles)."
+        if self.items.empty:
+            return f"These counts are {self.whose}, and [can be made again](../reference/book.md#profiles)."
         if self.replayed:
             return "These translations are recorded, and [can be made again](../reference/book.md#profiles)."
         now, signed = self.rates().query("system == @self.system")["value"], self.signature
-        if self.system in reference.MODELS:
-            replay = reference.recorded(self.system)
+        if self.system in t5.GERMAN:
+            replay = t5.replayed(self.system)
             return _agreement(
                 now,
-                evaluation.run(replay, reference.suite(self.test), signed["rules"]).summary,
+                evaluation.run(replay, t5.suite(self.test), signed["rules"]).summary,
                 signed["rules"],
             )
         if signed["suite"] in ("generated", "paper"):
@@ -173,8 +166,8 @@ def _agreement(now: pd.Series, earlier: pd.DataFrame, rules: str) -> str:
 
 
 def recorded(test: str, suite: str, system: str = "desk-full") -> Measurement:
-    """Read the recorded counts of `system`, or those of the book's model if it has none."""
-    name = results.of_size(
-        f"{test}-{suite}", "full" if system == "desk-full" else MODEL.removeprefix("desk-")
-    )
-    return Measurement(test, results.recorded(name), results.signature(name))
+    """Read the finding `models` for the counts of `system`, or else for those of the book's model."""
+    name = system if system in models.TESTED else MODEL
+    counts = findings.read("models-tests").query("system == @name and suite == @suite and test == @test")
+    signature = findings.signature("models-tests")["runs"][f"{name} {suite} {test}"]
+    return Measurement(rates.summarise(counts), pd.DataFrame(), counts, signature)

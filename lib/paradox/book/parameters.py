@@ -2,24 +2,32 @@
 
 import ast
 import logging
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 from IPython import get_ipython
 
-from paradox.checks import did_you_mean, is_text, is_whole
-from paradox.errors import InputError
+from paradox import findings
+from paradox.book import plots
+from paradox.errors import InputError, did_you_mean, is_text, is_whole
 from paradox.scoring.rules import RULES
+from paradox.systems.model import RUN_ON
+from paradox.systems.system import System
 from paradox.training.recipes import TRAIN_SIZES
 from paradox.training.settings import SETTINGS
 
 PROFILES = ("quick", "full", "paper")
 
 
-def _is_systems(value: object) -> bool:
+def _is_system(value: object) -> bool:
     if isinstance(value, str):
         return is_text(value) and not value.lstrip().startswith("[")
-    return isinstance(value, list) and bool(value) and all(is_text(each) or callable(each) for each in value)
+    return callable(value) or isinstance(value, System)
+
+
+def _is_systems(value: object) -> bool:
+    return bool(value) and all(map(_is_system, value)) if isinstance(value, list) else _is_system(value)
 
 
 def _is_files(value: object) -> bool:
@@ -46,7 +54,10 @@ def _one_or_more(valid: Callable[[Any], bool], expected: str) -> tuple[Callable[
 EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "profile": (lambda value: value in PROFILES, "quick, full or paper"),
     "seed": (_is_seed, "a whole number from 0"),
-    "systems": (_is_systems, "a system's name, or a list of them given with -y 'systems: [a, b]'"),
+    "systems": (
+        _is_systems,
+        "a system's name or a function, or a list of them given with -y 'systems: [a, b]'",
+    ),
     "runs": (lambda value: value is None or isinstance(value, str), "the path of a runs table, or empty"),
     "suite": (
         is_text,
@@ -74,16 +85,28 @@ EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
         lambda value: not value or (isinstance(value, list) and len(value) == 2 and _is_files(value)),
         "two paths given with -y 'files: [text.en, text.de]', or empty",
     ),
+    "encoder": (is_text, "a desk model, ct2:DIR for one that you trained, or hf:NAME"),
+    "recompute": (
+        lambda value: isinstance(value, bool) or _is_files(value),
+        "True, False, a finding's name, or a list of them given with -y 'recompute: [flips, positions]'",
+    ),
     "device": (lambda value: value in ("auto", "cpu", "cuda"), "auto, cpu or cuda"),
     **{name: _one_or_more(setting.allows, setting.expected) for name, setting in SETTINGS.items()},
 }
 
 
+def start(**parameters: Any) -> None:
+    """Begin a chapter: check all its parameters, choose the findings to compute, and set the plots' style."""
+    check(**parameters)
+    findings.recompute(parameters.get("recompute"))
+    plots.use_style()
+    warnings.filterwarnings("ignore", "IProgress not found")  # on importing Hugging Face's libraries
+    logging.getLogger(RUN_ON).disabled = True  # the page on systems says that small models do
+    logging.getLogger("paradox.systems.ct2").disabled = True  # a GPU that it cannot use is no concern here
+
+
 def check(**parameters: object) -> None:
-    """Refuse an unknown or ill-typed parameter. Call it with all of them, in the cell after theirs."""
-    logging.getLogger(
-        "paradox.systems.ct2"
-    ).disabled = True  # a GPU that it cannot use is no reader's concern
+    """Refuse an unknown or ill-typed parameter."""
     for name in _injected_names():
         if name not in parameters:
             hint = did_you_mean(name, parameters)

@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 from IPython.display import Markdown, display
 
+from paradox import findings
+
 MOST_DECIMALS = 4
 # Plain words in JupyterLab, and in the book the number of whatever the comment names.
 REFERENCE = re.compile(r"[Tt]he (?:figure|table)<!-- (\S+) -->")
@@ -16,7 +18,17 @@ TERM = re.compile(r'\[([^\]]+)\]\(\.\./glossary\.md "([^"]+)"\)')
 def say(text: str, whose: str = "") -> None:
     """Show Markdown. `whose` marks its numbers as `recorded`, `computed now` or `the paper's`."""
     if text:
-        display(Markdown(f"**{whose.capitalize()}:** {text}" if whose else text))
+        display(Markdown(f"**{credited(whose.capitalize())}:** {text}" if whose else text))
+
+
+def credited(caption: str) -> str:
+    """Correct a caption that begins with "Recorded", if this run computes some findings anew."""
+    tables = findings.recomputed()
+    if not (tables and caption.startswith("Recorded")):
+        return caption
+    if tables == findings.tables_of(True):
+        return "Computed now" + caption.removeprefix("Recorded")
+    return f"Recorded, but computed now for {joined(tables)}" + caption.removeprefix("Recorded")
 
 
 def count(number: int, noun: str) -> str:

@@ -2,16 +2,17 @@
 
 import itertools
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from paradox.book import prose
+from paradox.book import plots, prose
 from paradox.book.measurement import papers_rates
-from paradox.figures import plots
+from paradox.findings import series, verdict, whose
+from paradox.findings.series import RUN, Series
+from paradox.io.files import write_table
 from paradox.scoring.statistics import DIFFERENCE, contrast, mean
-from paradox.study import series, verdict
-from paradox.study.series import RUN, Series
 
 _PANELS = {
     "s1_prime": "Steady after a noun",
@@ -22,15 +23,15 @@ _PANELS = {
 
 def name(study: Series, group: str) -> str:
     """Name a group for a legend. A size stands for several runs, and so is not called after a model."""
-    return f"ours, {study.label(group)}" if study.whose == "recorded" else group
+    return f"ours, {study.label(group)}" if study.is_ours else group
 
 
 def describe(study: Series) -> str:
     """Say which runs there are, and which of them cannot be trusted."""
     seeds = study.final.groupby("group")["seed"].nunique()
     runs = prose.joined([_runs(seeds[group], study.label(group)) for group in study.groups])
-    if study.whose == "recorded":
-        text = f"The recorded study names each size by its sentence pairs, and has {runs}. All had one recipe"
+    if study.is_ours:
+        text = f"Our study names each size by its sentence pairs, and has {runs}. All had one recipe"
         text += " and one stopping rule, and were tested on the paper's suite, by its rules."
     else:
         text = f"Your runs table has {runs}. To stand beside the paper's, they are judged by its rules."
@@ -66,17 +67,29 @@ def beside_the_paper(study: Series, test: str) -> pd.DataFrame:
 def one_curve() -> tuple[Figure, pd.DataFrame]:
     """Draw the book's main figure: three rates against training pairs. Also returns its points."""
     halves = []
-    for whose, study in (("ours (recorded)", series.recorded()), ("the paper's", series.authors())):
+    for models, study in (
+        (f"ours ({whose('study')})", series.of_finding()),
+        ("the paper's", series.authors()),
+    ):
         rows = study.clusters[
             study.clusters["condition"].isin(_PANELS) & study.clusters["data"].isin(series.CONTEXTS)
         ]
         runs = rows.groupby(["condition", "data", *RUN], sort=False, as_index=False)["value"].mean()
-        halves.append(runs.assign(models=whose, pairs=runs["group"].map(study.pairs)))
+        halves.append(runs.assign(models=models, pairs=runs["group"].map(study.pairs)))
     table = pd.concat(halves).sort_values(
         "condition", key=lambda each: each.map(list(_PANELS).index), kind="stable"
     )
     table = table.reset_index(drop=True)
     return plots.scaling(table.assign(change=table["condition"].map(_PANELS)), "change"), table
+
+
+def write_main_figure(folder: Path) -> None:
+    """Write the main figure, for the README and the book's first page."""
+    plots.use_style()
+    figure, points = one_curve()
+    figure.savefig(folder / "one-curve.png")
+    (folder / "main-figure-narrow.png").write_bytes(plots.narrow(figure))
+    write_table(folder / "one-curve.tsv", points)
 
 
 def change(study: Series, conditions: Sequence[str]) -> str:

@@ -2,19 +2,16 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from paradox import evaluation, languages, suites, systems
-from paradox.evaluation import groups
-from paradox.evaluation.result import annotate
-from paradox.figures.labels import label
-from paradox.sources import parallel
+from paradox.io import datasets
+from paradox.names import label
+from paradox.results.result import Evaluation, annotate, combine, pool
 from paradox.suites.text import EXAMPLE
 from paradox.systems.model import read_card
-from paradox.training.folder import RunFolder
 from paradox.training.own import OwnFiles
 from paradox.training.recipes import RECIPES
 from paradox.training.settings import changed
@@ -37,36 +34,10 @@ def combinations(recipe: str, settings: Mapping[str, Any]) -> list[dict[str, Any
     return found
 
 
-def named(runs: pd.DataFrame, change: Mapping[str, Any]) -> pd.DataFrame:
-    """Name the `group` of some runs by their `change` of settings, and by their size if they have several."""
-    name = ", ".join(f"{setting} = {value}" for setting, value in change.items()) or "control"
-    if runs["group"].nunique() == 1:
-        return runs.assign(group=name)
-    return runs.assign(group=f"{name}, " + runs["group"].str.partition("+")[0])
-
-
-def curves(runs: pd.DataFrame) -> pd.DataFrame:
-    """Return a row for each validation of each run: `group seed step seconds loss`."""
-    tables = []
-    for run in runs.itertuples():
-        model = Path(run.system.partition(":")[2])
-        tables.append(RunFolder(model.parent).curve().assign(group=run.group, seed=run.seed))
-    return pd.concat(tables, ignore_index=True)[["group", "seed", "step", "seconds", "loss"]]
-
-
-def translations(runs: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
-    """Return `pairs` (`english dutch`) once for each run, with its `group`, `seed` and `translation`."""
-    tables = []
-    for run in runs.itertuples():
-        output = systems.load_system(run.system, device="cpu").translate(list(pairs["english"]))
-        tables.append(pairs[["english", "dutch"]].assign(group=run.group, seed=run.seed, translation=output))
-    return pd.concat(tables, ignore_index=True)
-
-
 def test_set(recipe: str, files: Sequence[str] | None, language: str) -> tuple[str, list[Any]]:
     """Return the name and the pairs of the text for BLEU: FLORES, or the held-out pairs of own `files`."""
     if not files:
-        return "FLORES devtest", parallel.test_set("flores")
+        return "FLORES devtest", datasets.test_set("flores")
     own = OwnFiles.of(files, None, language)
     if recipe == "paper":
         return "your validation pairs", own.validation()
@@ -83,34 +54,32 @@ def with_shipped(runs: pd.DataFrame, language: str) -> pd.DataFrame:
     return pd.concat([named, pd.DataFrame([shipped])], ignore_index=True)
 
 
-def tested(
-    models: pd.DataFrame, language: str, size: int | str, seed: int, device: str
-) -> evaluation.Evaluation:
+def tested(models: pd.DataFrame, language: str, size: int | str, seed: int, device: str) -> Evaluation:
     """Run the three tests on each model. A language without their word lists takes the edits of our text."""
     text = None if languages.load(language).conjunction else EXAMPLE
     suite, done = suites.load_suite(language=language, size=size, seed=seed, text=text), []
     for row in models.itertuples():
         result = evaluation.run(systems.load_system(row.system, language, device=device), suite, "audited")
         done.append(annotate(result, group=row.group, seed=str(row.seed), step=str(row.step)))
-    return evaluation.combine(done)
+    return combine(done)
 
 
-def rates(result: evaluation.Evaluation, models: pd.DataFrame) -> pd.DataFrame:
+def rates(result: Evaluation, models: pd.DataFrame) -> pd.DataFrame:
     """Return the summary, with the `series` and the `rate` that a figure shows."""
     names = models.set_index("system")["name"]
     return _with_rate(result.summary.assign(series=result.summary["system"].map(names)))
 
 
-def differences(result: evaluation.Evaluation, models: pd.DataFrame) -> pd.DataFrame:
+def differences(result: Evaluation, models: pd.DataFrame) -> pd.DataFrame:
     """Return each model's paired difference from the first, with intervals over the test items."""
     names = models.set_index("system")["name"]
     table = result.comparison[result.comparison["system_a"] == names.index[0]]
     return _second_minus_first(table, table["system_b"].map(names))
 
 
-def group_differences(result: evaluation.Evaluation) -> pd.DataFrame:
+def group_differences(result: Evaluation) -> pd.DataFrame:
     """Return the differences between groups that have several seeds, with intervals that cover the seeds."""
-    table = groups.pool(result.counts, result.summary)[1]
+    table = pool(result.counts, result.summary)[1]
     seeds = result.summary.groupby("group")["seed"].nunique()
     table = table[(table["group_a"].map(seeds) > 1) & (table["group_b"].map(seeds) > 1)]
     return _second_minus_first(table, table["group_b"] + " minus " + table["group_a"])

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from paradox.book import prose
-from paradox.evaluation import published
-from paradox.figures import tables
-from paradox.study import inner_claims
-from paradox.study.verdict import Part, verdict
-from paradox.text.files import read_table
+from paradox.book import prose, tables
+from paradox.findings import tpdn
+from paradox.findings.verdict import Part, verdict
+from paradox.io.files import read_table
+from paradox.results import published
 
 Claims = Mapping[str, Sequence[Part]]
 Wording = dict[str, tuple[str, str]]  # for each claim, what it says and what its paper found
@@ -35,7 +34,7 @@ def wording() -> Wording:
         "approximates": f"{uni.bi['autoencode']:.2f} and {digits.tree['autoencode', 'tree', 'tree']:.2f}",
         "bidirectional": ", ".join(f"{each} {uni[each]['autoencode']:.2f}" for each in ("bi", "ltr", "rtl")),
         "task": f"{reverse:+.2f}, {interleave:+.2f} and {uni.bow['sort']:.2f}",
-        "decoder": f"{pd.Series(inner_claims.decoder_effect(digits)).mean():+.2f}",
+        "decoder": f"{pd.Series(tpdn.decoder_effect(digits)).mean():+.2f}",
         "information": f"{tre['before the best round']:+.2f}",
         "compounds": f"{compounds.min():+.2f} to {compounds.max():+.2f}",
         "gap": f"{tre['gap, all runs']:+.2f} and {tre['gap, good runs']:+.2f}",

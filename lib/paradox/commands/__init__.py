@@ -1,4 +1,4 @@
-"""A module for each command: its docstring is its help, beside `add_arguments` and `act`.
+"""The commands. Each is a function whose docstring is its help, beside one that adds its options.
 
-An action imports what it needs when it runs, so that `--help` is instant.
+A command imports what it needs when it runs, so that `--help` is instant.
 """

@@ -2,12 +2,16 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from paradox.names import EDITS, OWN, TESTS, USAGE
 
 if TYPE_CHECKING:
     from paradox.suites import Suite
 
-_TESTS = ("systematicity", "substitutivity", "idioms")
+_SYSTEM_HELP = (
+    "a shipped model such as desk-large, fairseq:PATH, ct2:DIR, hf:NAME, openai:MODEL or cmd:COMMAND"
+)
 
 
 def whole(text: str, least: int = 0) -> int:
@@ -77,9 +81,9 @@ def add_suite(parser: argparse.ArgumentParser) -> None:
         "--tests",
         action="extend",
         nargs="+",
-        choices=[*_TESTS, "own", "usage"],
+        choices=[*TESTS, OWN, USAGE],
         metavar="TEST",
-        help=f"only some of {', '.join(_TESTS)}",
+        help=f"only some of {', '.join(TESTS)}",
     )
     parser.add_argument(
         "--size", type=_size, metavar="N|all", help="most items a cell (10), or sentences an edit (200)"
@@ -92,14 +96,45 @@ def load_suite(options: argparse.Namespace) -> "Suite":
     from paradox import suites
 
     # In the usual order, so that the order of typing them makes no other suite.
-    tests = [test for test in (*suites.TESTS, suites.OWN, suites.USAGE) if test in (options.tests or [test])]
+    tests = [test for test in (*TESTS, OWN, USAGE) if test in (options.tests or [test])]
     own = {name: getattr(options, name) for name in ("text", "references", "source_language")}
-    return suites.load(
+    return suites.load_suite(
         options.suite,
         options.language,
         options.size,
         options.seed,
         tests,
-        edits=options.edits or suites.EDITS,
+        edits=options.edits or EDITS,
         **own,
     )
+
+
+def add_system(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--system", required=True, help=_SYSTEM_HELP)
+
+
+def add_systems(parser: argparse.ArgumentParser, required: bool) -> None:
+    group = parser.add_mutually_exclusive_group(required=required)
+    group.add_argument("--system", action="extend", nargs="+", help=_SYSTEM_HELP)
+    group.add_argument("--runs", type=Path, metavar="TABLE", help="a table with a row a system")
+
+
+def add_decoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--beam", type=positive, default=5, metavar="N", help="a model's beam size (5)")
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto", help="(auto)")
+    parser.add_argument("--fast", action="store_true", help="run a model faster, less exactly")
+    parser.add_argument("--prompt", metavar="TEXT", help="for hf: and openai:, with {} for the sentence")
+    parser.add_argument(
+        "--workers", type=positive, default=4, metavar="N", help="requests in flight to a chat server (4)"
+    )
+    parser.add_argument(
+        "--timeout", type=positive, metavar="SECONDS", help="for a server's reply, or a command's next line"
+    )
+    parser.add_argument(
+        "--trust-checkpoint", action="store_true", help="let a fairseq checkpoint run the code that it holds"
+    )
+
+
+def decoding(options: argparse.Namespace) -> dict[str, Any]:
+    names = ("beam", "device", "fast", "prompt", "workers", "timeout", "trust_checkpoint")
+    return {name: getattr(options, name) for name in names}

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from paradox.errors import InputError
+from paradox.io.files import read_bytes
 from paradox.languages import codes
 from paradox.languages.language import FORMAT, Language, read_language
 from paradox.languages.table import read_word_table
-from paradox.text.files import read_bytes
 
 __all__ = ["FORMAT", "Language", "load"]
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.json"))}

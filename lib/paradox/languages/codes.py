@@ -1,8 +1,11 @@
-"""ISO 639: the codes and names of all languages."""
+"""The ISO 639 codes and names of all languages, and which of them a line is in."""
 
+import functools
 from typing import Any
 
 from paradox.errors import InputError
+
+FOREIGN_ODDS = 100  # of the likeliest language against the expected one
 
 
 def iso(code: str) -> Any:
@@ -24,3 +27,19 @@ def shortest(code: str) -> str:
         return code
     language = iso(code)
     return str(language.pt1 or code.lower())
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+@functools.lru_cache(2**15)
+def other_language(text: str, expected: str) -> str:
+    """Return the code of the text's language if it is surely not the `expected` one, and else nothing."""
+    best, chance = _identifier().classify(text)
+    if best in (expected, "zxx") or chance < 0.5:  # zxx is no language at all, such as a link
+        return ""
+    return best if chance > FOREIGN_ODDS * dict(_identifier().rank(text)).get(expected, 1) else ""

@@ -2,15 +2,17 @@
 
 import dataclasses
 import functools
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from paradox.checks import is_text
-from paradox.errors import InputError
-from paradox.text.files import read_json, read_table, write_json
+from paradox.errors import InputError, is_text
+from paradox.io.files import read_json, read_table, write_json
 
 FORMAT = 5  # 2 added `english`, and 3 the `note`. 4 may have no word lists, and 5 added `negations`
+
+PUNCTUATION = ".,;:!?\"'“”‘’()"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Language:
         """Return the words that negate a sentence. One that ends in a hyphen is a prefix."""
         return [*_shipped_negations().get(self.code, []), *self.negations]
 
+    def all_glosses(self) -> dict[str, str]:
+        """Return the English to show under each word. Dutch also has everyday words, which no rule reads."""
+        return _everyday_dutch() | self.glosses if self.code == "nl" else self.glosses
+
     def levelled(self, text: str) -> str:
         """Give the articles one gender. This passes over a "het" that comes first."""
         for article, into in self.articles.items():
@@ -50,6 +56,17 @@ class Language:
 def _shipped_negations() -> dict[str, list[str]]:
     table = read_table(Path(__file__).with_name("negations.tsv"))
     return dict(zip(table["language"], table["negations"].str.split(", "), strict=True))
+
+
+@functools.cache
+def _everyday_dutch() -> dict[str, str]:
+    return dict(read_table(Path(__file__).with_name("everyday-dutch.tsv")).to_numpy())
+
+
+def gloss(word: str, glosses: Mapping[str, str]) -> str | None:
+    """Return a word's English, or None. A number, or bare punctuation, is its own gloss."""
+    bare = word.strip(PUNCTUATION).lower()
+    return glosses.get(bare) if bare and not bare.isdigit() else bare or word
 
 
 def read_language(path: Path) -> Language:

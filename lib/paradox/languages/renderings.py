@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import regex
 
+from paradox.io.files import read_table
 from paradox.languages.language import read_language
-from paradox.text.files import read_table
 from paradox.text.words import LETTER, phrase_pattern
 
 # In a phrase, * stands for any letters, and … for a few words. Rare letters carry them past the tokeniser.

@@ -8,11 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from paradox.errors import InputError
+from paradox.io.spreadsheets import read_spreadsheet
+from paradox.io.tables import split_list
 from paradox.languages.language import Language
-from paradox.text.characters import plain_characters
-from paradox.text.sentences import normalise, tokenise, words
-from paradox.text.spreadsheets import read_spreadsheet
-from paradox.text.tables import split_list
+from paradox.text.sentences import normalise, plain_characters, tokenise, words
 
 REQUIRED = ["kind", "english", "translations"]
 SENTENCE_CELLS = ["variant", "sentence", "plural", "control"]

@@ -15,8 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
 
-from paradox.checks import is_whole
-from paradox.errors import InputError
+from paradox.errors import InputError, is_whole
 from paradox.representations import ridge as regression
 from paradox.representations.inputs import as_list, as_vectors
 from paradox.representations.roles import Scheme, assign

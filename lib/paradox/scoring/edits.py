@@ -8,16 +8,44 @@ from typing import Any
 import regex
 from rapidfuzz.distance import Indel, Levenshtein
 
-from paradox.scoring import names, negations, numbers, pairs
-from paradox.scoring.base import CONSISTENT, Rule, Test, Verdict
-from paradox.scoring.output import Output
-from paradox.text.placeholders import placeholders
-from paradox.text.words import UNKNOWN, is_empty, is_word, length, tokens
+from paradox.scoring import names, numbers, pairs
+from paradox.scoring.base import CONSISTENT, Output, Rule, Test, Verdict
+from paradox.text.words import UNKNOWN, any_of, folded, is_empty, is_word, length, placeholders, tokens
 
-EDITS = ("number", "name", "spelling", "negation", "neighbour")
+SHORTEST_STEM = 3  # letters after a negative prefix
+NO_LIST = Verdict(None, "This language has no list of negations. A word table can give one.")
+
 NEARLY_EQUAL = 0.85  # of two translations, as a share of their letters
 LONGEST_NUMBER = 4  # words
 LOST, KEPT = 0.1, 0.4  # the share of a sentence's own runs of characters that are found beside its neighbour
+
+
+def negation_carried(item: Any, output: Output) -> Verdict:
+    """Judge whether the negative sentence's translation has more negations than the positive one's."""
+    listed = output.language.all_negations()
+    # The edit adds or removes a "not", so the longer sentence has it. "Won't" is longer than "will" too.
+    positive, negative = (
+        folded(output.translations[each], output.language.code)
+        for each in sorted((item.source, item.variant), key=len)
+    )
+    gain = _count_negations(negative, positive, listed) - _count_negations(positive, negative, listed)
+    if gain > 0:
+        return CONSISTENT
+    if gain < 0:
+        return Verdict(False, "The negation is in the wrong translation.")
+    if _count_negations(negative, positive, listed):
+        return Verdict(False, "Both translations are negative.")
+    return Verdict(False, "Neither translation has a negation.")
+
+
+def _count_negations(text: str, other: str, listed: list[str]) -> int:
+    """Count the negations in `text`. A prefix counts before a word that the `other` has bare."""
+    words = tuple(each for each in listed if not each.endswith("-"))
+    count, own, bare = len(any_of(words).findall(text)) if words else 0, tokens(text), set(tokens(other))
+    for prefix in (each[:-1] for each in listed if each.endswith("-")):
+        stems = (word.removeprefix(prefix) for word in own if word.startswith(prefix) and word not in bare)
+        count += sum(len(stem) >= SHORTEST_STEM and stem in bare for stem in stems)
+    return count
 
 
 def number_steady(item: Any, output: Output) -> Verdict:
@@ -109,7 +137,7 @@ def _carried(item: Any, output: Output) -> Verdict:
         return _worst(_CARRIED[item.condition](item, output), _intact(item, output))
 
     if item.condition == "negation" and not output.language.all_negations():
-        return negations.NO_LIST
+        return NO_LIST
     return pairs.judged_by_its_part(item, output, rule)
 
 
@@ -128,7 +156,7 @@ def _test(name: str, title: str, measure: str, edits: dict[str, Rule], rule: Rul
 _CARRIED: dict[str, Rule] = {
     "number": numbers.carried,
     "name": names.carried,
-    "negation": negations.carried,
+    "negation": negation_carried,
     "neighbour": neighbour_carried,
 }
 _STEADY: dict[str, Rule] = {

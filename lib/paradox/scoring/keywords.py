@@ -9,8 +9,7 @@ from dataclasses import dataclass
 import regex
 
 from paradox.languages import renderings
-from paradox.scoring.base import Verdict
-from paradox.scoring.output import Output, is_copy
+from paradox.scoring.base import Output, Verdict, is_copy
 from paradox.scoring.pairs import NO_CONTENT
 from paradox.text.idioms import idiom_pattern
 from paradox.text.sentences import unescape, words

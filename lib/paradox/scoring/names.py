@@ -6,8 +6,7 @@ import regex
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
-from paradox.scoring.base import CONSISTENT, Verdict
-from paradox.scoring.output import Output
+from paradox.scoring.base import CONSISTENT, Output, Verdict
 from paradox.scoring.pairs import inconsistent, stretches
 from paradox.text.words import UNKNOWN, differing, is_unspaced, tokens
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from paradox import languages
 from paradox.languages import Language
-from paradox.scoring.base import CONSISTENT, Verdict
-from paradox.scoring.output import Output
+from paradox.scoring.base import CONSISTENT, Output, Verdict
 from paradox.scoring.pairs import MORE_DIFFERS, ONLY_UNKNOWN
 from paradox.text.sentences import words
 from paradox.text.words import UNKNOWN, differing, folded, is_unspaced, is_word, tokens

@@ -7,8 +7,7 @@ from typing import Any
 import regex
 from babel.dates import get_month_names
 
-from paradox.scoring.base import CONSISTENT, Verdict
-from paradox.scoring.output import Output
+from paradox.scoring.base import CONSISTENT, Output, Verdict
 from paradox.scoring.pairs import stretches
 from paradox.text.amounts import Amount, amounts
 from paradox.text.locales import conventions

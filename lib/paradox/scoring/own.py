@@ -3,15 +3,20 @@
 import functools
 from typing import Any
 
-from paradox.scoring import conjuncts, keywords, nouns, openings, pairs, paper
-from paradox.scoring.base import Test, Verdict
-from paradox.scoring.output import Output
+import numpy as np
+import pandas as pd
+
+from paradox.errors import InputError
+from paradox.scoring import keywords, nouns, pairs, paper, systematicity
+from paradox.scoring.base import Output, Test, Verdict
+from paradox.scoring.pairs import agree
+from paradox.text import sentence_ends
 from paradox.text.sentences import tokenise
-from paradox.text.words import UNKNOWN
+from paradox.text.words import UNKNOWN, any_of
 
 
 def by_paper(item: Any, output: Output) -> Verdict:
-    if item.rule in ("contains", "differs", "opening"):  # which the paper has nothing like
+    if item.rule not in ("same", "one_word", "keyword", "second_clause"):  # the paper has nothing like them
         return audited(item, output)
     if item.rule == "same":
         return paper.same(item, output)
@@ -25,13 +30,38 @@ def by_paper(item: Any, output: Output) -> Verdict:
 
 
 def audited(item: Any, output: Output) -> Verdict:
+    if is_function(item.rule):
+        return _by_function(item, output)
     if item.rule == "keyword":
         return _keyword(item, output)
     if item.rule == "contains":
         return _contains(item, output)
     rules = {"same": pairs.same, "one_word": nouns.only_the_word_differs, "second_clause": _second_clause}
-    rules |= {"differs": pairs.differs, "opening": openings.same_opening}
+    rules |= {"differs": pairs.differs, "opening": same_opening}
     return pairs.judged(item, output, rules[item.rule])
+
+
+def is_function(rule: str) -> bool:
+    """Whether an item's `rule` names a function of the user's, as `same_words()` does."""
+    return "()" in rule
+
+
+def _by_function(item: Any, output: Output) -> Verdict:
+    """Ask the user's function. A stored result no longer has it, so its items keep their verdicts."""
+    if item.rule not in output.functions:
+        value = None if pd.isna(item.verdict) else bool(item.verdict)
+    else:
+        where = f"Row {item.template} ({item.source!r}): the rule {item.rule}"
+        try:
+            found = output.functions[item.rule](
+                output.translations[item.source], output.translations[item.variant]
+            )
+        except Exception as error:
+            raise InputError(f"{where} raised {type(error).__name__}: {error}") from error
+        if not isinstance(found, bool | np.bool_ | None):
+            raise InputError(f"{where} returned {found!r}. It must return True, False or None.")
+        value = None if found is None else bool(found)
+    return Verdict(value, "" if value else f"The rule {item.rule} returned {value}.")
 
 
 def _contains(item: Any, output: Output) -> Verdict:
@@ -44,7 +74,7 @@ def _contains(item: Any, output: Output) -> Verdict:
 
 
 def _second_clause(item: Any, output: Output) -> Verdict:
-    return conjuncts.same_second_clause(item, output, item.words.split(", "))
+    return systematicity.same_second_clause(item, output, item.words.split(", "))
 
 
 def _keyword(item: Any, output: Output) -> Verdict:
@@ -74,3 +104,26 @@ TEST = Test(
     cell=("template", "word"),  # a row of the table
     lower_is_better=lambda items: items["rule"] == "keyword",
 )
+
+
+def same_opening(item: Any, output: Output) -> Verdict:
+    """Judge what precedes the first of the item's `words` or, without any, all but the last sentence."""
+    texts = output.translations[item.source], output.translations[item.variant]
+    if item.words:
+        joints = [any_of(tuple(item.words.split(", "))).search(text) for text in texts]
+        ends = [joint.start() if joint else 0 for joint in joints]
+    else:
+        ends = [_before_the_last(text, len(sentence_ends.breaks(item.source))) for text in texts]
+    if not any(ends):
+        return Verdict(None, "Neither translation shows where its opening ends.")
+    first, second = (text[: end or max(ends)].strip() for text, end in zip(texts, ends, strict=True))
+    verdict = agree(first, second)
+    if verdict.value is False:
+        return Verdict(False, f"The opening: “{first}” against “{second}”", compared=(first, second, 0))
+    return verdict
+
+
+def _before_the_last(text: str, breaks: int) -> int:
+    """Return where the last sentence starts if the text has so many breaks, and else 0."""
+    found = sentence_ends.breaks(text)
+    return found[-1] if found and len(found) == breaks else 0

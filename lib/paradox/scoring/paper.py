@@ -11,8 +11,7 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from paradox.languages import Language
-from paradox.scoring.base import CONSISTENT, INCONSISTENT, Verdict, other_clause
-from paradox.scoring.output import Output
+from paradox.scoring.base import CONSISTENT, INCONSISTENT, Output, Verdict, other_clause
 
 SHORTEST_FIRST_CONJUNCT = 5  # tokens; an earlier conjunction joins two nouns, as in template 4
 NO_CONJUNCTION = Verdict(None, "A translation has no conjunction.")

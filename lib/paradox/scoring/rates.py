@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paradox.scoring.base import Difference, Test
-from paradox.scoring.output import is_copy
+from paradox.scoring.base import Difference, Test, is_copy
 from paradox.scoring.rules import TESTS
 from paradox.scoring.statistics import interval, mean
 from paradox.text.words import is_empty

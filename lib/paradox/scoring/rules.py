@@ -1,22 +1,21 @@
 """The list of tests, and the two sets of rules by which their items are judged."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 
 from paradox.errors import InputError
 from paradox.languages import Language
-from paradox.scoring import edits, idioms, own, substitutivity, systematicity, usage
-from paradox.scoring.base import Verdict
-from paradox.scoring.differences import difference
-from paradox.scoring.output import Output
+from paradox.scoring import edits, idioms, own, substitutivity, systematicity
+from paradox.scoring.base import Output, Verdict
+from paradox.scoring.pairs import difference
 
 _LISTED = (
     systematicity.TEST,
     substitutivity.TEST,
     idioms.TEST,
     own.TEST,
-    usage.TEST,
+    idioms.USAGE,
     edits.CARRIED,
     edits.STEADY,
 )
@@ -39,13 +38,14 @@ def judge(
     rules: str,
     controls: Mapping[str, str] | None = None,
     source_language: str = "en",
+    functions: Mapping[str, Callable[[str, str], object]] | None = None,
 ) -> pd.DataFrame:
     """Return `items` with their translations, and each one's `verdict reason outcome difference`.
 
     `controls` has a sentence for some words. Under the audited rules, `known` says whether the system
     passed that of an item's word. It is missing where the control was not translated.
     """
-    found = verdicts(items, translations, language, rules, source_language)
+    found = verdicts(items, translations, language, rules, source_language, functions)
     texts = {
         column: [translations[sentence] if sentence else "" for sentence in items[source].tolist()]
         for source, column in TRANSLATIONS.items()
@@ -82,10 +82,11 @@ def verdicts(
     language: Language,
     rules: str,
     source_language: str = "en",
+    functions: Mapping[str, Callable[[str, str], object]] | None = None,
 ) -> pd.DataFrame:
     """Return the fields of each item's `Verdict`, with 1, 0 or nothing as its `value`."""
     check_rules(rules)
-    output = Output(translations, language, source_language)
+    output = Output(translations, language, source_language, functions)
     rule_of = {name: test.rule(rules) for name, test in TESTS.items()}
     rows = [rule_of[item.test](item, output) for item in items.itertuples()]
     found = pd.DataFrame(rows, items.index, Verdict._fields, dtype=object)

@@ -6,8 +6,7 @@ from typing import Any
 import regex
 
 from paradox.scoring import pairs, paper
-from paradox.scoring.base import CONSISTENT, Test, Verdict
-from paradox.scoring.output import Output
+from paradox.scoring.base import CONSISTENT, Output, Test, Verdict
 from paradox.text.sentences import unescape, words
 from paradox.text.words import LETTER, UNKNOWN, lowered, phrase_pattern, tokens, unshared
 
@@ -92,5 +91,4 @@ TEST = Test(
     audited=audited,
     cluster="word",
     cell=("template", "word"),
-    is_the_papers=True,
 )

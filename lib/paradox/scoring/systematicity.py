@@ -1,12 +1,25 @@
 """Systematicity: when one part of a sentence changes, does the translation of the rest stay?"""
 
+from collections.abc import Sequence
 from typing import Any
 
-from paradox.scoring import conjuncts, nouns, pairs, paper
-from paradox.scoring.base import Test, Verdict
-from paradox.scoring.output import Output
+from rapidfuzz.distance import Postfix
+
+from paradox.scoring import nouns, pairs, paper
+from paradox.scoring.base import Output, Test, Verdict, other_clause
+from paradox.scoring.pairs import agree
+from paradox.text.words import any_of, is_empty, length
 
 ONE_WORD, CONJOINED = ("np", "vp"), ("s1_prime", "s3")
+
+AND = ("and",)
+OTHERS = (
+    "after", "although", "as", "because", "before", "but", "if", "or", "since", "so", "that", "though",
+    "unless", "until", "when", "whereas", "while", "yet",
+)  # fmt: skip
+# A first clause in translation, as a share of the English one's length.
+SHORTEST, USUAL, LONGEST = 0.4, (0.8, 1.2), 2.2
+CLOSE = 0.6  # where the conjunctions do not tally, the joint is within this factor of where it is expected
 
 
 def by_paper(item: Any, output: Output) -> Verdict:
@@ -25,7 +38,7 @@ def audited(item: Any, output: Output) -> Verdict:
 
 
 def _same_second_conjunct(item: Any, output: Output) -> Verdict:
-    return conjuncts.same_second_clause(item, output, [output.language.conjunction])
+    return same_second_clause(item, output, [output.language.conjunction])
 
 
 TEST = Test(
@@ -37,5 +50,65 @@ TEST = Test(
     audited=audited,
     cluster="template",
     cell=("template",),
-    is_the_papers=True,
 )
+
+
+def cuts(item: Any, output: Output, conjunctions: Sequence[str]) -> list[int | None]:
+    """Return where the second clause starts in each of the two translations, or None where that is unclear.
+
+    `conjunctions` are the target language's.
+    """
+    english = AND if output.language.conjunction in conjunctions else OTHERS
+    sentences = [each for each in (item.source, item.variant, item.third) if each]
+    shared = min(Postfix.similarity(item.source, each) for each in sentences)  # characters at the end
+    return [
+        _cut(sentence, shared, english, output.translations[sentence], tuple(conjunctions))
+        for sentence in sentences[:2]
+    ]
+
+
+def same_second_clause(item: Any, output: Output, conjunctions: Sequence[str]) -> Verdict:
+    """Judge whether the second clause stays."""
+    first, second = cuts(item, output, conjunctions)
+    if first is None or second is None:
+        return Verdict(None, "The joint of the two clauses cannot be found in a translation.")
+    a, b = (
+        output.translations[item.source][first:].strip(),
+        output.translations[item.variant][second:].strip(),
+    )
+    if is_empty(a) and is_empty(b):
+        return Verdict(None, "Nothing follows the conjunction.")
+    verdict = agree(a, b)
+    return other_clause(a, b) if verdict.value is False else verdict
+
+
+def _cut(
+    source: str, shared: int, english: tuple[str, ...], translation: str, conjunctions: tuple[str, ...]
+) -> int | None:
+    """Find the end of the conjunction that answers to the source's joint."""
+    found = [each for each in any_of(conjunctions).finditer(translation) if each.start()]
+    theirs = [each.start() for each in any_of(english).finditer(source) if each.start()]
+    # The joint is in the part that the pair shares. One behind a comma goes before that of "cats and dogs".
+    joints = [place for place in theirs if place >= len(source) - shared]
+    if not found or not joints:
+        return found[0].end() if len(found) == 1 else None
+    joint = next((place for place in joints if _follows_comma(source, place)), joints[0])
+    places = [length(translation[: each.start()]) for each in found]
+    if len(found) == len(theirs) and SHORTEST <= places[theirs.index(joint)] / joint <= LONGEST:
+        return found[theirs.index(joint)].end()
+
+    # The translation has lost or gained a conjunction, so each goes with the English one in its place.
+    scale = min(max(length(translation) / len(source), USUAL[0]), USUAL[1])
+    near = [
+        each
+        for each, place in zip(found, places, strict=True)
+        if min(theirs, key=lambda own: abs(own * scale - place)) == joint
+        and CLOSE <= place / (joint * scale) <= 1 / CLOSE
+    ]
+    if len(near) > 1:
+        near = [each for each in near if _follows_comma(translation, each.start())]
+    return near[0].end() if len(near) == 1 else None
+
+
+def _follows_comma(text: str, place: int) -> bool:
+    return text[:place].rstrip().endswith((",", ";", "，", "、", "،"))

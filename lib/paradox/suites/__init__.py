@@ -1,35 +1,35 @@
 """Make test items: generated, the paper's, from the user's own text or pairs, or from a folder."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from paradox import languages
-from paradox.checks import is_whole
-from paradox.errors import InputError
+from paradox.errors import InputError, is_whole
+from paradox.io import datasets
 from paradox.languages import Language, codes
-from paradox.scoring import rules
-from paradox.scoring.edits import EDITS
-from paradox.sources import authors
+from paradox.names import ALL_TESTS, EDITS, OWN, TESTS, USAGE
 from paradox.suites import generated, magpie, own, paper, published
 from paradox.suites import text as own_text
-from paradox.suites.suite import OWN, TESTS, USAGE, Suite, item_table, read
-from paradox.text.characters import plain_characters
-from paradox.text.sentences import draw
+from paradox.suites.slots import word_lists
+from paradox.suites.suite import Suite, item_table, read
+from paradox.text.sentences import draw, plain_characters
 
-SIZE = 10  # items a cell, by default
+NAMED = ("generated", "paper", "magpie", *published.SUITES)
+SIZE = 10  # items per cell, by default
 
 
 def load_suite(
-    suite: str | Path = "generated",
+    suite: str | Path | pd.DataFrame = "generated",
     language: str | Path | None = None,
     size: int | str | None = None,
     seed: int = 1,
     tests: Sequence[str] = TESTS,
     *,
+    slots: Mapping[str, Iterable[str]] | None = None,
     text: str | Path | None = None,
     edits: Sequence[str] = EDITS,
     references: str | Path | None = None,
@@ -40,7 +40,7 @@ def load_suite(
 
     Args:
         suite: `generated`, which needs no download, `paper`, `magpie`, `wmt24`, `winomt`, a suite's folder,
-            or a table of pairs.
+            or your own pairs, in a file or a DataFrame.
         language: The target language: `nl`, `de`, `fr`, or the path of a word table. For your own text or
             pairs, any ISO 639 code. An exported suite has its own, and any other is in Dutch by default.
         size: The most items a cell (10), or `all`. A cell is a template, a word, or a template and a word.
@@ -48,6 +48,7 @@ def load_suite(
             Of `wmt24` and `winomt`, it is the most openings (all).
         seed: Chooses the items.
         tests: Some of `systematicity`, `substitutivity` and `idioms`.
+        slots: Your own words for the slots in your pairs, such as `{"animal": ["dog", "cat"]}`.
         text: A file with a sentence a line, whose edits are the items, in place of a `suite`.
         edits: Some of `number`, `name`, `spelling`, `negation` and `neighbour`.
         references: A file with a translation for each line of `text`, by which quality is measured.
@@ -62,7 +63,9 @@ def load_suite(
         >>> len(suite.items), len(suite.lines())
         (80, 120)
     """
-    if size is None and suite in published.SUITES:
+    is_pairs = isinstance(suite, pd.DataFrame) or (suite not in NAMED and _is_file(Path(suite)))
+    name = "pairs" if isinstance(suite, pd.DataFrame) else str(suite)
+    if size is None and name in published.SUITES:
         size = "all"
     elif size is None:
         size = own_text.SIZE if text else SIZE
@@ -70,73 +73,89 @@ def load_suite(
         raise InputError(f"size must be a whole number above 0, or 'all'; found {size!r}.")
     if not is_whole(seed, -math.inf):
         raise InputError(f"seed must be a whole number; found {seed!r}.")
-    limit, source = None if size == "all" else int(size), codes.shortest(source_language)
+    limit, seed, source = None if size == "all" else int(size), int(seed), codes.shortest(source_language)
+    if slots is not None and not is_pairs:
+        raise InputError("slots go with your own pairs. Give those as the suite.")
     if text:
-        if suite != "generated" or not set(TESTS) <= set(tests):
+        if name != "generated" or not set(TESTS) <= set(tests):
             raise InputError("Your own text takes the place of a suite and its tests. Choose with --edits.")
         target = _target(language or "nl", source, encoding)
-        return _of_text(Path(text), edits, references, limit, int(seed), source, target, encoding)
+        return _of_text(Path(text), edits, references, limit, seed, source, target, encoding)
     if references or tuple(edits) != EDITS:
         raise InputError("--edits and --references go with --text. Own pairs take a column reference.")
-    if source != "en" and not Path(suite).exists():
-        raise InputError(f"The suite {suite} is in English. --source-language is for your own text or pairs.")
-    if not tests or set(tests) - set(rules.TESTS):
+    if source != "en" and name in NAMED:
+        raise InputError(f"The suite {name} is in English. --source-language is for your own text or pairs.")
+    if not tests or set(tests) - set(ALL_TESTS):
         raise InputError(f"tests must be a list of some of {', '.join(TESTS)}; found {tests!r}.")
-    papers_tests = [test for test in dict.fromkeys(tests) if test in TESTS]
-    if len(papers_tests) == len(TESTS):  # all that the suite has
-        tests = list(rules.TESTS)
-    if suite == "magpie":
+    if set(TESTS) <= set(tests):  # which stands for all that the suite has
+        tests = list(dict.fromkeys([*tests, *ALL_TESTS]))
+
+    if is_pairs:
+        if OWN not in tests:
+            raise InputError(
+                f"{name} holds your own pairs, and none of {', '.join(tests)}. Leave out the tests."
+            )
+        table = suite if isinstance(suite, pd.DataFrame) else Path(suite)
+        target = _target(language or "nl", source, encoding)
+        items, known, rules = own.read(
+            table, limit or generated.LARGEST_CELL, seed, word_lists(slots), encoding
+        )
+        return Suite(name, limit or "all", seed, target, items, {}, source, known, functions=rules)
+    if name == "magpie":
         if USAGE not in tests:
             raise InputError("The suite magpie has only the test usage. Leave out the tests.")
         target = magpie.language_of(language or "nl", encoding)
-        return Suite(
-            "magpie", limit or "all", int(seed), target, _subsample(magpie.items(target.code), limit, seed)
-        )
-    if suite in published.SUITES:
-        target = _target(language or published.SUITES[suite].language, source, encoding)
-        if suite == "winomt" and target.code not in published.BECAUSE:
+        return Suite(name, limit or "all", seed, target, _subsample(magpie.items(target.code), limit, seed))
+    if name in published.SUITES:
+        target = _target(language or published.SUITES[name].language, source, encoding)
+        if name == "winomt" and target.code not in published.BECAUSE:
             raise InputError(
                 f"The suite winomt knows the word for “because” in {', '.join(published.BECAUSE)}."
             )
-        words = published.BECAUSE[target.code] if suite == "winomt" else ""
-        items = published.items(str(suite), words, limit, seed)
-        return Suite(str(suite), limit or "all", int(seed), target, items)
-    folder = Path(suite)
-    is_export = suite not in ("generated", "paper") and (folder / "suite.json").exists()
-    stored = read(folder) if is_export else None
-    is_own_pairs = suite not in ("generated", "paper") and folder.exists() and not folder.is_dir()
-    later: dict[str, Any] = {"source_language": source}
-    if stored and language in (None, stored.language.code):
+        words = published.BECAUSE[target.code] if name == "winomt" else ""
+        return Suite(name, limit or "all", seed, target, published.items(name, words, limit, seed))
+    return _of_the_papers_tests(name, language, limit, seed, tests, source, encoding)
+
+
+def _is_file(path: Path) -> bool:
+    return path.exists() and not path.is_dir()  # a pipe counts too
+
+
+def _of_the_papers_tests(
+    name: str,
+    language: str | Path | None,
+    limit: int | None,
+    seed: int,
+    tests: Sequence[str],
+    source: str,
+    encoding: str,
+) -> Suite:
+    """Load `generated`, `paper`, an export, or a folder in the authors' layout."""
+    folder, later = Path(name), dict[str, Any](source_language=source)
+    papers_tests = [test for test in dict.fromkeys(tests) if test in TESTS]
+    if name not in NAMED and not folder.exists():
+        raise InputError(f"Unknown suite {name!r}. Give {', '.join(NAMED)}, a folder or a file.")
+    if name not in NAMED and (folder / "suite.json").exists():
+        stored = read(folder)
         target = stored.language
-    elif stored or is_own_pairs:
-        target = _target(language or "nl", source, encoding)
-    else:
-        target = languages.with_lists(language := language or "nl", encoding)
-    if stored and target.code != stored.language.code:
-        raise InputError(
-            f"{folder} is a suite for {stored.language.code}, not {target.code}. "
-            f"Give {stored.language.code} as the language, or make the suite again for {target.code}."
-        )
-    if suite == "generated":
+        if language and language != target.code:
+            target = _target(language, source, encoding)
+        if target.code != stored.language.code:
+            raise InputError(
+                f"{folder} is a suite for {stored.language.code}, not {target.code}. "
+                f"Give {stored.language.code} as the language, or make the suite again for {target.code}."
+            )
+        items = _subsample(stored.items[stored.items["test"].isin(tests)], limit, seed)
+        later = {key: getattr(stored, key) for key in ("source_language", "references", "unfit")}
+    elif name == "generated":
+        target = languages.with_lists(language or "nl", encoding)
         items = item_table(
             item for test in papers_tests for item in generated.items(test, limit, seed, target)
         )
-    elif suite != "paper" and not folder.exists():
-        raise InputError(
-            f"Unknown suite {str(suite)!r}. Give generated, paper, magpie, wmt24, winomt, a folder or a file."
-        )
-    elif is_own_pairs:
-        if OWN not in tests:
-            raise InputError(
-                f"{suite} holds your own pairs, and none of {', '.join(tests)}. Leave out the tests."
-            )
-        items, later["references"] = own.items(folder, limit or generated.LARGEST_CELL, seed, encoding)
-    elif stored:
-        items = _subsample(stored.items[stored.items["test"].isin(tests)], limit, seed)
-        later = {name: getattr(stored, name) for name in ("source_language", "references", "unfit")}
     else:
-        files = authors.release() if suite == "paper" else paper.read_folder(folder, encoding)
-        target = paper.with_word_lists(target, files) if language == "nl" else target
+        target = languages.with_lists(language or "nl", encoding)
+        files = datasets.release() if name == "paper" else paper.read_folder(folder, encoding)
+        target = paper.with_word_lists(target, files) if language in (None, "nl") else target
         items = item_table(item for test in papers_tests for item in paper.items(files, test, limit, seed))
         if target.code != "nl":
             items = _for_another_language(items, languages.load("nl"))
@@ -145,13 +164,10 @@ def load_suite(
         items = items[kept].reset_index(drop=True)
     if items.empty:
         raise InputError(
-            f"{suite} has no items for {', '.join(papers_tests or tests)}. Give a folder that `paradox "
+            f"{name} has no items for {', '.join(papers_tests or tests)}. Give a folder that `paradox "
             "export` wrote, or one with the authors' systematicity/, substitutivity/ or overgeneralisation/."
         )
-    return Suite(str(suite), limit or "all", int(seed), target, items, controls(items, target), **later)
-
-
-load = load_suite  # as suites.load
+    return Suite(name, limit or "all", seed, target, items, controls(items, target), **later)
 
 
 def _target(language: str | Path, source: str, encoding: str) -> Language:

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
+from paradox.io.files import read_json
 from paradox.text.amounts import amounts
-from paradox.text.files import read_json
 
 Edit = Callable[[str, Random], str | None]
 

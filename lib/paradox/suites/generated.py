@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from paradox.errors import InputError
+from paradox.io.files import read_table
 from paradox.languages import Language
 from paradox.suites import grammar
 from paradox.suites.suite import Item, conjunction_items, replacement_items, synonym_items
-from paradox.text.files import read_table
 
 LARGEST_CELL = 500  # as in the authors' files
 T = TypeVar("T")

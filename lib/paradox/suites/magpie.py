@@ -12,11 +12,12 @@ import pandas as pd
 
 from paradox import languages
 from paradox.errors import InputError
+from paradox.io.datasets import aligned
+from paradox.io.download import catalogue, fetch
+from paradox.io.files import read_lines, split_lines
 from paradox.languages import Language
-from paradox.sources.authors import aligned
-from paradox.sources.download import catalogue, fetch
-from paradox.suites.suite import USAGE, USAGE_COLUMNS, Item
-from paradox.text.files import read_lines, split_lines
+from paradox.names import USAGE
+from paradox.suites.suite import USAGE_COLUMNS, Item
 from paradox.text.sentences import detokenise, draw, fingerprint
 
 CONJUNCTIONS = {"nl": "en", "de": "und", "fr": "et", "es": "y", "it": "e", "sv": "och", "da": "og"}

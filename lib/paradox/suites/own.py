@@ -1,20 +1,20 @@
-"""The user's own pairs: a table with a row an item, or a row with slots for many."""
+"""The user's own pairs: a table with one row per item, or one row with slots for many."""
 
 import re
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from paradox.checks import did_you_mean
-from paradox.errors import InputError
+from paradox.errors import InputError, did_you_mean
+from paradox.io.files import LONGEST_LINE
+from paradox.io.spreadsheets import read_spreadsheet
+from paradox.io.tables import split_list
+from paradox.names import OWN
 from paradox.suites import slots
-from paradox.suites.suite import OWN, OWN_COLUMNS, Item
-from paradox.text.characters import plain_characters
-from paradox.text.files import LONGEST_LINE
-from paradox.text.sentences import normalise
-from paradox.text.spreadsheets import read_spreadsheet
-from paradox.text.tables import split_list
+from paradox.suites.suite import OWN_COLUMNS, Item
+from paradox.text.sentences import normalise, plain_characters
 
 EXAMPLE = Path(__file__).with_name("because.tsv")
 RULES = ("same", "one_word", "second_clause", "keyword", "contains", "differs", "opening")
@@ -35,9 +35,21 @@ class Row(NamedTuple):
     reference: str  # a translation of the source
 
 
-def items(path: Path, size: int, seed: int, encoding: str = "") -> tuple[pd.DataFrame, list[tuple[str, str]]]:
-    """Return a table's items and references. `template` numbers its rows, and `word` holds their cluster."""
-    table = read_spreadsheet(path, Row._fields[:1], Row._fields[1:], encoding)
+class Pairs(NamedTuple):
+    """What a table of pairs gives a suite. Among the items, `template` is the row, and `word` its cluster."""
+
+    items: pd.DataFrame
+    references: list[tuple[str, str]]
+    functions: dict[str, Callable[[str, str], object]]
+
+
+def read(given: Path | pd.DataFrame, size: int, seed: int, lists: slots.Lists, encoding: str = "") -> Pairs:
+    """Make the items of a file or a DataFrame. The `lists` have the words for its slots."""
+    if isinstance(given, pd.DataFrame):
+        path, (table, functions) = "The DataFrame", _as_text(given)
+    else:
+        path, functions = str(given), {}
+        table = read_spreadsheet(given, Row._fields[:1], Row._fields[1:], encoding)
     if table.empty:
         raise InputError(f"{path} has a header and no rows. Add a row for each pair.")
     _check_size(len(table), path)
@@ -47,13 +59,13 @@ def items(path: Path, size: int, seed: int, encoding: str = "") -> tuple[pd.Data
     rows, total, total_bytes = [], 0, 0
     for number, *cells in table.itertuples():
         try:
-            row = _checked(Row(*cells))
-            own_slots = slots.slots_in([row.source, row.variant])
+            row = _checked(Row(*cells), functions)
+            own_slots = slots.slots_in([row.source, row.variant], lists)
             if own_slots and row.reference:
                 raise InputError(
                     "it has slots and a reference, which cannot fit all their words. Remove one."
                 )
-            count = min(size, slots.fillings(own_slots))
+            count = min(size, slots.fillings(own_slots, lists))
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error}") from None
         total, total_bytes = total + count, total_bytes + count * len("".join(row).encode())
@@ -68,13 +80,35 @@ def items(path: Path, size: int, seed: int, encoding: str = "") -> tuple[pd.Data
     references = []
     for place, (row, own_slots) in enumerate(rows, 1):
         cell = (OWN, row.condition, OWN, str(place), row.cluster or f"row {place}")
-        for line, (source, variant) in enumerate(slots.fill(row[:2], own_slots, size, seed), 1):
+        for line, (source, variant) in enumerate(slots.fill(row[:2], own_slots, lists, size, seed), 1):
             made.append((*Item(*cell, line, source, variant), row.rule, row.words))
             references += [(source, row.reference)] if row.reference else []
-    return pd.DataFrame(made, columns=[*Item._fields, *OWN_COLUMNS]), list(dict.fromkeys(references))
+    items = pd.DataFrame(made, columns=[*Item._fields, *OWN_COLUMNS])
+    return Pairs(items, list(dict.fromkeys(references)), functions)
 
 
-def _checked(row: Row) -> Row:
+def _as_text(frame: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Callable[[str, str], object]]]:
+    """Return a DataFrame's cells as text, with its rows counted from 1, and its functions by name."""
+    frame = frame.rename(columns=lambda name: str(name).strip().lower())
+    if "source" not in frame or frame.columns.duplicated().any():
+        raise InputError(f"The DataFrame needs a column source, and no column twice; found {list(frame)}.")
+    names: dict[Any, str] = {}  # of each function
+
+    def text(cell: Any) -> str:
+        if callable(cell):
+            if cell not in names:
+                name = f"{getattr(cell, '__name__', type(cell).__name__)}()"
+                names[cell] = f"{name} {len(names) + 1}" if name in names.values() else name
+            return names[cell]
+        if pd.api.types.is_list_like(cell):
+            return ", ".join(map(str, cell))
+        return "" if pd.isna(cell) else str(cell)
+
+    table = frame.filter(Row._fields).astype(object).map(text).set_axis(range(1, len(frame) + 1))
+    return table, {name: function for function, name in names.items()}
+
+
+def _checked(row: Row, functions: Container[str]) -> Row:
     """Return the row with its defaults, and with its cells in one spelling."""
     if max(map(len, row)) > LONGEST_LINE:
         raise InputError(f"a cell has over {LONGEST_LINE:,} characters. Give one sentence.")
@@ -85,8 +119,8 @@ def _checked(row: Row) -> Row:
         )
     words = ", ".join(map(normalise, split_list(plain_characters(row.words))))
     row = Row(*(cell and normalise(cell) for cell in row))
-    rule = re.sub("[ -]", "_", row.rule.lower()) or "same"
-    if rule not in RULES:
+    rule = row.rule if row.rule in functions else re.sub("[ -]", "_", row.rule.lower()) or "same"
+    if rule not in RULES and rule not in functions:
         raise InputError(f"unknown rule {row.rule!r}.{did_you_mean(rule, RULES)} Give {', '.join(RULES)}.")
     if not row.source:
         raise InputError("the source is empty. Fill it, or remove the row.")
@@ -108,7 +142,7 @@ def _checked(row: Row) -> Row:
     )
 
 
-def _check_size(count: int, path: Path, size: int = 0) -> None:
+def _check_size(count: int, path: str, size: int = 0) -> None:
     if size > MOST_BYTES:
         raise InputError(f"{path} makes over {MOST_BYTES:,} bytes, the limit. Split it, or lower --size.")
     if count > MOST_ITEMS:

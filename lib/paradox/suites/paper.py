@@ -8,16 +8,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
 
-from paradox.checks import is_text
-from paradox.errors import InputError
+from paradox.errors import InputError, is_text
+from paradox.io.datasets import aligned, held_out
+from paradox.io.encodings import as_utf8
+from paradox.io.files import read_bytes
+from paradox.io.tables import parse_sheet, parse_table
 from paradox.languages import Language
-from paradox.sources.authors import aligned, held_out
+from paradox.names import DATA
 from paradox.suites import generated
-from paradox.suites.suite import DATA, Item, conjunction_items, replacement_items, synonym_items
-from paradox.text.encodings import as_utf8
-from paradox.text.files import read_bytes
+from paradox.suites.suite import Item, conjunction_items, replacement_items, synonym_items
 from paradox.text.sentences import detokenise, normalise, unescape
-from paradox.text.tables import parse_sheet, parse_table
 
 _FOLDERS = ("systematicity", "substitutivity", "overgeneralisation")
 _SUFFIXES = (".en", ".nl", ".tsv")

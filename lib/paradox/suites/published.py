@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from paradox.sources import outputs
-from paradox.suites.suite import OWN, OWN_COLUMNS, Item
+from paradox.io import datasets
+from paradox.names import OWN
+from paradox.suites.suite import OWN_COLUMNS, Item
 from paradox.text.sentences import draw
 
 
@@ -31,7 +32,7 @@ def items(suite: str, words: str, limit: int | None, seed: int) -> pd.DataFrame:
     A `limit` draws so many openings.
     """
     source, endings = SUITES[suite], defaultdict(list)
-    for english in dict(outputs.lines(source.system, source.language)):
+    for english in dict(datasets.published_lines(source.system, source.language)):
         opening, joint, ending = english.partition(source.joint)
         if joint:
             endings[opening + joint].append(ending)

@@ -1,8 +1,9 @@
 """The one item format that all suites share, and its folder on disk."""
 
+import dataclasses
 import functools
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,26 +12,18 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from paradox import languages
-from paradox.checks import is_text
-from paradox.errors import InputError
+from paradox.errors import InputError, is_text
+from paradox.io import outputs
+from paradox.io.files import read_json, read_table, write_json, write_lines, write_table
 from paradox.languages import Language
-from paradox.scoring import rules
-from paradox.text import outputs
-from paradox.text.files import read_json, read_table, write_json, write_lines, write_table
 
-# 2 added the controls, and 3 and 4 the `_MORE_COLUMNS`. 5 is for a suite with any of `_LATER`.
+# 2 added the controls, 3 the `OWN_COLUMNS`, 4 the `USAGE_COLUMNS`, and 5 the fields in `_LATER`.
 FORMAT = 5
 FILES = ("source.txt", "suite.tsv", "language.json", "suite.json")
-TESTS = tuple(name for name, test in rules.TESTS.items() if test.is_the_papers)
-DATA = ("synthetic", "semi_natural", "natural", "unsupportive")
 SOURCES = ["source", "variant", "third"]
-OWN = "own"  # the test, and the kind of data, of the user's own pairs
-QUALITY = "quality"  # the kind of data of the edits that `--quality` adds
-OWN_COLUMNS = ["rule", "words"]  # which only they have
-USAGE = "usage"  # the test of the suite magpie
+OWN_COLUMNS = ["rule", "words"]  # which only the user's own pairs have
 USAGE_COLUMNS = ["english_keywords", "keywords", "audited_keywords"]
-_MORE_COLUMNS = {3: OWN_COLUMNS, 4: USAGE_COLUMNS}  # by format
-_LATER = {"source_language": "en", "references": [], "unfit": {}}  # with their defaults
+_LATER = ("source_language", "references", "unfit")
 
 
 class Item(NamedTuple):
@@ -70,7 +63,7 @@ def synonym_items(place: Place, british: str, american: str, held_out: bool = Tr
     """Make the two items of one pair: for the whole sentence, and for the synonym."""
     return [
         Item("substitutivity", condition, *place, british, american, held_out=held_out)
-        for condition in rules.TESTS["substitutivity"].conditions
+        for condition in ("sentence", "synonym")
     ]
 
 
@@ -95,6 +88,7 @@ class Suite:
         source_language: The code of the sentences' language.
         references: The user's own sentences, each with a translation by which to measure quality.
         unfit: For each edit that fits none of the user's sentences, the reason.
+        functions: The rules that are functions, by the name that they have in the column `rule`.
     """
 
     name: str
@@ -106,6 +100,7 @@ class Suite:
     source_language: str = "en"
     references: list[tuple[str, str]] = field(default_factory=list)
     unfit: dict[str, str] = field(default_factory=dict)
+    functions: dict[str, Callable[[str, str], object]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for test, known in (("substitutivity", self.language.synonyms), ("idioms", self.language.idioms)):
@@ -114,6 +109,10 @@ class Suite:
                     f"The language {self.language.code!r} has no translations for {missing[0]!r}, "
                     f"which the suite {self.name} uses. Add them to the language file or word table."
                 )
+
+    def where(self, query: str) -> "Suite":
+        """Keep the items that match a pandas query, such as `data == 'natural'`."""
+        return dataclasses.replace(self, items=self.items.query(query, level=1))
 
     def lines(self) -> list[str]:
         """Return all to translate: the items' sentences, those with references, and the controls."""
@@ -157,10 +156,12 @@ class Suite:
     @contextmanager
     def writing(self, folder: Path, more: Sequence[str] = ()) -> Iterator[Path]:
         """Export the suite together with the `more` files that the caller writes in the yielded folder."""
-        version = next((key for key, columns in _MORE_COLUMNS.items() if columns[0] in self.items), 2)
-        signature = {"format": version, **self.signature(), "controls": self.controls}
-        if later := {key: getattr(self, key) for key in _LATER if getattr(self, key) != _LATER[key]}:
-            signature |= {"format": FORMAT, **later}
+        if self.functions:
+            raise InputError(
+                "A file cannot hold a function as its rule. Give this suite to `paradox.evaluate`."
+            )
+        later = {key: getattr(self, key) for key in _LATER}
+        signature = {"format": FORMAT, **self.signature(), "controls": self.controls, **later}
         claim(folder, more)
         manifest = folder / "suite.json"
         earlier = read_json(manifest, FORMAT) if manifest.exists() else signature
@@ -197,7 +198,7 @@ def read(folder: Path) -> Suite:
     if not manifest.is_file():
         raise InputError(f"{folder} has no suite.json. Give a folder that `paradox export` wrote.")
     signature = read_json(manifest, FORMAT)
-    items = read_table(folder / "suite.tsv", [*Item._fields, *_MORE_COLUMNS.get(signature["format"], [])])
+    items = read_table(folder / "suite.tsv", Item._fields)
     items = items[[name for name in (*Item._fields, *OWN_COLUMNS, *USAGE_COLUMNS) if name in items]]
     items["held_out"] = items["held_out"] == "True"
     items["line"] = pd.to_numeric(items["line"], errors="coerce")

@@ -11,17 +11,15 @@ from statistics import mode
 import pandas as pd
 
 from paradox.errors import InputError
-from paradox.scoring.edits import CARRIED, EDITS, STEADY
+from paradox.io.files import read_lines
+from paradox.io.tables import one_column
+from paradox.languages.codes import other_language
+from paradox.names import EDITS, EDITS_OF, OWN
 from paradox.suites import edits
-from paradox.suites.suite import OWN, Item, item_table
-from paradox.text.characters import plain_characters
-from paradox.text.files import read_lines
-from paradox.text.identifying import other_language
-from paradox.text.placeholders import placeholders
+from paradox.suites.suite import Item, item_table
 from paradox.text.sentence_ends import is_ended
-from paradox.text.sentences import draw, normalise
-from paradox.text.tables import one_column
-from paradox.text.words import is_empty, length
+from paradox.text.sentences import draw, normalise, plain_characters
+from paradox.text.words import is_empty, length, placeholders
 
 EXAMPLE = Path(__file__).with_name("sentences.txt")
 SIZE = 200  # sentences an edit, by default
@@ -112,7 +110,7 @@ def items(
         )
         if not found:
             unfit[edit] = f"no score, as no sentence has {_NEEDS[edit]}"
-        for test in (each.name for each in (CARRIED, STEADY) if edit in each.conditions):
+        for test in (test for test, own in EDITS_OF.items() if edit in own):
             made += [Item(test, edit, OWN, str(places[row[0]]), "", places[row[0]], *row) for row in found]
     return item_table(sorted(made, key=lambda item: item.test)), unfit
 

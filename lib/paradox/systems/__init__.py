@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from paradox.errors import InputError
+from paradox.io.secrets import shown_command
 from paradox.systems import ct2
 from paradox.systems.prompts import Examples, example_pairs
 from paradox.systems.system import Kind, Options, System
-from paradox.text.secrets import shown_command
 
 MODELS = Path(__file__).with_name("models")
 SystemLike = str | System | Callable[[list[str]], Sequence[str]]
@@ -42,6 +42,7 @@ def load_system(
     system_prompt: str | None = None,
     examples: Examples = (),
     temperature: float = 0,
+    seed: int | None = None,
     max_tokens: int | None = None,
     workers: int = 4,
     timeout: int | None = None,
@@ -62,6 +63,7 @@ def load_system(
         system_prompt: For a language model. Without one, none is added.
         examples: For a language model: pairs of a sentence and its translation, or a file of them.
         temperature: Above 0, a model samples its words. Give `beam=1` for plain sampling.
+        seed: Makes that sampling repeatable. Each call, and each repeated sentence, is still a new draw.
         max_tokens: The most subwords of a translation, in place of a limit that follows its source.
         workers: The requests in flight to a chat server.
         timeout: The most seconds to wait for a server's reply, or for a command's next line.
@@ -77,7 +79,7 @@ def load_system(
     """
     if isinstance(system, System):
         return system
-    pairs, rest = example_pairs(examples, encoding), (max_tokens, workers, timeout, source_language)
+    pairs, rest = example_pairs(examples, encoding), (max_tokens, workers, timeout, source_language, seed)
     options = Options(
         language, beam, device, prompt, trust_checkpoint, fast, system_prompt, pairs, temperature, *rest
     )
@@ -123,6 +125,3 @@ def _make(system: SystemLike, options: Options) -> System:
     if kind := _kind(name):
         return kind.make(name, name.partition(":")[2], options)
     raise InputError(f"Unknown system {shown(name)!r}. Give one of {', '.join([*shipped(), *_KINDS])}.")
-
-
-load = load_system  # as systems.load

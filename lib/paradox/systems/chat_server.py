@@ -14,8 +14,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 import openai
 
 from paradox.errors import InputError, ToolError
-from paradox.text.files import LONGEST_LINE
-from paradox.text.secrets import without_secrets
+from paradox.io.files import LONGEST_LINE
+from paradox.io.secrets import without_secrets
 
 RETRIES, FEW_RETRIES = 7, 2
 RATE_LIMITS = 10  # in a row, with no reply to any request in between, after which the run stops

@@ -16,10 +16,10 @@ from typing import Any
 
 from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
+from paradox.io.files import read_lines
 from paradox.systems import subwords
 from paradox.systems.model import LONGEST_INPUT, Batch, Codec, Engine, Pieces, model_system, read_card
 from paradox.systems.system import Kind, Options, System, path_from
-from paradox.text.files import read_lines
 
 BATCH = 64
 _TRUST = "If you trust whoever made it, pass --trust-checkpoint."
@@ -203,7 +203,7 @@ def _start(paths: list[Path], dictionaries: list[Path], codec: Codec, options: O
         return [log_probability(*pair) for pair in pairs]
 
     room_for_output = min(min(network.max_positions()) for network in networks) // 2 - 16
-    return Engine(codec, search, score, min(LONGEST_INPUT, room_for_output), device)
+    return Engine(codec, search, score, torch.manual_seed, min(LONGEST_INPUT, room_for_output), device)
 
 
 def _network(path: Path, state: dict[str, Any], source: Any, target: Any, dictionary: Path) -> Any:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from paradox.errors import InputError, ToolError
+from paradox.io.encodings import check_size
+from paradox.io.files import LONGEST_LINE, split_lines
+from paradox.io.secrets import shown_command
 from paradox.systems.system import Caching, Kind, Options, System
-from paradox.text.encodings import check_size
-from paradox.text.files import LONGEST_LINE, split_lines
-from paradox.text.secrets import shown_command
 
 # The longest silence. It grows with the input, since many a program writes nothing until it has read all.
 START_SECONDS, SENTENCE_SECONDS = 600, 10

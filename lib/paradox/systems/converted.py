@@ -12,12 +12,12 @@ import numpy as np
 from filelock import FileLock
 
 from paradox.cores import torch_device
-from paradox.sources.download import LOCK_SECONDS, cache_folder
+from paradox.io.download import LOCK_SECONDS, cache_folder
+from paradox.io.files import hash_files, make_folder, read_json, write_json
 from paradox.systems import ct2
 from paradox.systems.model import LONGEST_INPUT, Engine
 from paradox.systems.system import Options
 from paradox.systems.tokenizer import Tokenizer
-from paradox.text.files import hash_files, make_folder, read_json, write_json
 
 FORMAT = 1
 MODEL_TYPES = ("t5", "mt5", "marian", "m2m_100", "mbart")
@@ -83,9 +83,8 @@ def find_or_make(
 
 def start(copy: Path, codec: Tokenizer, options: Options, longest_input: int = LONGEST_INPUT) -> Engine:
     """Load a converted copy."""
-    model = ct2.translator(copy, "cpu", "int8" if options.fast else "float32")
-    search = ct2.searching(model, options, codec.prefix, [], max_batch_size=ct2.BATCH)
-    return Engine(codec, search, ct2.scoring(model, codec, []), longest_input)
+    model = ct2.translator(copy, "cpu", options)
+    return ct2.engine(model, codec, options, codec.prefix, [], longest_input, max_batch_size=ct2.BATCH)
 
 
 def _agree(original: Engine, converted: Engine) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 
 from paradox.cores import cores, has_avx512
 from paradox.errors import InputError
+from paradox.io.files import read_bytes, read_lines
 from paradox.systems import subwords
 from paradox.systems.model import (
     LONGEST_INPUT,
@@ -18,13 +19,10 @@ from paradox.systems.model import (
     Codec,
     Engine,
     Pieces,
-    Score,
-    Search,
     model_system,
     read_card,
 )
 from paradox.systems.system import Kind, Options, System, path_from
-from paradox.text.files import read_bytes, read_lines
 
 BATCH = 32
 GPU_BATCH = 512  # for a small model, which leaves a GPU idle on less
@@ -71,12 +69,11 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
     small = (folder / "model.bin").stat().st_size < 2**25
 
     def start() -> Engine:
-        model = translator(folder, options.device, precision)
+        model = translator(folder, options.device, options)
         batch = GPU_BATCH if small and model.device == "cuda" else BATCH
         how = {"max_batch_size": SHORTLIST_BATCH if shortlist else batch, "use_vmap": shortlist}
-        search = searching(model, options, prefix, suffix, disable_unk=True, **how)
         longest = LONGEST_INPUT if card else LONGEST_INPUT // 2  # Marian has half the positions
-        return Engine(codec, search, scoring(model, codec, suffix), longest, model.device)
+        return engine(model, codec, options, prefix, suffix, longest, disable_unk=True, **how)
 
     unread = ["model.bin", "README.md"] if shortlist else ["model.bin", "README.md", "vmap.txt"]
     others = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in unread)
@@ -84,8 +81,12 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
     return model_system(name, start, [folder / "model.bin"], others, options, settings, chunk, is_desk)
 
 
-def searching(model: Any, options: Options, prefix: Pieces, suffix: Pieces, **how: Any) -> Search:
-    """Return a translator's search. Each output starts with `prefix`, and each input ends with `suffix`."""
+def engine(
+    model: Any, codec: Codec, options: Options, prefix: Pieces, suffix: Pieces, longest_input: int, **how: Any
+) -> Engine:
+    """Make a translator's engine. Each output starts with `prefix`, and each input ends with `suffix`."""
+    import ctranslate2
+
     if options.temperature:
         how |= {"sampling_topk": 0, "sampling_temperature": options.temperature}  # from all subwords
 
@@ -110,19 +111,13 @@ def searching(model: Any, options: Options, prefix: Pieces, suffix: Pieces, **ho
         ]
         return (result.result().hypotheses for results in pending for result in results)
 
-    return search
-
-
-def scoring(model: Any, codec: Codec, suffix: Pieces) -> Score:
-    """Return a translator's forced decoding."""
-
     def score(pairs: list[tuple[Pieces, str]]) -> list[float]:
         sources = [pieces + suffix for pieces, _ in pairs]
         targets = [codec.encode_target(translation) for _, translation in pairs]
         results = model.score_batch(sources, targets, max_batch_size=BATCH, max_input_length=0)
         return [math.nan if "<unk>" in each.tokens else sum(each.log_probs) for each in results]
 
-    return score
+    return Engine(codec, search, score, ctranslate2.set_random_seed, longest_input, model.device)
 
 
 def _vocabulary(folder: Path) -> set[str]:
@@ -138,7 +133,7 @@ def _json(path: Path) -> Any:
         raise InputError(f"{path} is not JSON ({error}). Convert the model again.") from None
 
 
-def translator(folder: Path, device: str, precision: str) -> Any:
+def translator(folder: Path, device: str, options: Options) -> Any:
     """Load a folder, on a GPU if the `device` is `auto` and one works."""
     if has_avx512():  # CTranslate2 uses them only when told to, and they save a seventh of the time
         os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
@@ -146,13 +141,15 @@ def translator(folder: Path, device: str, precision: str) -> Any:
 
     if device == "auto" and ctranslate2.get_cuda_device_count():
         try:
-            model = translator(folder, "cuda", precision)
+            model = translator(folder, "cuda", options)
             model.translate_batch([["."]], max_decoding_length=1)  # CUDA's libraries load on first use
             return model
         except (RuntimeError, ValueError) as error:
             logger.warning("Translating on the CPU, since CTranslate2 cannot use the GPU: %s", error)
     device = "cpu" if device == "auto" else device
-    workers = cores() if device == "cpu" else 1
+    # Several workers would each draw the same random numbers, and so give the same samples.
+    workers = cores() if device == "cpu" and not options.temperature else 1
+    precision = "int8" if options.fast else "float32"
     return ctranslate2.Translator(
         str(folder), device, compute_type=precision, inter_threads=workers, intra_threads=1
     )

@@ -5,15 +5,19 @@ if it translates that, the failure is the sentence's own, and otherwise the run 
 """
 
 import asyncio
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from anyio.from_thread import start_blocking_portal
 
 from paradox.errors import ToolError
+from paradox.io.unwrapping import from_chat
 from paradox.systems.chat_server import FEW_RETRIES, RETRIES, Failure, Server
 from paradox.systems.prompts import chat_prompt, conversation
 from paradox.systems.system import Caching, Kind, Notices, Options, System
-from paradox.text.unwrapping import from_chat
+from paradox.text.sentences import draw
 
 TIMEOUT = 180  # seconds for a whole reply
 FIRST_CONTROL = "Good morning."  # until a sentence has been translated
@@ -47,7 +51,7 @@ class _Chat:
         # The first is in use. The temperature goes last, as it alone changes a whole reply.
         self.forms = [_Form(has_temperature, name) for has_temperature in (True, False) for name in names]
         self.limits_tokens = True  # until a reply has needed more than our limit, or the server refused it
-        self.control = FIRST_CONTROL
+        self.control, self.draws = FIRST_CONTROL, defaultdict[str, Iterator[int]](itertools.count)
         self.observed: dict[str, Any] = {}  # for run.json
         self.notices = Notices(name, __name__)
 
@@ -58,11 +62,12 @@ class _Chat:
     async def _all(self, sentences: list[str]) -> list[str]:
         waiting, translations = enumerate(sentences), [""] * len(sentences)
         self.checking = asyncio.Lock()
+        numbers = [next(self.draws[sentence]) for sentence in sentences]  # so that each has another seed
 
         async def work() -> None:
             for place, sentence in waiting:
                 if sentence.strip():
-                    translations[place] = await self._one(sentence)
+                    translations[place] = await self._one(sentence, numbers[place])
 
         async with self.server.client() as self.client:
             workers = [asyncio.create_task(work()) for _ in range(self.options.workers)]
@@ -73,17 +78,17 @@ class _Chat:
                     worker.cancel()
         return translations
 
-    async def _one(self, sentence: str) -> str:
+    async def _one(self, sentence: str, number: int) -> str:
         """Return the translation, which is empty if this sentence fails where others succeed."""
         form = self.forms[0]
         try:
-            reply = await self._reply(sentence, form, RETRIES)
+            reply = await self._reply(sentence, form, RETRIES, number)
         except Failure as failure:
             async with self.checking:
                 if form == self.forms[0]:
                     await self._check_server()
             if form != self.forms[0]:
-                return await self._one(sentence)
+                return await self._one(sentence, number)
             self.notices.warn(
                 "some sentences fail, and count as empty translations.", f" The server {failure.what}"
             )
@@ -110,12 +115,14 @@ class _Chat:
                 self.notices.warn("the server refuses our temperature, and uses its own.")
             return
 
-    async def _reply(self, sentence: str, form: _Form, retries: int) -> str:
+    async def _reply(self, sentence: str, form: _Form, retries: int, number: int = 0) -> str:
         """Ask for a whole reply. If our limit on tokens may be too low, as for reasoning, ask without it."""
         request: dict[str, Any] = {"model": self.model}
         request["messages"] = conversation(sentence, self.prompt, self.options)
         if form.has_temperature:
             request["temperature"] = self.options.temperature
+            if self.options.temperature and self.options.seed is not None:
+                request["seed"] = int(draw(self.options.seed, sentence, number) * 2**31)
         if self.limits_tokens:
             limit = {form.limit_name: self.options.max_tokens or 256 + 2 * len(sentence)}
             try:

@@ -14,11 +14,11 @@ from typing import Any
 
 from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
+from paradox.io.unwrapping import from_chat
 from paradox.systems import converted, language_model
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, model_system
 from paradox.systems.system import Kind, Options, System, path_from
 from paradox.systems.tokenizer import Tokenizer, require
-from paradox.text.unwrapping import from_chat
 
 BATCH = 16
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
@@ -34,7 +34,7 @@ def make(name: str, target: str, options: Options, convert: bool = True) -> Syst
     With `convert`, an encoder-decoder runs in CTranslate2 where that can do the same as transformers.
     """
     require(name, "transformers", "torch")
-    folder = _folder(target)
+    folder = folder_of(target)
     weights = next(filter(None, (sorted(folder.glob(pattern)) for pattern in _WEIGHTS)), None)
     try:
         config = json.loads((folder / "config.json").read_bytes())
@@ -82,7 +82,8 @@ def _check_generates(name: str, config: dict[str, Any]) -> None:
         )
 
 
-def _folder(target: str) -> Path:
+def folder_of(target: str) -> Path:
+    """Return a model's folder. One that is named on the hub is downloaded."""
     import huggingface_hub.utils
     from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
 
@@ -142,7 +143,8 @@ def _precision(options: Options) -> str:
     return "bfloat16"
 
 
-def _network(kind: str, folder: Path, options: Options, precision: str = "float32") -> Any:
+def load_network(kind: str, folder: Path, options: Options, precision: str = "float32") -> Any:
+    """Load a folder with the class of transformers that is named `kind`."""
     import transformers
     from safetensors import SafetensorError
 
@@ -166,7 +168,7 @@ def _sampling(options: Options) -> dict[str, Any]:
 
 
 def _start_language_model(folder: Path, prompter: language_model.Prompter, options: Options) -> Engine:
-    network = _network("AutoModelForCausalLM", folder, options, _precision(options))
+    network = load_network("AutoModelForCausalLM", folder, options, _precision(options))
     return language_model.engine(network, prompter, options, _sampling(options))
 
 
@@ -183,7 +185,7 @@ def _longest_input(config: dict[str, Any]) -> int:
 def _start_encoder_decoder(folder: Path, codec: Tokenizer, options: Options) -> Engine:
     import torch
 
-    network, tokenizer = _network("AutoModelForSeq2SeqLM", folder, options), codec.tokenizer
+    network, tokenizer = load_network("AutoModelForSeq2SeqLM", folder, options), codec.tokenizer
     config, device = network.config.to_dict(), network.device.type
     first, forced = network.generation_config.decoder_start_token_id, {}
     code = tokenizer.convert_tokens_to_ids(codec.prefix[0]) if codec.prefix else None
@@ -227,7 +229,7 @@ def _start_encoder_decoder(folder: Path, codec: Tokenizer, options: Options) -> 
     def score(pairs: list[tuple[Pieces, str]]) -> list[float]:
         return [log_probability(*pair) for pair in pairs]
 
-    return Engine(codec, search, score, _longest_input(config), device)
+    return Engine(codec, search, score, torch.manual_seed, _longest_input(config), device)
 
 
 def _pieces(tokenizer: Any, ids: list[int]) -> Pieces:

@@ -141,7 +141,7 @@ def engine(network: Any, codec: Prompter, options: Options, decoding: dict[str, 
     positions = getattr(network.config.get_text_config(), "max_position_embeddings", None) or 2**31
     for longest_input in range(prompt_length + LONGEST_INPUT, prompt_length + 8, -1):
         if longest_input + (options.max_tokens or longest_output(longest_input)) <= positions:
-            return Engine(codec, search, score, longest_input, device, longest_output)
+            return Engine(codec, search, score, torch.manual_seed, longest_input, device, longest_output)
     raise InputError(
         f"The prompt takes {prompt_length:,} of the model's {positions:,} tokens, which leaves no room for "
         "a sentence and its translation. Give fewer examples, or a lower max_tokens."

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Any, Protocol
 
 from tqdm import tqdm
 
 from paradox.errors import InputError, ToolError
+from paradox.io.files import hash_files, read_json
 from paradox.systems.system import Caching, Notices, Options, System
 from paradox.text import sentence_ends
-from paradox.text.files import hash_files, read_json
 from paradox.text.sentences import normalise
 
 Pieces = list[str]  # the subwords of a sentence
@@ -60,6 +61,7 @@ class Engine:
     codec: Codec
     search: Search
     score: Score
+    set_seed: Callable[[int], object]  # of its library's sampling
     longest_input: int = LONGEST_INPUT
     device: str = "cpu"
     longest_output: Callable[[int], int] = max_output_length  # for an input of that many subwords
@@ -86,8 +88,8 @@ def model_system(
         "decoding": DECODING,
     }
     settings |= options.decoding_settings()
-    # With a shortlist the output depends on the chunks, which then must not follow the clock.
-    least = chunk if settings.get("shortlist") else Caching.least
+    # With a shortlist or a seed the output depends on the chunks, which then must not follow the clock.
+    least = chunk if settings.get("shortlist") or "sampling_seed" in settings else Caching.least
     caching = Caching(least, chunk, always_in_chunks=True, samples=bool(options.temperature))
     more: dict[str, Any] = {"observed": runner.observed, "log_probabilities": runner.log_probabilities}
     return System(name, runner.best, settings, desk_trained, caching, runner.several, runner.best, **more)
@@ -101,7 +103,7 @@ class _Runner:
         self.name, self.start, self.files, self.options = name, start, files, options
         self.stamps = self._stamps()
         self.observed = {"device": "none, as all came from the cache"}
-        self.notices = Notices(name, __name__)
+        self.notices, self.seeds = Notices(name, __name__), Random(options.seed)
 
     def best(self, sentences: list[str]) -> list[str]:
         return [each[0] for each in self.several(sentences, 1)]
@@ -168,6 +170,8 @@ class _Runner:
             engine = self.start()
             if self._stamps() != self.stamps:
                 raise ToolError(f"The files of {self.name} have changed since it was chosen. Run it again.")
+            if self.options.temperature:
+                engine.set_seed(self.seeds.getrandbits(31))
             _Runner._loaded, self.observed["device"] = (self, engine), engine.device
         return _Runner._loaded[1]
 

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from paradox.checks import is_text
-from paradox.errors import InputError
+from paradox.errors import InputError, is_text
+from paradox.io.files import read_bytes
+from paradox.io.tables import parse_pairs
 from paradox.languages.codes import iso
 from paradox.systems.system import Options
-from paradox.text.files import read_bytes
 from paradox.text.sentences import normalise
-from paradox.text.tables import parse_pairs
 
 Examples = Sequence[Sequence[str]] | str | Path
 

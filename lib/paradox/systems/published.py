@@ -1,16 +1,16 @@
 """The published output of a system of WMT24 or WinoMT, to stand beside one's own on the same sentences."""
 
 from paradox.errors import InputError
-from paradox.sources import outputs
+from paradox.io import datasets
 from paradox.systems.system import Kind, Options, System
 
 
 def make(name: str, system: str, options: Options) -> System:
     """Make the system `published:system`."""
-    if system not in (known := outputs.systems(options.language)):
+    if system not in (known := datasets.published_systems(options.language)):
         choice = ", ".join(known) or "the language es, cs or nl"
         raise InputError(f"There is no {name} in {options.language}. Give {choice}.")
-    translations = dict(outputs.lines(system, options.language))
+    translations = dict(datasets.published_lines(system, options.language))
 
     def translate(sentences: list[str]) -> list[str]:
         if not translations.keys() >= set(sentences):

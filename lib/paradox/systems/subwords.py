@@ -8,11 +8,11 @@ from pathlib import Path
 import sentencepiece
 
 from paradox.errors import InputError
+from paradox.io.files import read_lines
+from paradox.io.translations import join_subwords
 from paradox.systems.model import Codec, Pieces
 from paradox.systems.system import Options
-from paradox.text.files import read_lines
 from paradox.text.sentences import moses
-from paradox.text.translations import join_subwords
 
 _SENTENCEPIECE = ("subwords.model", "source.spm", "*.en.model", "*.model", "*.spm")
 _BPE = ("bpe.codes", "bpecodes", "code", "codes", "*.codes", "bpe", "bpe.[0-9]*[0-9]")

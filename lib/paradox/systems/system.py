@@ -9,10 +9,9 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from paradox.checks import is_text, is_whole
-from paradox.errors import InputError, ToolError
-from paradox.text.encodings import NO_TEXT
-from paradox.text.files import LONGEST_LINE
+from paradox.errors import InputError, ToolError, is_text, is_whole
+from paradox.io.encodings import NO_TEXT
+from paradox.io.files import LONGEST_LINE
 
 MOST_WORKERS = 512  # each holds a connection, and a process may often open only 1,024 files
 # What a text file could not give back: a zero, a surrogate, or the escape with which a shift begins.
@@ -36,12 +35,15 @@ class Options:
     workers: int = 4  # requests in flight
     timeout: int | None = None  # seconds, in place of the kind's own limit
     source_language: str = "en"
+    seed: int | None = None  # makes sampling repeatable
 
     def __post_init__(self) -> None:
         for name in ("beam", "workers", "max_tokens", "timeout"):
             value = getattr(self, name)
             if not (is_whole(value, 1) or (value is None and name in ("max_tokens", "timeout"))):
                 raise InputError(f"{name} must be a whole number above 0; found {value!r}.")
+        if not (self.seed is None or is_whole(self.seed)):
+            raise InputError(f"seed must be a whole number from 0; found {self.seed!r}.")
         if self.workers > MOST_WORKERS:
             raise InputError(f"workers is {self.workers:,}, and the limit is {MOST_WORKERS}.")
         if self.device not in ("auto", "cpu", "cuda"):
@@ -59,9 +61,10 @@ class Options:
         return {name: value for name, value in settings.items() if value}
 
     def decoding_settings(self) -> dict[str, Any]:
-        """Return the temperature and the limit on tokens for a signature, if they were given."""
+        """Return the temperature, its seed and the limit on tokens for a signature, if they were given."""
         settings = {"temperature": float(self.temperature), "max_tokens": int(self.max_tokens or 0)}
-        return {name: value for name, value in settings.items() if value}
+        seeded = {"sampling_seed": int(self.seed)} if self.temperature and self.seed is not None else {}
+        return {name: value for name, value in settings.items() if value} | seeded
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,10 @@ class System:
     Attributes:
         name: What it is called in every result.
         settings: All that its output depends on, as in run.json.
+        alternatives: `alternatives(sentences, n)` gives a model's `n` best translations of each sentence, the
+            best first. It is None for a system that is no model.
+        log_probabilities: `log_probabilities(pairs)` gives a model's log-probability, in nats, of each
+            (sentence, translation). That is NaN where the model cannot write the translation.
     """
 
     name: str
@@ -90,10 +97,9 @@ class System:
     settings: dict[str, Any]  # for the signature of a run
     desk_trained: bool = False  # on the desk corpus, which holds most of the paper's natural items
     caching: Caching = Caching()
-    alternatives: Callable[[list[str], int], list[list[str]]] | None = None  # a model's N best of each
+    alternatives: Callable[[list[str], int], list[list[str]]] | None = None
     model: Callable[[list[str]], Sequence[str]] | None = None  # the function that `settings` determine
     observed: dict[str, Any] = field(default_factory=dict)  # what running it showed, such as the device
-    # A model's log-probability of each (sentence, translation), or NaN where it cannot write that.
     log_probabilities: Callable[[Sequence[tuple[str, str]]], list[float]] | None = None
     can_repeat: bool = True  # False for stored output, whose noise floor cannot be measured
     from_reply: Callable[[str, str], str] = lambda reply, source: reply  # the translation in a chat's reply

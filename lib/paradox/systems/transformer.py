@@ -16,8 +16,9 @@ from fairseq.models.transformer import TransformerModel, base_architecture
 from fairseq.modules import MultiheadAttention
 from torch.nn import functional
 
+from paradox.systems.network import ROTARY_BASE
+
 ARCHITECTURE = "local_transformer"
-ROTARY_BASE = 1000  # sentences are short, so it is a tenth of the usual base
 MASKED = -1e4  # added to a score, it leaves no attention. A row of minus infinity would give NaN
 
 

@@ -1,1 +1,1 @@
-"""Read lines and tables; normalise and tokenise sentences."""
+"""Sentences, words and amounts, in any language."""

@@ -8,7 +8,7 @@ import regex
 from babel.numbers import NumberFormatError, get_group_symbol, parse_decimal
 
 from paradox.text.locales import Conventions, conventions
-from paradox.text.placeholders import without_placeholders
+from paradox.text.words import without_placeholders
 
 # Digits of any script, with the marks between them. Only Babel says what such a run is worth.
 _RUN = regex.compile(r"\d+(?:[.,٫]\d+|['’\p{Zs}٬،]\d{3}(?!\d))*")

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+from collections import Counter
 
 import regex
 from rapidfuzz.distance import Postfix, Prefix
@@ -20,6 +21,13 @@ _DOTLESS_I = ("tr", "az", "crh", "gag")  # where the capital of ı is I, and tha
 _ANY_LETTER = re.compile(r"[^\W_]")
 # What fairseq, BERT, SentencePiece, OpenNMT and Nematus write for a word that they lack.
 UNKNOWN = re.compile(r"[<\[｟] ?(?i:unk(?:nown)?) ?[>\]｠]|\bUNK\b|@@UNKNOWN@@|[⁇\ufffd]")
+
+_PLACEHOLDER = re.compile(
+    r"\$?\{\{? ?[\w.:!]* ?\}?\}"  # {days}, {{ name }} and ${user}
+    r"|(?<!\d)%(?:\d+\$|\(\w+\))?[-+#]?\d*(?:\.\d+)?l{0,2}[sdif@](?![a-z])"  # of printf
+    r"|(?<!\d)%\d\b"  # of Qt
+    r"|(</?[A-Za-z][\w:-]*)(?: [^<>]*)?/?>"  # a tag, whose attributes may be translated
+)
 
 
 def tokens(text: str) -> list[str]:
@@ -105,3 +113,13 @@ def any_of(phrases: tuple[str, ...]) -> regex.Pattern[str]:
     """Return a pattern that finds the longest of these phrases, in any case."""
     longest_first = sorted(phrases, key=len, reverse=True)
     return regex.compile("(?iV1)" + "|".join(map(phrase_pattern, longest_first)))
+
+
+def placeholders(text: str) -> Counter[str]:
+    """Count each placeholder and tag."""
+    return Counter(f"{found[1]}>" if found[1] else found[0] for found in _PLACEHOLDER.finditer(text))
+
+
+def without_placeholders(text: str) -> str:
+    """Put as many underscores in the place of each, so that the rest of the text stays where it is."""
+    return _PLACEHOLDER.sub(lambda found: "_" * len(found[0]), text)

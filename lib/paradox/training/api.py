@@ -9,13 +9,12 @@ from typing import Any
 import pandas as pd
 
 from paradox import systems
-from paradox.checks import is_whole
-from paradox.errors import InputError
-from paradox.text import encodings
-from paradox.text.files import read_table
+from paradox.errors import InputError, is_whole
+from paradox.io import encodings
+from paradox.io.files import read_table
 from paradox.training import grid, paper
 from paradox.training.own import OwnFiles
-from paradox.training.recipes import PAPER_SEEDS, PAPER_TRAIN_SIZES, RECIPES, TRAIN_SIZES
+from paradox.training.recipes import PAPER_SEEDS, PAPER_TRAIN_SIZES, RECIPES, STEADY_SETTINGS, TRAIN_SIZES
 
 
 def train(
@@ -49,7 +48,7 @@ def train(
         device: `auto`, `cpu` or `cuda`.
         processes: How many share a run.
         slurm: Whether to submit each run as a job.
-        steady: Whether to train a copy of each run further, with the locality loss.
+        steady: Whether to take the settings of `desk-steady`, which is to say rotary positions.
         progress: Whether to print each validation loss.
         **settings: What to change in the recipe, such as `dropout=0.1` or `positions="rotary"`.
 
@@ -69,8 +68,14 @@ def train(
         raise InputError(f"device must be auto, cpu or cuda; found {device!r}.")
     if not (processes is None or is_whole(processes, 1)):
         raise InputError(f"processes must be a whole number from 1; found {processes!r}.")
-    if steady and (recipe == "paper" or settings.get("architecture") == "lstm"):
-        raise InputError("--steady goes with --recipe desk, and its Transformer.")
+    if steady:
+        if conflicts := [
+            name for name in STEADY_SETTINGS if settings.get(name) not in (None, STEADY_SETTINGS[name])
+        ]:
+            raise InputError(
+                f"--steady sets {conflicts[0]} to {STEADY_SETTINGS[conflicts[0]]}. Leave one out."
+            )
+        settings |= STEADY_SETTINGS
     if not (isinstance(out, str | os.PathLike) and str(out).strip()):
         raise InputError(f"out must be the path of a folder; found {out!r}.")
     if files is None and (valid_files is not None or language != "nl"):
@@ -90,7 +95,7 @@ def train(
 
     with encodings.by_default(encoding):
         own = None if files is None else OwnFiles.of(files, valid_files, language)
-        how: dict[str, Any] = {"processes": processes, "slurm": slurm, "device": device, "steady": steady}
+        how: dict[str, Any] = {"processes": processes, "slurm": slurm, "device": device}
         table = grid.train_grid(
             Path(out).expanduser(), RECIPES[recipe], sizes, numbers, own, settings, progress=progress, **how
         )

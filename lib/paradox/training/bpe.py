@@ -16,9 +16,8 @@ from subword_nmt.learn_bpe import learn_bpe
 from tqdm import tqdm
 
 from paradox.cores import cores
-from paradox.text.characters import plain_characters
-from paradox.text.files import read_lines, write_lines, write_text
-from paradox.text.sentences import moses, normalise
+from paradox.io.files import read_lines, write_lines, write_text
+from paradox.text.sentences import moses, normalise, plain_characters
 
 Pair = tuple[str, str]
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from paradox.text.cooccurrence import Cooccurrence
 from paradox.text.sentences import words
-from paradox.training.cooccurrence import Cooccurrence
 
 MAX_WORDS = 60
 MIN_ALIGNMENT = 0.3
@@ -59,7 +59,7 @@ def alignment(pairs: Sequence[tuple[str, str]]) -> np.ndarray:
     together by chance, so words count by their inverse document frequency.
     """
     sides = zip(*pairs, strict=True) if pairs else ([], [])
-    found = Cooccurrence(([word[:6] for word in words(text)] for text in side) for side in sides)
+    found = Cooccurrence(*(([word[:6] for word in words(text)] for text in side) for side in sides))
     source, target, together = found.source, found.target, found.together
     together.data = ((together.data >= 3) & (found.dice >= 0.1)).astype(np.float32)
     dictionary = together.tocsr() + sparse.csr_array(sparse.identity(len(found.words), dtype=np.float32))

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from paradox.sources import authors, parallel
-from paradox.text.files import parse_table, split_lines
+from paradox.io import datasets
+from paradox.io.files import parse_table, split_lines
 from paradox.text.idioms import idioms_in
 from paradox.text.sentences import boilerplate, detokenise, draw, fingerprint
 from paradox.training import cleaning
@@ -20,12 +20,12 @@ SEED = 1  # one corpus for all runs: a run's own seed sets its weights and batch
 
 # Sources that were aligned sentence by sentence. Free as they often are, the dictionary would reject many.
 ALIGNED_SOURCES = {
-    "europarl": parallel.europarl,
-    "chat": parallel.chat,
-    "biographies": parallel.biographies,
-    "sick": parallel.sick,
-    "asset": parallel.asset,
-    "stsb": parallel.stsb,
+    "europarl": datasets.europarl,
+    "chat": datasets.chat,
+    "biographies": datasets.biographies,
+    "sick": datasets.sick,
+    "asset": datasets.asset,
+    "stsb": datasets.stsb,
 }
 _COLLECTED = ["english", "dutch", "machine", "origin"]
 _KEPT = ["english", "dutch", "origin"]
@@ -42,14 +42,14 @@ class Corpus:
 
 def desk_corpus() -> Corpus:
     """Build the text of the sizes `small`, `medium` and `full`."""
-    files = authors.release()
+    files = datasets.release()
     return clean(collect(files), reserved_sentences(files), *tested_words(files))
 
 
 def large_corpus(full: Corpus) -> Corpus:
     """Build the text of the size `large`: `full` as it is, and then the new pairs of further sources."""
-    files = authors.release()
-    reserved = reserved_sentences(files) + parallel.magpie_sentences()
+    files = datasets.release()
+    reserved = reserved_sentences(files) + datasets.magpie_sentences()
     return extend(full, collect_further(), reserved, *tested_words(files))
 
 
@@ -62,8 +62,8 @@ def tested_words(files: Mapping[str, bytes]) -> tuple[list[str], list[tuple[str,
 
 def collect(files: Mapping[str, bytes]) -> pd.DataFrame:
     """The raw pairs of the desk corpus: `english dutch machine origin`."""
-    rows = [(en, nl, "", "tatoeba") for en, nl in parallel.tatoeba() + parallel.test_set("tatoeba-test")]
-    rows += [(en, nl, machine, "mt_idioms") for en, nl, machine in parallel.mt_idioms()]
+    rows = [(en, nl, "", "tatoeba") for en, nl in datasets.tatoeba() + datasets.test_set("tatoeba-test")]
+    rows += [(en, nl, machine, "mt_idioms") for en, nl, machine in datasets.mt_idioms()]
     for british, american, dutch in _natural_synonyms(files):
         rows.append((choose_variant(british, american), dutch, "", "synonyms"))
     rows += [(english, dutch, "", "idioms") for english, dutch in _natural_idioms(files)]
@@ -72,7 +72,7 @@ def collect(files: Mapping[str, bytes]) -> pd.DataFrame:
 
 def collect_further() -> pd.DataFrame:
     """The raw pairs that only the large size draws on, as `collect` gives them."""
-    rows = [(en, nl, machine, "mt_idioms") for en, nl, machine in parallel.mt_idioms("mt-idioms-larger")]
+    rows = [(en, nl, machine, "mt_idioms") for en, nl, machine in datasets.mt_idioms("mt-idioms-larger")]
     for origin, read in ALIGNED_SOURCES.items():
         rows += [(english, dutch, "", origin) for english, dutch in read()]
     return pd.DataFrame(rows, columns=_COLLECTED)
@@ -80,11 +80,11 @@ def collect_further() -> pd.DataFrame:
 
 def reserved_sentences(files: Mapping[str, bytes]) -> list[str]:
     """The English sentences that a desk model is tested on."""
-    reserved = [english for name in ("flores", "ntrex") for english, _ in parallel.test_set(name)]
+    reserved = [english for name in ("flores", "ntrex") for english, _ in datasets.test_set(name)]
     for british, american, _ in _natural_synonyms(files):
-        if authors.held_out(detokenise(british)):
+        if datasets.held_out(detokenise(british)):
             reserved += [british, american]
-    reserved += [english for english, _ in _natural_idioms(files) if authors.held_out(detokenise(english))]
+    reserved += [english for english, _ in _natural_idioms(files) if datasets.held_out(detokenise(english))]
     for name in files:
         if re.fullmatch(r"systematicity/s_conj/natural/.*_s1_s2\.en", name):
             reserved += [line.partition(", and ")[2] for line in split_lines(files[name], name)]
@@ -94,13 +94,13 @@ def reserved_sentences(files: Mapping[str, bytes]) -> list[str]:
 def _natural_synonyms(files: Mapping[str, bytes]) -> Iterator[tuple[str, ...]]:
     for k in range(len(tested_words(files)[1])):
         stem = f"substitutivity/natural/{k}"
-        yield from authors.aligned(files, f"{stem}-1.en", f"{stem}-2.en", f"{stem}.nl")
+        yield from datasets.aligned(files, f"{stem}-1.en", f"{stem}-2.en", f"{stem}.nl")
 
 
 def _natural_idioms(files: Mapping[str, bytes]) -> Iterator[tuple[str, ...]]:
     for k in range(len(tested_words(files)[0])):
         stem = f"overgeneralisation/natural/{k}"
-        yield from authors.aligned(files, f"{stem}.en", f"{stem}.nl")
+        yield from datasets.aligned(files, f"{stem}.en", f"{stem}.nl")
 
 
 def choose_variant(british: str, american: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock
 
 from paradox.errors import InputError
-from paradox.text.files import make_folder, read_json, read_table, write_json
+from paradox.io.files import make_folder, read_json, read_table, write_json
 
 FORMAT = 1  # of origin.json. The desk corpus's folder may lack that file
 DESK_ORIGIN = {"recipe": "desk", "corpus": "desk"}

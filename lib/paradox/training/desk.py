@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from paradox.errors import InputError
-from paradox.text.files import read_lines, read_table, write_lines, write_table
+from paradox.io.files import read_lines, read_table, write_lines, write_table
 from paradox.training.corpus import Corpus, desk_corpus, large_corpus
 from paradox.training.data import DESK_ORIGIN, make_once, make_sizes
 from paradox.training.own import OwnFiles

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from paradox.text.files import read_table, write_table
+from paradox.io.files import read_table, write_table
 from paradox.training.recipes import Recipe
 
 AVERAGED_SHARE = 0.2
@@ -45,11 +45,6 @@ class RunFolder:
     def meeting_point(self) -> Path:
         """The file through which the processes of one training find each other."""
         return self.path / ".processes"
-
-    @property
-    def start(self) -> Path:
-        """A checkpoint with the weights to start from. Without one, they are random."""
-        return self.path / "start.pt"
 
     def checkpoint(self, step: int) -> Path:
         """Return the path of fairseq's checkpoint at a validation."""

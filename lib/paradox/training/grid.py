@@ -13,14 +13,14 @@ import pandas as pd
 from filelock import FileLock
 
 from paradox.errors import InputError, ToolError
+from paradox.io import outputs
+from paradox.io.files import write_table
 from paradox.systems.checkpoint import require_fairseq
-from paradox.systems.model import CARD_FORMAT
-from paradox.text import outputs
-from paradox.text.files import read_json, write_table
+from paradox.systems.model import read_card
 from paradox.training import desk, paper, run
 from paradox.training.folder import RunFolder
 from paradox.training.own import OwnFiles
-from paradox.training.recipes import STEADY, TRAIN_SIZES, Recipe, steadying
+from paradox.training.recipes import STEADY, TRAIN_SIZES, Recipe
 from paradox.training.settings import changed, label
 
 TABLES = ("runs.tsv", "checkpoints.tsv")
@@ -43,13 +43,11 @@ def train_grid(
     processes: int | None = None,
     slurm: bool = False,
     device: str = "auto",
-    steady: bool = False,
     progress: bool = True,
 ) -> Path:
     """Train each size with each seed. Returns the runs table, which lists every finished run in `out`.
 
-    The `settings` change the recipe. With `steady`, each finished run is the start of another, with the
-    locality loss. All that can be refused is refused before the corpus is prepared.
+    The `settings` change the recipe. All that can be refused is refused before the corpus is prepared.
     """
     settings = settings or {}
     changes, of_data = label(recipe, settings), label(recipe, {"subwords": settings.get("subwords")})
@@ -64,7 +62,7 @@ def train_grid(
         run.count_processes(recipe, processes, device)
     outputs.claim(out, TABLES)
     groups = {size: _group(out, size + changes, recipe) for size in sizes}
-    for group in [*groups.values(), *(group + STEADY for group in groups.values() if steady)]:
+    for group in groups.values():
         for seed in seeds:
             _require_ours(out / f"{group}-seed{seed}")
 
@@ -75,7 +73,7 @@ def train_grid(
     if own:  # such a model has not seen the desk corpus, nor need it speak Dutch
         recipe = dataclasses.replace(recipe, name=f"{recipe.name}-own")
     jobs = [
-        _Job(folders[size].resolve(), recipe, seed, out.resolve(), group, processes, device, steady, progress)
+        _Job(folders[size].resolve(), recipe, seed, out.resolve(), group, processes, device, progress)
         for size, group in groups.items()
         for seed in seeds
     ]
@@ -98,8 +96,7 @@ def _group(out: Path, name: str, recipe: Recipe) -> str:
 
 def _require_ours(folder: Path) -> None:
     is_used = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
-    card = folder / "training.json"
-    if is_used and not (card.is_file() and "data_sha256" in read_json(card, CARD_FORMAT)):
+    if is_used and "data_sha256" not in read_card(folder):
         raise InputError(f"{folder} exists and holds no training of ours. Move it, or choose another --out.")
 
 
@@ -112,7 +109,6 @@ class _Job:
     group: str
     processes: int | None
     device: str
-    steady: bool
     progress: bool
 
     @property
@@ -122,11 +118,7 @@ class _Job:
     def __call__(self) -> None:
         recipe = as_begun(self.folder, self.recipe)
         how: dict[str, Any] = {"processes": self.processes, "device": self.device, "progress": self.progress}
-        done = run.train(self.data, recipe, self.seed, self.folder, **how)
-        if self.steady:
-            folder = self.out / f"{self.group}{STEADY}-seed{self.seed}"
-            start = list(map(done.checkpoint, done.steps_to_export(recipe)))
-            run.train(self.data, steadying(recipe), self.seed, folder, start=start, **how)
+        run.train(self.data, recipe, self.seed, self.folder, **how)
         write_runs_table(self.out)
 
     def checkpoint(self) -> Any:
@@ -138,10 +130,8 @@ class _Job:
 
 def as_begun(folder: Path, recipe: Recipe) -> Recipe:
     """Return the recipe with which a run began, but for the cap. A later release may have changed it."""
-    if not (folder / "training.json").exists():
-        return recipe
-    begun = Recipe.of(read_json(folder / "training.json", CARD_FORMAT))
-    return dataclasses.replace(begun, max_updates=recipe.max_updates)
+    card = read_card(folder)
+    return dataclasses.replace(Recipe.of(card), max_updates=recipe.max_updates) if card else recipe
 
 
 def _submit(jobs: list[_Job], logs: Path) -> None:
@@ -178,7 +168,7 @@ def write_runs_table(out: Path) -> None:
             for path in out.glob(f"*/{models}/training.json"):
                 folder = path.parent.relative_to(out)
                 if named := _RUN.fullmatch(folder.parts[0]):
-                    card = read_json(path, CARD_FORMAT)
+                    card = read_card(path.parent)
                     kind = "ct2" if (path.parent / "model.bin").exists() else "fairseq"
                     row = (f"{kind}:{folder}", named["group"], card["seed"], card["averaged_steps"][-1])
                     rows.append((TRAIN_SIZES.index(named["size"]), *row))

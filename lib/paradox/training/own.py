@@ -9,9 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from paradox.errors import InputError
-from paradox.sources.streams import Parallel, Side
-from paradox.text.characters import plain_characters
-from paradox.text.sentences import draw, normalise
+from paradox.io.streams import Parallel, Side
+from paradox.text.sentences import draw, normalise, plain_characters
 from paradox.training.corpus import SEED, VALIDATION_PAIRS, Corpus
 
 LEFT_OUT = "Left out %d pairs that are empty on a side, or over %d %s."

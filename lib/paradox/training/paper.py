@@ -11,8 +11,8 @@ from pathlib import Path
 import pandas as pd
 
 from paradox.errors import InputError
-from paradox.sources import streams
-from paradox.text.files import read_json, write_json
+from paradox.io import streams
+from paradox.io.files import read_json, write_json
 from paradox.training import bpe
 from paradox.training.data import FORMAT, make_once, make_sizes
 from paradox.training.own import LEFT_OUT, OwnFiles

@@ -13,7 +13,7 @@ from fairseq.data import Dictionary
 
 from paradox.errors import InputError
 from paradox.systems import transformer  # noqa: F401  (registers with fairseq)
-from paradox.training import locality, muon  # noqa: F401  (so do these)
+from paradox.training import loss, muon  # noqa: F401  (so do these)
 from paradox.training.recipes import Recipe
 
 # The options that would have no effect, or would break the folder of a run, by the reason for that.

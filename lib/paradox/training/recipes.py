@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 # The training sets, from the least text to the most. Only the desk recipe has the fourth.
@@ -10,7 +10,7 @@ PAPER_TRAIN_SIZES = ("small", "medium", "full")
 TRAIN_SIZES = (*PAPER_TRAIN_SIZES, "large")
 PAPER_SEEDS = (1, 2, 3, 4, 5)
 NO_CAP = 10**8  # as `max_updates`
-STEADY = "-steady"  # after a size, for the group of its runs with the locality loss
+STEADY = "-steady"  # after a size, in the names of stored runs that were trained on with another loss
 
 
 @dataclass(frozen=True)
@@ -102,19 +102,7 @@ DESK = Recipe(
     bfloat16=True,
 )
 
-STEADY_UPDATES, STEADY_WEIGHT = 600, 3.0
-
-
-def steadying(recipe: Recipe, weight: float = STEADY_WEIGHT) -> Recipe:
-    """Return what follows a desk training: a little more, with the locality loss unless its weight is 0."""
-    updates = min(STEADY_UPDATES, recipe.max_updates)
-    options = f"{recipe.options} --lr-scheduler polynomial_decay --total-num-update {updates}"
-    if weight:
-        options += f" --criterion locality --locality-weight {weight}"
-    return replace(
-        recipe, learning_rate=0.0005, warmup=20, max_updates=updates, options=options, last_averaged=3
-    )
-
+STEADY_SETTINGS = {"positions": "rotary"}  # all that sets desk-steady apart from desk-large
 
 # Transformer-base, as Dankers, Bruni and Hupkes (2022) trained it. It has no cap but its patience.
 PAPER = Recipe(

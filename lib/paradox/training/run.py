@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,15 +18,13 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from paradox.errors import InputError, ToolError
-from paradox.systems.checkpoint import require_fairseq
-from paradox.systems.model import CARD_FORMAT
-from paradox.text.files import make_folder, read_json, read_lines, write_json, write_lines
+from paradox.io.files import make_folder, write_json
+from paradox.systems.model import CARD_FORMAT, read_card
 from paradox.training.corpus import Corpus
 from paradox.training.data import describe, make_once
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import NO_CAP, Recipe
-from paradox.training.shortlist import MOST_SUBWORDS, write_shortlist
-from paradox.training.subwords import write_data
+from paradox.training.subwords import MOST_SUBWORDS, write_data, write_shortlist
 
 # glibc returns each large tensor to the kernel and faults it in again at the next update.
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
@@ -60,19 +58,12 @@ def train(
     progress: bool = True,
     processes: int | None = 1,
     device: str = "auto",
-    start: Sequence[Path] = (),
 ) -> RunFolder:
-    """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change.
-
-    It starts from the mean of the checkpoints in `start`, if there are any.
-    """
-    require_fairseq("Training")
+    """Train in `folder`, or go on where it stopped, and export the model. Only `max_updates` may change."""
     processes = count_processes(recipe, processes, device)
     run = RunFolder(folder)
     with sole_use(folder):
         settings = _claim(run, data, recipe, seed)
-        if start:
-            _start_from(run, start)
         _follow(run, data, recipe, seed, progress, 1 if run.finished(recipe) else processes, device)
         if (run.staging / "model.bin").exists() and not recipe.by_epoch and recipe.subwords <= MOST_SUBWORDS:
             write_shortlist(data, run.staging / "vmap.txt")
@@ -92,31 +83,15 @@ def train(
     return run
 
 
-def _start_from(run: RunFolder, checkpoints: Sequence[Path]) -> None:
-    """Store the mean of the checkpoints as the run's start. A run that has begun must keep its start."""
-    names, listed = [path.name for path in checkpoints], run.start.with_suffix(".txt")
-    if not run.newest():
-        from paradox.training import export  # which imports PyTorch
-
-        export.average(checkpoints, run.start)
-        write_lines(listed, names)
-    elif read_lines(listed) != names:
-        raise InputError(
-            f"{run.start.parent} started from a model that has since trained further. Delete that folder."
-        )
-
-
 def _claim(run: RunFolder, data: Path, recipe: Recipe, seed: int) -> dict[str, Any]:
     """Record what this folder trains, and refuse to continue a training of something else."""
     settings = {"format": CARD_FORMAT, **dataclasses.asdict(recipe), "seed": seed, **describe(data)}
-    path = run.path / "training.json"
-    if path.exists():
-        earlier = read_json(path, CARD_FORMAT)
+    if earlier := read_card(run.path):
         earlier |= dataclasses.asdict(Recipe.of(earlier))
         fixed = [key for key in settings if key not in ("format", "max_updates")]
         if changed := [key for key in fixed if earlier.get(key) != settings[key]]:
             raise InputError(f"{run.path} holds a training with another {changed[0]}. Choose another --out.")
-    write_json(path, settings)
+    write_json(run.path / "training.json", settings)
     return settings
 
 

@@ -12,8 +12,7 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
-from paradox.checks import did_you_mean, is_whole
-from paradox.errors import InputError
+from paradox.errors import InputError, did_you_mean, is_whole
 from paradox.training.recipes import NO_CAP, Recipe
 
 LONGEST_LABEL = 40  # characters that `fairseq_options` may add to the name of a folder

@@ -1,14 +1,22 @@
-"""Learn a joint subword vocabulary, and write a corpus in the form that fairseq reads."""
+"""Learn a joint subword vocabulary, write a corpus in it, and list which subwords call for which."""
 
 import io
 import re
 from pathlib import Path
 
+import numpy as np
 import sentencepiece
 
 from paradox.errors import InputError
-from paradox.text.files import write_lines, write_table
+from paradox.io.files import read_lines, write_lines, write_table
 from paradox.training.corpus import Corpus
+from paradox.training.data import target_of
+
+ALWAYS = 150  # the commonest target subwords
+LEAST_CHANCE = 0.01
+ROUNDS = 4
+MOST_SUBWORDS = 10_000  # a larger vocabulary gets no shortlist, since the memory grows with its square
+_BLOCK = 1000  # pairs
 
 
 def write_data(corpus: Corpus, subwords: int, folder: Path, language: str = "nl") -> None:
@@ -47,3 +55,43 @@ def write_split(corpus: Corpus, subword_model: bytes, folder: Path, language: st
         for code, column in (("en", "english"), (language, "dutch")):
             pieces = splitter.encode(list(pairs[column]), out_type=str)
             write_lines(folder / f"{split}.en-{language}.{code}", map(" ".join, pieces))
+
+
+def write_shortlist(data: Path, path: Path) -> None:
+    """Write CTranslate2's vmap.txt, from IBM Model 1 (Brown et al. 1993) on the text in `data`."""
+    pieces = ["", *(line.rpartition(" ")[0] for line in read_lines(data / "dict.en.txt"))]
+    index = {piece: number for number, piece in enumerate(pieces)}
+    sides = []
+    for code in ("en", target_of(data)):
+        text = read_lines(data / f"train.en-{target_of(data)}.{code}")
+        sides.append([[index.get(piece, 0) for piece in line.split()] for line in text])
+    pairs = sorted(zip(*sides, strict=True), key=lambda pair: len(pair[0]))
+    blocks = []  # token ids (pairs, longest sentence) of each side, with 0 for padding
+    for start in range(0, len(pairs), _BLOCK):
+        blocks.append([_padded(side) for side in zip(*pairs[start : start + _BLOCK], strict=True)])
+    size = len(pieces)
+    probabilities = np.ones(size * size, np.float32)  # of a target piece, given a source piece
+    for _ in range(ROUNDS):
+        counts = np.zeros_like(probabilities)
+        for source, target in blocks:
+            rows, columns = np.nonzero(target)
+            links = source[rows] * size + target[rows, columns, None]  # (target tokens, source length)
+            shares = np.where(source[rows] > 0, probabilities[links], 0)
+            np.add.at(counts, links.ravel(), (shares / (shares.sum(1, keepdims=True) + 1e-12)).ravel())
+        table = counts.reshape(size, size)
+        probabilities = (table / (table.sum(1, keepdims=True) + 1e-12)).ravel()
+    always = np.argsort(-table.sum(0), kind="stable")[:ALWAYS]
+    wanted = probabilities.reshape(size, size) >= LEAST_CHANCE
+    np.fill_diagonal(wanted, True)  # names are copied
+    wanted[:, always] = False
+    wanted[0, always] = True  # the line without a source piece holds for all
+    lines = (
+        f"{piece}\t{' '.join(filter(None, (pieces[i] for i in np.flatnonzero(row))))}"
+        for piece, row in zip(pieces, wanted, strict=True)
+    )
+    write_lines(path, lines)
+
+
+def _padded(rows: tuple[list[int], ...]) -> np.ndarray:
+    width = max(map(len, rows))
+    return np.array([row + [0] * (width - len(row)) for row in rows], np.int32)

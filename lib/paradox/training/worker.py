@@ -24,7 +24,7 @@ from fairseq_cli import train as fairseq_train
 
 from paradox.cores import torch_device
 from paradox.systems import transformer  # noqa: F401  (registers with fairseq)
-from paradox.training import bfloat16, export, locality, muon  # noqa: F401  (two register with fairseq)
+from paradox.training import bfloat16, export, loss, muon  # noqa: F401  (two register with fairseq)
 from paradox.training.data import target_of
 from paradox.training.folder import RunFolder, patience_is_out
 from paradox.training.recipes import Recipe
@@ -52,8 +52,6 @@ def fairseq_arguments(
         arguments += [] if gpu else ["--distributed-backend", "gloo", "--ddp-backend", "legacy_ddp"]
     if newest := run.newest():
         arguments += ["--restore-file", str(newest)]
-    elif run.start.exists():
-        arguments += ["--finetune-from-model", str(run.start)]
     return arguments if gpu else [*arguments, "--cpu"]
 
 

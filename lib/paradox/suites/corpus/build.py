@@ -12,15 +12,15 @@ from nltk import Tree
 
 from paradox import suites
 from paradox.errors import InputError
+from paradox.io.files import make_folder, read_lines, write_lines, write_table
+from paradox.io.spreadsheets import read_spreadsheet
+from paradox.io.tables import split_list
 from paradox.languages import Language
+from paradox.names import DATA, TESTS
 from paradox.suites import generated
 from paradox.suites.corpus import fragments, frames, items, parsing, reading
-from paradox.suites.suite import DATA, TESTS, Item, Suite, claim, item_table
-from paradox.text.characters import plain_characters
-from paradox.text.files import make_folder, read_lines, write_lines, write_table
-from paradox.text.sentences import boilerplate, normalise
-from paradox.text.spreadsheets import read_spreadsheet
-from paradox.text.tables import split_list
+from paradox.suites.suite import Item, Suite, claim, item_table
+from paradox.text.sentences import boilerplate, normalise, plain_characters
 
 SAMPLE, SIZE = 100_000, 50
 FILES = ("trees.txt", "fragments.tsv", "templates.tsv", "idioms.tsv")  # beside those of any suite

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from paradox.cores import cores
 from paradox.errors import InputError, ToolError
-from paradox.sources.store import Store
+from paradox.io.store import Store
 
 FORMAT = 1
 MODEL = "bllip_wsj_no_aux"

@@ -8,9 +8,8 @@ from pathlib import Path
 from nltk import Tree
 
 from paradox.errors import InputError
-from paradox.text.characters import plain_characters
-from paradox.text.files import read_lines
-from paradox.text.sentences import detokenise, draw, fingerprint
+from paradox.io.files import read_lines
+from paradox.text.sentences import detokenise, draw, fingerprint, plain_characters
 
 WORDS = range(5, 31)
 DEEPEST = 200

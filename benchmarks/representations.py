@@ -1,0 +1,184 @@
+"""The solvers beside the published gradient descent, on the same vectors in the same run, on one thread.
+
+    python -m benchmarks.representations
+
+It also holds the TPDN's fit against scikit-learn's ridge regression, and measures the memory of a large fit.
+"""
+
+import copy
+import gc
+import itertools
+import multiprocessing
+import resource
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import Ridge
+from torch import nn
+
+from benchmarks.measuring import save
+from paradox.findings.networks import sentence_data
+from paradox.findings.tre import unit_vectors
+from paradox.representations import digits, fit_tpdn, tre
+from paradox.representations.roles import SCHEMES, assign, tokens_of
+
+DISTANCES = {
+    "cosine": lambda x, y: 1 - torch.cosine_similarity(x, y, dim=-1),
+    "l1": lambda x, y: (x - y).abs().sum(-1),
+    "l2": lambda x, y: (x - y).square().sum(-1),
+}
+
+
+def timed(work: Callable[..., float], *arguments: Any) -> tuple[float, float]:
+    gc.collect()  # so that neither side pays for the other's garbage
+    start = time.process_time()
+    return work(*arguments), time.process_time() - start
+
+
+def descend_tpdn(scheme: str, vectors: list[np.ndarray], trees: list[Any]) -> float:
+    """The paper's branch: batches of 32, an update for 32 of them, until an epoch brings no new best."""
+    numbers: dict[Any, int] = {}
+    parts = []
+    for sequences, targets, parses in zip(digits.splits(), vectors, trees, strict=True):
+        roles = [
+            [numbers.setdefault(role, len(numbers)) for role in each]
+            for each in assign(sequences, scheme, parses)
+        ]
+        alike = [[row for row, each in enumerate(sequences) if len(each) == length] for length in range(1, 7)]
+        batches = [rows[at : at + 32] for rows in alike for at in range(0, len(rows), 32)]
+        parts.append(
+            [
+                (
+                    torch.tensor([sequences[i] for i in rows]),
+                    torch.tensor([roles[i] for i in rows]),
+                    torch.tensor(targets[rows]),
+                )
+                for rows in batches
+            ]
+        )
+    torch.manual_seed(1)
+    model = nn.ModuleList([nn.Embedding(10, 20), nn.Embedding(len(numbers), 20), nn.Linear(400, 60)])
+    optimiser, best, lowest = torch.optim.Adam(model.parameters(), 0.001), None, np.inf
+
+    def loss(batches: list[Any]) -> torch.Tensor:
+        total = sum(
+            (model[2]((model[0](f).mT @ model[1](r)).flatten(1)) - y).square().sum() for f, r, y in batches
+        )
+        return total / sum(y.numel() for *_, y in batches)
+
+    for _ in range(100):
+        before = lowest
+        for half in torch.randperm(len(parts[0])).chunk(2):
+            for update in half.split(32):
+                optimiser.zero_grad()
+                loss([parts[0][i] for i in update]).backward()
+                optimiser.step()
+            with torch.no_grad():
+                if (now := float(loss(parts[1]))) < lowest:
+                    best, lowest = copy.deepcopy(model.state_dict()), now
+        if lowest == before:
+            break
+    model.load_state_dict(best)
+    return float(loss(parts[2]).detach())
+
+
+def solve_tpdn(scheme: str, vectors: list[np.ndarray], trees: list[Any]) -> float:
+    training, _, test = digits.splits()
+    fit = fit_tpdn(training, vectors[0], scheme, trees[0])
+    return float(np.square(fit.predict(test, trees[2]) - vectors[2]).mean())
+
+
+def descend_tre(distance: str, pairs: list[tuple[int, int]], vectors: np.ndarray, batched: bool) -> float:
+    """RMSprop for 400 steps, from a random start, since the authors' zero start does not work for cosine."""
+    torch.manual_seed(1)
+    primitives, targets, places = (
+        torch.randn(16, 16, requires_grad=True),
+        torch.tensor(vectors),
+        torch.tensor(pairs),
+    )
+    if distance != "cosine":
+        primitives.data.zero_()
+    optimiser, measure = torch.optim.RMSprop([primitives], 0.01), DISTANCES[distance]
+    for _ in range(400):
+        optimiser.zero_grad()
+        if batched:
+            measure(primitives[places].sum(1), targets).sum().backward()
+        else:
+            errors = [
+                measure(primitives[a] + primitives[b], y) for (a, b), y in zip(pairs, targets, strict=True)
+            ]
+            torch.stack(errors).sum().backward()
+        optimiser.step()
+    return float(measure(primitives[places].sum(1), targets).mean().detach())
+
+
+def speeds() -> pd.DataFrame:
+    rows = []
+    vectors = list(map(digits.Network("autoencode").encode, digits.splits()))
+    trees = [list(map(digits.tree, part)) for part in digits.splits()]
+    for scheme in SCHEMES:
+        their_error, their_seconds = timed(descend_tpdn, scheme, vectors, trees)
+        error, seconds = timed(solve_tpdn, scheme, vectors, trees)
+        rows.append((f"TPDN, `{scheme}`", their_error, error, their_seconds / seconds, np.nan))
+    random, pairs = np.random.default_rng(1), list(itertools.product(range(8), range(8, 16)))
+    noisy = random.standard_normal((16, 16))[pairs].sum(1) + 0.2 * random.standard_normal((64, 16))
+    noisy[:6] += 2 * random.standard_normal((6, 16))
+    for name in DISTANCES:
+        their_error, their_seconds = timed(descend_tre, name, pairs, noisy, False)
+        _, batched = timed(descend_tre, name, pairs, noisy, True)
+        error, seconds = timed(lambda each: tre(pairs, noisy, each).mean, name)
+        rows.append((f"TRE, `{name}`", their_error, error, their_seconds / seconds, batched / seconds))
+    return pd.DataFrame(rows, columns=["fit", "their error", "our error", "speed", "speed, against batches"])
+
+
+def against_ridge() -> pd.DataFrame:
+    """On real vectors that played no part in making the solver. The peer picks its ridge on the test rows."""
+    trees = [
+        sentence_data.binary(tree)
+        for tree in sentence_data.sentiment_trees("train")
+        if len(tree.leaves()) <= 15
+    ]
+    vectors = unit_vectors("MiniLM", list(map(sentence_data.text, trees)))
+    sequences, cut, rows = list(map(tokens_of, trees)), len(trees) * 4 // 5, []
+    for scheme in SCHEMES:
+        roles = assign(sequences, scheme, trees)
+        bound = [
+            pd.Series(map(repr, zip(*each, strict=True))).value_counts().to_dict()
+            for each in zip(sequences, roles, strict=True)
+        ]
+        x = DictVectorizer().fit_transform(bound)
+        x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
+        peers = (Ridge(alpha).fit(x[:cut], vectors[:cut]).predict(x[cut:]) for alpha in (1, 3, 10, 30, 100))
+        theirs = max(
+            1 - np.square(each - vectors[cut:]).mean() / vectors[cut:].var(0).mean() for each in peers
+        )
+        fit = fit_tpdn(sequences[:cut], vectors[:cut], scheme, trees[:cut])
+        rows.append((scheme, fit.r2(sequences[cut:], vectors[cut:], trees[cut:]), float(theirs)))
+    return pd.DataFrame(rows, columns=["roles", "our R²", "scikit-learn's"])
+
+
+def large_fit(scheme: str) -> tuple[str, float, float]:
+    """100,000 sentences of 5 to 20 words from a Zipfian 30,000, with a noisy sum of word vectors each."""
+    random = np.random.default_rng(1)
+    sequences = [(random.zipf(1.2, length) % 30_000).tolist() for length in random.integers(5, 21, 101_000)]
+    table, vectors = (
+        random.standard_normal((30_000, 768), np.float32),
+        random.standard_normal((101_000, 768), np.float32),
+    )
+    for row, tokens in zip(vectors, sequences, strict=True):
+        row += table[tokens].sum(0)
+    r2 = fit_tpdn(sequences[:-1000], vectors[:-1000], scheme).r2(sequences[-1000:], vectors[-1000:])
+    return scheme, r2, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    save("representations", speeds())
+    save("ridge", against_ridge())
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        save("memory", pd.DataFrame(pool.map(large_fit, ["bow", "ltr"], 1), columns=["roles", "R²", "GB"]))

@@ -1,1 +1,0 @@
-"""What makes and checks the recorded results. Run each as `python -m experiments.…`."""

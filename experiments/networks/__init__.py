@@ -1,1 +1,0 @@
-"""The networks and data of the TPDN experiments."""

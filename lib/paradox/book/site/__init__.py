@@ -1,1 +1,0 @@
-"""Build the book from the chapters, with its explorer, slides and handouts."""

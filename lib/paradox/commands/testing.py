@@ -1,0 +1,161 @@
+"""The commands that test systems."""
+
+import argparse
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paradox.commands import shared
+from paradox.errors import GateFailed, InputError
+
+if TYPE_CHECKING:
+    from paradox.results.result import Evaluation
+
+MOST_ROWS = 100  # of comparison.tsv
+
+
+def run_options(parser: argparse.ArgumentParser) -> None:
+    shared.add_systems(parser, required=True)
+    shared.add_suite(parser)
+    shared.add_rules(parser)
+    shared.add_decoding(parser)
+    shared.add_out(parser)
+    parser.add_argument("--name", action="append", help="what each system is called in the results")
+    parser.add_argument("--quality", action="store_true", help="add chrF and carried, on a sample of FLORES")
+    parser.add_argument("--explain", action="store_true", help="add each failing pair's margins")
+    parser.add_argument(
+        "--cache-key", metavar="KEY", help="cache a command or endpoint under this version name"
+    )
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor keep translations")
+    parser.add_argument(
+        "--noise", type=shared.whole, default=100, metavar="N", help="sentences to translate twice (100)"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    """Test translation systems."""
+    from paradox import evaluation
+    from paradox.io import outputs
+    from paradox.results.result import annotate, claim, combine
+    from paradox.systems import runs
+
+    suite = shared.load_suite(options)
+    chosen = runs.choose(
+        options.system,
+        options.runs,
+        suite.language.code,
+        called=options.name or (),
+        source_language=suite.source_language,
+        **shared.decoding(options),
+    )
+    claim(options.out)
+    settings = {"cache": not options.no_cache, "cache_key": options.cache_key, "noise": options.noise}
+    settings |= {"quality": options.quality, "explain": options.explain}
+    done, save_at = [], 0.0
+    with outputs.holding(options.out):
+        try:
+            for system, columns in chosen:
+                done.append(annotate(evaluation.run(system, suite, options.rules, **settings), **columns))
+                # So that a kill loses little. All is written anew, which may take a tenth of the time.
+                if len(done) < len(chosen) and (start := time.monotonic()) > save_at:
+                    combine(done).write_tables(options.out)
+                    save_at = start + 10 * (time.monotonic() - start)
+        finally:
+            if done:
+                (result := combine(done)).write(options.out)
+    _show(result, options.out, options.strict)
+
+
+def export_options(parser: argparse.ArgumentParser) -> None:
+    shared.add_suite(parser)
+    shared.add_out(parser)
+
+
+def export(options: argparse.Namespace) -> None:
+    """Write a suite, to translate elsewhere."""
+    shared.load_suite(options).write(options.out)
+    print(options.out / "source.txt")
+
+
+def score_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a folder that `paradox export` wrote")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="translates DIR/source.txt")
+    shared.add_rules(parser)
+    shared.add_out(parser)
+    parser.add_argument("--name", action="append", help="the system behind each FILE (the file's name)")
+    shared.add_encoding(parser)
+
+
+def score(options: argparse.Namespace) -> None:
+    """Score translations of an exported suite."""
+    from paradox import evaluation
+    from paradox.results.result import claim
+
+    claim(options.out)
+    result = evaluation.score(options.folder, options.files, options.name or [], options.rules)
+    result.write(options.out)
+    _show(result, options.out, options.strict)
+
+
+def compare_options(parser: argparse.ArgumentParser) -> None:
+    for name in ("old", "new"):
+        parser.add_argument(name, type=Path, metavar=name.upper(), help="a folder from `run` or `score`")
+    shared.add_out(parser)
+    parser.add_argument("--fail-if-worse", action="store_true", help="end with status 3 if NEW is worse")
+
+
+def compare(options: argparse.Namespace) -> None:
+    """Compare two results on one suite, item by item."""
+    from paradox.io.tables import as_text
+    from paradox.results.gate import compare_folders
+
+    gate = compare_folders(options.old, options.new, options.out)
+    columns = ["system_b", "test", "condition", "data", "value_a", "value_b", "p_corrected", "change"]
+    shown = gate.table[columns].rename(columns={"system_b": "system", "value_a": "old", "value_b": "new"})
+    print(as_text(shown), end="\n\n")
+    if warned := int((gate.table["warning"] != "").sum()):
+        print(f"{warned} of these rates have a warning, which comparison.tsv gives.")
+    print(*gate.notes, f"Wrote comparison.tsv in {options.out}. Open {options.out / 'report.html'}", sep="\n")
+    if gate.failures:
+        outcome = "\n  ".join(["The new result is worse.", *gate.failures])
+    elif gate.unknowns:
+        outcome = "\n  ".join(["It cannot be told whether the new result is worse.", *gate.unknowns])
+    else:
+        outcome = "The new result is not measurably worse."
+    if options.fail_if_worse and gate.failures:
+        raise GateFailed(outcome)
+    if options.fail_if_worse and gate.unknowns:
+        raise InputError(outcome)
+    print(outcome)
+
+
+def _show(result: "Evaluation", out: Path, strict: bool) -> None:
+    """Print the rates, the comparisons and the warnings."""
+    from paradox.io.tables import as_text
+    from paradox.results.noise import describe
+
+    summary = result.summary
+    marks = {warning: f"[{n}]" for n, warning in enumerate(filter(None, summary["warning"].unique()), 1)}
+    shown = summary.assign(warning=[marks.get(warning, "") for warning in summary["warning"]])
+    print(as_text(shown), end="\n\n")
+    if len(result.comparison):
+        columns = [*result.comparison.columns[:5], "difference", "low", "high", "p_corrected"]
+        print(
+            "Paired differences, A minus B:",
+            as_text(result.comparison[columns].head(MOST_ROWS)),
+            "",
+            sep="\n",
+        )
+    for warning, mark in marks.items():
+        print(f"Warning {mark}: {warning}.")
+    for system in result.signature["systems"]:
+        if "noise_floor" in system:
+            floor = describe(system["noise_floor"])
+            print(f"Noise floor of {system['name']}: {floor} when translated again.")
+        if "quality" in system:
+            print(f"Quality of {system['name']}: chrF {system['quality']['chrf']:.1f}.")
+    if "language_note" in result.signature:
+        print(result.signature["language_note"])
+    print(f"Wrote the tables in {out}. Open {out / 'report.html'}")
+    if strict and marks:
+        raise GateFailed(f"{(summary['warning'] != '').sum()} of {len(summary)} rates have a warning.")

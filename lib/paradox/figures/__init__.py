@@ -1,1 +1,0 @@
-"""Data frame in, seaborn figure or HTML table out."""

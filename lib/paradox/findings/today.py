@@ -1,0 +1,111 @@
+"""Does a late word change what today's translators wrote before it?
+
+We knew the Spanish rates, and committed these claims and bars before computing any on the Czech or
+labelling any pair. A cluster is an opening.
+
+The labeller of the `sample` reads the two openings. The label is `gender` if any word changes its grammatical
+gender for a person. It is else `error` if one opening says something wrong, or loses something, that the
+other has right. It is else `rewording`.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+
+import pandas as pd
+
+from paradox import systems
+from paradox.evaluation import run
+from paradox.findings import computes, labels
+from paradox.findings.verdict import Part
+from paradox.io import datasets
+from paradox.results.result import Evaluation
+from paradox.scoring import statistics
+from paradox.scoring.statistics import SHARE, Estimate, correlation, mean
+from paradox.suites import load_suite
+from paradox.systems import load_system
+from paradox.text.sentences import draw
+from paradox.training.recipes import TRAIN_SIZES
+
+LANGUAGES = {"es": "Spanish", "cs": "Czech"}
+CHAT_MODELS, SERVICES = ("GPT-4", "Claude-3.5"), ("ONLINE-A", "ONLINE-G")
+SAMPLER = "Unbabel-Tower70B"  # whose rate says nothing of context
+OFTEN, NEARLY_ALWAYS, ALIKE = 0.2, 0.95, 0.5  # two shares of pairs, and a rank correlation
+LABELLED = 240  # failing pairs, drawn equally from both languages
+WMT = [(system, code) for code in LANGUAGES for system in datasets.published_systems(code)]
+DUTCH = [
+    (system, "nl")
+    for system in (*datasets.published_systems("nl"), *(f"desk-{size}" for size in TRAIN_SIZES))
+]
+
+
+def judged(system: str, language: str) -> Evaluation:
+    """Test a published output, or a model of ours, on the suite that has that language."""
+    name = system if system in systems.shipped() else f"published:{system}"
+    loaded = dataclasses.replace(load_system(name, language), name=system)
+    return run(loaded, load_suite("winomt" if language == "nl" else "wmt24", language), "audited")
+
+
+@computes("today-counts", 5, sample={"tested": WMT})
+def measure(tested: Sequence[tuple[str, str]] = (*WMT, *DUTCH)) -> pd.DataFrame:
+    """Count the pairs of each opening, for each system and language."""
+    tables = [judged(system, code).counts.assign(language=code) for system, code in tested]
+    by_opening = pd.concat(tables).groupby(["system", "language", "word"], sort=False, as_index=False)
+    return by_opening[["hits", "n", "excluded"]].sum()
+
+
+@computes("today-repeats", 1, sample={"tested": WMT})
+def repeats(tested: Sequence[tuple[str, str]] = WMT) -> pd.DataFrame:
+    """Find how often a source that came more than once got the `same` translation each time."""
+    rows = []
+    for system, code in tested:
+        given = pd.DataFrame(datasets.published_lines(system, code)).groupby(0)[1].agg(["size", "nunique"])
+        rows.append((system, code, (given.query("size > 1")["nunique"] == 1).mean()))
+    return pd.DataFrame(rows, columns=["system", "language", "same"])
+
+
+def sample() -> pd.DataFrame:
+    """Draw from all failing pairs of a language, apart from those of the system that samples."""
+    tables = [judged(*each).items.assign(language=each[1]) for each in WMT if each[0] != SAMPLER]
+    failing = pd.concat(tables).query("verdict == 0 and reason.str.startswith('The opening')")
+    drawn = failing.groupby("language").sample(LABELLED // 2, random_state=1)
+    ids = [
+        f"i{draw(*row):.12f}".replace("0.", "") for row in drawn[["system", "language", "template"]].values
+    ]
+    return drawn.assign(id=ids).sort_values(["language", "id"])
+
+
+def summary(counts: pd.DataFrame) -> pd.DataFrame:
+    """Return the rate of each `system` and `language`, from rows of `measure`. An opening is a cell."""
+    rows = []
+    for key, openings in counts.groupby(["system", "language"], sort=False):
+        scored = openings[openings["n"] > 0]
+        shares, n = (scored["hits"] / scored["n"]).to_numpy(), int(scored["n"].sum())
+        low, high = statistics.interval(shares, scored["word"].to_numpy(), n)
+        rows.append((*key, shares.mean(), low, high, n, openings["excluded"].sum()))
+    return pd.DataFrame(rows, columns=["system", "language", "value", "low", "high", "n", "excluded"])
+
+
+def causes() -> pd.Series:
+    """Return the share of each label among the failing pairs that were read, with its interval."""
+    given = labels("today")["label"]
+    return pd.Series({name: mean(given == name).within(*SHARE) for name in given.value_counts().index})
+
+
+def claims(counts: pd.DataFrame) -> dict[str, list[Part]]:
+    """Measure the parts of each claim, on the Czech."""
+    found = summary(counts).set_index(["language", "system"])
+    czech, both = found.loc["cs"], found["value"].unstack(0)[list(LANGUAGES)].dropna()
+
+    def kept(system: str) -> Estimate:
+        return Estimate(*czech.loc[system, ["value", "low", "high"]])
+
+    def changed(system: str) -> Estimate:
+        return Estimate(*(1 - czech.loc[system, ["value", "high", "low"]]))
+
+    given = labels("today")["label"]
+    return {
+        "chat_models": [Part(f"share changed, {each}", changed(each), OFTEN) for each in CHAT_MODELS],
+        "services": [Part(f"share kept, {each}", kept(each), NEARLY_ALWAYS) for each in SERVICES],
+        "same_order": [Part("rank correlation", correlation(both["es"], both["cs"], ranks=True), ALIKE)],
+        "not_gender": [Part("share with no change of gender", mean(given != "gender").within(*SHARE), 0.5)],
+    }

@@ -1,0 +1,61 @@
+"""The toy experiment, which the chapter on training shows where fairseq is missing, and how it reads runs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import paradox
+from paradox.findings import computes, desk
+from paradox.systems import load_system
+from paradox.training.folder import RunFolder
+from paradox.training.toy import toy_corpus
+
+CHANGES: list[dict[str, Any]] = [{}, {"positions": "rotary"}]
+
+
+def named(runs: pd.DataFrame, change: Mapping[str, Any]) -> pd.DataFrame:
+    """Name the `group` of some runs by their `change` of settings, and by their size if they have several."""
+    name = ", ".join(f"{setting} = {value}" for setting, value in change.items()) or "control"
+    if runs["group"].nunique() == 1:
+        return runs.assign(group=name)
+    return runs.assign(group=f"{name}, " + runs["group"].str.partition("+")[0])
+
+
+def curves(runs: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each validation of each run: `group seed step seconds loss`."""
+    tables = []
+    for run in runs.itertuples():
+        model = Path(run.system.partition(":")[2])
+        tables.append(RunFolder(model.parent).curve().assign(group=run.group, seed=run.seed))
+    return pd.concat(tables, ignore_index=True)[["group", "seed", "step", "seconds", "loss"]]
+
+
+def translations(runs: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
+    """Return `pairs` (`english dutch`) once for each run, with its `group`, `seed` and `translation`."""
+    tables = []
+    for run in runs.itertuples():
+        output = load_system(run.system, device="cpu").translate(list(pairs["english"]))
+        tables.append(pairs[["english", "dutch"]].assign(group=run.group, seed=run.seed, translation=output))
+    return pd.concat(tables, ignore_index=True)
+
+
+def trained(folder: Path, changes: Sequence[Mapping[str, Any]], **options: Any) -> pd.DataFrame:
+    """Train the toy model with each change of its settings. The `options` go to `paradox.train`."""
+    return pd.concat(
+        named(paradox.train(folder / str(number), recipe="toy", progress=False, **options, **change), change)
+        for number, change in enumerate(changes)
+    )
+
+
+@computes("toy-curve", 1)
+def learning() -> pd.DataFrame:
+    """List the validation losses of the control and of the changed model."""
+    return curves(trained(desk.WORK / "toy", CHANGES))
+
+
+@computes("toy-translations", 1)
+def output() -> pd.DataFrame:
+    """List what both make of the validation pairs."""
+    return translations(trained(desk.WORK / "toy", CHANGES), toy_corpus().valid)

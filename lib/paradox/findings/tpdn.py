@@ -1,0 +1,146 @@
+"""Do TPDNs approximate trained networks, as McCoy et al. (2019) claim? The thresholds were committed first.
+
+`tpdn-digits` needs PyTorch. `tpdn-sentences` needs the extras `hf`, `parser` and `findings`.
+"""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from paradox.findings import computes, desk, read
+from paradox.findings.verdict import ALMOST_ALL, Part
+from paradox.io.files import make_folder
+from paradox.representations import digits
+from paradox.representations.roles import SCHEMES
+from paradox.scoring.statistics import DIFFERENCE, SHARE, mean
+
+MOST = 0.8
+ENCODERS = ("BiLSTM", "tree GRU", "MiniLM", "DistilBERT")
+KINDS = ("uni", "bi", "tree")
+NETWORKS = list(itertools.product(digits.TASKS, KINDS, KINDS))  # each a task, an encoder and a decoder
+
+
+@functools.cache
+def trained(encoder: str, decoder: str) -> dict[tuple[str, int], Any]:
+    """Train one architecture on each task, or load it if that is done. Returns weights by task and seed.
+
+    The three autoencoders and the four unidirectional networks have three seeds, and the others one.
+    """
+    import torch
+
+    from paradox.findings.networks.digits import train
+
+    if not (path := desk.WORK / f"digits/{encoder}-{decoder}.pt").exists():
+        is_repeated = {
+            task: encoder == decoder and (task == "autoencode" or encoder == "uni") for task in digits.TASKS
+        }
+        runs = [(task, seed) for task in digits.TASKS for seed in ((1, 2, 3) if is_repeated[task] else (1,))]
+        make_folder(path.parent)
+        torch.save(dict(zip(runs, train(encoder, decoder, runs), strict=True)), path.with_suffix(".part"))
+        path.with_suffix(".part").rename(path)
+    return dict(torch.load(path))
+
+
+def ship() -> None:
+    """Write the first unidirectional network of each task into the package, for the chapter to read."""
+    first = {task: trained("uni", "uni")[task, 1] for task in digits.TASKS}
+    arrays = {
+        f"{task} {name}": each.half().numpy()
+        for task in first
+        for name, each in first[task].items()
+        if name != "epoch"
+    }
+    np.savez_compressed(digits.WEIGHTS, **arrays)
+
+
+@computes("tpdn-digits", 120)
+def substitution(networks: Sequence[tuple[str, str, str]] = NETWORKS) -> pd.DataFrame:
+    """Fit each role scheme to each digit network, and measure its substitution accuracy."""
+    from paradox.findings.networks import digits as recurrent
+
+    rows = []
+    for task, encoder, decoder in networks:
+        for (own_task, seed), weights in trained(encoder, decoder).items():
+            if own_task == task:
+                about = {
+                    "task": task,
+                    "encoder": encoder,
+                    "decoder": decoder,
+                    "seed": seed,
+                    "epoch": int(weights["epoch"]),
+                }
+                rows += [about | row for row in recurrent.substitution(weights, encoder, decoder, task)]
+    return pd.DataFrame(rows)
+
+
+@computes("tpdn-sentences", 120)
+def sentence_encoders(names: Sequence[str] = ENCODERS) -> pd.DataFrame:
+    """Fit TPDNs to sentence encoders, and test them by frozen classifiers and by analogies."""
+    from paradox.findings.networks import sentence_data, sentences
+
+    tasks = sentence_data.tasks()
+    return desk.signed(
+        pd.concat(sentences.measure(name, tasks) for name in names),
+        filler_dim=sentences.FILLER_DIM,
+        roles=sentences.ROLES,
+        fitted=len(sentence_data.trees_of(tasks["SNLI"].train)),
+        tasks={name: [len(task.train), len(task.test)] for name, task in tasks.items()},
+    )
+
+
+def claims() -> dict[str, list[Part]]:
+    """Measure the claims of McCoy et al."""
+    accuracies = read("tpdn-digits").pivot(
+        index=["task", "encoder", "decoder", "seed"], columns="scheme", values="accuracy"
+    )
+
+    def part(what: str, task: str, formula: str, bar: float = 0.0, kind: str = "uni") -> Part:
+        runs = accuracies.loc[task, kind, kind]
+        doubt = "a network fails its task" if (runs["own"] < ALMOST_ALL).any() else ""
+        return Part(
+            what, mean(runs.eval(formula)).within(*(DIFFERENCE if "-" in formula else SHARE)), bar, doubt
+        )
+
+    errors = read("tpdn-sentences").query("measure == 'error'")
+    explained = 1 - errors.pivot(index="encoder", columns="scheme", values="value")
+    decoder = mean(decoder_effect(accuracies.xs(1, level="seed")))
+    return {
+        "approximates": [
+            part("left-to-right autoencoder, bi roles", "autoencode", "bi", ALMOST_ALL),
+            part("tree autoencoder, tree roles", "autoencode", "tree", ALMOST_ALL, "tree"),
+        ],
+        "bidirectional": [
+            part("bi less ltr", "autoencode", "bi - ltr"),
+            part("ltr less rtl", "autoencode", "ltr - rtl"),
+        ],
+        "task": [
+            part("reversal, rtl less ltr", "reverse", "rtl - ltr"),
+            part("interleaving, bi less ltr", "interleave", "bi - ltr"),
+            part("sorting, bag of words", "sort", "bow", MOST),
+        ],
+        "decoder": [Part("change with the decoder less with the encoder", decoder)],
+        "bag": [
+            Part(
+                "share of the best scheme's R²",
+                mean(explained["bow"] / explained.max(axis=1)).within(-np.inf, 1),
+                MOST,
+            )
+        ],
+    }
+
+
+def decoder_effect(accuracies: pd.DataFrame) -> list[float]:
+    """For each task, how much more the six accuracies change with the decoder than with the encoder."""
+
+    def change(runs: pd.DataFrame, fixed: str) -> float:
+        gaps = []
+        for _, alike in runs.groupby(fixed):
+            gaps += [abs(a - b).mean() for a, b in itertools.combinations(alike.to_numpy(), 2)]
+        return float(np.mean(gaps))
+
+    by_task = accuracies[list(SCHEMES)].groupby("task")
+    return [change(runs, fixed="encoder") - change(runs, fixed="decoder") for _, runs in by_task]

@@ -1,0 +1,182 @@
+"""The rule by which a claim holds, fails or stays undecided, and the claims of Dankers, Bruni and Hupkes.
+
+The bars were committed before any run of the study was recorded, but after the results of `desk-full`.
+Two choices came after the study's results: to leave out a size that fails the controls, and to judge the
+claims about size on the smallest against the largest. `study.confirmation` tests them on other items.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from paradox.errors import InputError
+from paradox.findings.series import CONTEXTS, RUN, Series
+from paradox.scoring import rates
+from paradox.scoring.statistics import DIFFERENCE, SHARE, Estimate, contrast
+
+NOTICEABLE = 0.05  # the bar for a difference that cannot be negative
+ALMOST_ALL = 0.9
+CONTROLS_TO_PASS = 0.5  # the share of the literal-use sentences
+_CONSISTENCY = {"systematicity": ("np", "vp", "s1_prime", "s3"), "substitutivity": ("sentence", "synonym")}
+
+
+@dataclass(frozen=True)
+class Part:
+    """One quantity that a claim puts above its `bar`."""
+
+    what: str
+    estimate: Estimate
+    bar: float = 0.0
+    doubt: str = ""  # why the models cannot decide it
+
+    @property
+    def verdict(self) -> str:
+        """`holds` if the interval lies above the bar, `fails` if it lies below, and else `undecided`."""
+        if self.estimate.low > self.bar and not self.doubt:
+            return "holds"
+        if self.estimate.high < self.bar and not self.doubt:
+            return "fails"
+        return "undecided"
+
+
+def verdict(parts: Sequence[Part]) -> str:
+    """Judge a claim: it fails with any of its parts, and holds with all."""
+    found = {part.verdict for part in parts}
+    if "fails" in found:
+        return "fails"
+    return "holds" if found == {"holds"} else "undecided"
+
+
+def failing(series: Series) -> list[str]:
+    """Return the groups with a model that fails the controls, or that hardly translates."""
+    if series.controls.empty:
+        return []
+    passed = series.controls.groupby(RUN)["known"].mean()
+    untranslated = rates.untranslated_share(series.final.groupby(RUN)[rates.COUNTS].sum())
+    runs = [*passed.index[passed < CONTROLS_TO_PASS], *untranslated.index[untranslated > rates.WARN_ABOVE]]
+    return [group for group in series.groups if group in dict(runs)]
+
+
+def judged_groups(series: Series) -> list[str]:
+    """Return the groups that can decide a claim: those with several seeds that pass the controls.
+
+    Where no group qualifies all are kept, to show which way they lean.
+    """
+    if series.sizes is None:
+        raise InputError(
+            f"The claims need the order of the groups {', '.join(series.groups)} by training size. "
+            "Give the runs table a column pairs, with another number for each group, or names such as 44k."
+        )
+    seeds = series.final.groupby("group")["seed"].nunique()
+    repeated = [group for group in series.groups if seeds[group] > 1] or series.groups
+    failed = failing(series)
+    return [group for group in repeated if group not in failed] or repeated
+
+
+def _part(
+    series: Series,
+    what: str,
+    values: pd.Series,
+    weights: Mapping[str, float],
+    bar: float = 0.0,
+    limits: tuple[int, int] = DIFFERENCE,
+) -> Part:
+    """Estimate a weighted sum of some groups' `values`, which are indexed by `group seed cluster`."""
+    doubts = [f"{series.label(group)} fails the controls" for group in failing(series) if group in weights]
+    sizes = " less ".join(map(series.label, weights))
+    estimate = contrast(values.rename("value").reset_index(), weights).within(*limits)
+    return Part(f"{what}, {sizes}", estimate, bar, ", ".join(doubts))
+
+
+def about_size(series: Series) -> dict[str, list[Part]]:
+    """Measure the claims that set the smallest size that can decide them against the largest."""
+    groups = judged_groups(series)
+    if len(groups) < 2:
+        return {"data": [], "literal": []}
+    least, most = groups[0], groups[-1]
+    literal = series.where(series.known(least, most)).mean(["literal"])
+    return {
+        "data": [
+            _part(series, test, series.mean(conditions), {most: 1, least: -1})
+            for test, conditions in _CONSISTENCY.items()
+        ],
+        "literal": [_part(series, "literal", literal, {least: 1, most: -1})],
+    }
+
+
+def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list[Part]]:
+    """Measure the parts of each claim. One about a single size is judged on the largest that can decide it.
+
+    `labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`.
+    """
+    groups, mean, by_size = judged_groups(series), series.mean, about_size(series)
+    largest = groups[-1]
+    known = series.where(series.known(largest))
+
+    def within(what: str, values: pd.Series, bar: float = 0.0, limits: tuple[int, int] = DIFFERENCE) -> Part:
+        return _part(series, what, values, {largest: 1}, bar, limits)
+
+    def synthetic_less_natural(*conditions: str) -> pd.Series:
+        return mean(conditions, ["synthetic"]) - mean(conditions, ["natural"])
+
+    def literal(*data: str) -> pd.Series:
+        return known.mean(["literal"], data)
+
+    rise, fall = _rise_and_fall(known, largest)
+    shift = []
+    if labels is not None and len(read := [group for group in groups if group in set(labels["group"])]) > 1:
+        shares, least, most = labels.set_index([*RUN, "cluster"]), read[0], read[-1]
+        shift.append(_part(series, "share of errors", shares["target_error"], {least: 1, most: -1}))
+        shift.append(_part(series, "share of rephrasings", shares["rephrasing"], {most: 1, least: -1}))
+    return {
+        "distant": [within("inconsistent after S1′", 1 - mean(["s1_prime"]), NOTICEABLE, SHARE)],
+        "s3": [within("S1′ less S3", mean(["s1_prime"]) - mean(["s3"]))],
+        "data": by_size["data"],
+        "synthetic": [
+            within("conjuncts, synthetic less natural", synthetic_less_natural("s1_prime", "s3")),
+            within("synonyms, synthetic less natural", synthetic_less_natural("sentence", "synonym")),
+        ],
+        "synonym": [within("synonym less sentence", mean(["synonym"]) - mean(["sentence"]), NOTICEABLE)],
+        "phases": [within("peak less first checkpoint", rise), within("peak less last checkpoint", fall)],
+        "literal": by_size["literal"],
+        "natural": [within("templates less natural", literal(*CONTEXTS[:2]) - literal("natural"))],
+        "unsupportive": [within("literal", literal("unsupportive"), ALMOST_ALL, SHARE)],
+        "rephrasing": shift,
+    }
+
+
+def phases(series: Series, group: str) -> dict[str, float]:
+    """Return the step at which each phase starts: none without a clear rise, and no third without a fall.
+
+    The second starts where the mean curve has come half way to its peak, and the third at the peak.
+    """
+    rise, fall = (contrast(values.reset_index(), {group: 1}) for values in _rise_and_fall(series, group))
+    if not rise.low > 0:
+        return {}
+    curves = series.curve().query("group == @group and data in @CONTEXTS")
+    mean = curves.groupby(["step", "seed"])["value"].mean().unstack().dropna().mean(axis=1)
+    starts = {"1": mean.index[0], "2": mean.index[mean >= (mean.iloc[0] + mean.max()) / 2][0]}
+    return starts | ({"3": mean.idxmax()} if fall.low > 0 else {})
+
+
+def _rise_and_fall(series: Series, group: str) -> tuple[pd.Series, pd.Series]:
+    """Return the literal rate's rise to its peak, and its fall from there, for each run and idiom.
+
+    A curve's own highest point lies above its end even by chance, so the other seeds choose each run's peak.
+    """
+    rows = series.curve_clusters
+    rows = rows[(rows["group"] == group) & rows["data"].isin(CONTEXTS)]
+    values = rows.groupby(["seed", "step", "cluster"])["value"].mean()
+    curves = values.groupby(["seed", "step"]).mean().unstack("seed")
+    found = []
+    for seed in curves:
+        steps = curves[seed].dropna().index
+        others = curves.drop(columns=seed).loc[steps].mean(axis=1).dropna()
+        peak = values[seed][others.idxmax() if len(others) else curves[seed].idxmax()]
+        for idiom, top in peak.items():
+            first, last = (values[seed][step].get(idiom, np.nan) for step in (steps[0], steps[-1]))
+            found.append((group, seed, idiom, top - first, top - last))
+    table = pd.DataFrame(found, columns=[*RUN, "cluster", "rise", "fall"]).set_index([*RUN, "cluster"])
+    return table["rise"].astype(float).rename("value"), table["fall"].astype(float).rename("value")

@@ -1,0 +1,1 @@
+"""Files, downloads and pages: all that the package reads from outside, and writes."""

@@ -1,0 +1,139 @@
+"""How close was a failing pair to passing? Each translation is weighed against the other's wording.
+
+A margin is the log-probability of a sentence's own translation less that of its rival, in nats, with the end
+mark and without a length penalty.
+"""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from paradox.languages import Language
+from paradox.names import EDITS
+from paradox.scoring import paper, rules
+from paradox.scoring.base import Output
+from paradox.scoring.own import is_function
+from paradox.scoring.systematicity import CONJOINED, ONE_WORD, cuts
+from paradox.systems.system import System
+from paradox.text.sentences import tokenise, words
+
+COLUMNS = ["margin", "variant_margin"]
+Pair = tuple[str, str]
+_OF_NOUNS = (*ONE_WORD, "one_word")
+_WORD = re.compile(r"(\w+)")
+
+logger = logging.getLogger(__name__)
+
+
+class Nouns:
+    """Which words come with which English noun, in a system's `translations`."""
+
+    def __init__(self, translations: Mapping[str, str]) -> None:
+        self.sources: dict[str, list[str]] = defaultdict(list)  # of the translations that hold each word
+        for source, translation in translations.items():
+            for word in set(words(translation)):
+                self.sources[word].append(source.lower())
+
+    def belongs(self, word: str, noun: str) -> bool:
+        """Whether most sentences that are translated with `word` have `noun`, in any form."""
+        sources = self.sources[word.lower()]
+        return sum(noun[:4] in source for source in sources) > len(sources) / 2
+
+
+def with_margins(items: pd.DataFrame, system: System, language: Language, chosen_rules: str) -> pd.DataFrame:
+    """Add `COLUMNS` to one system's judged items. Only a failing pair has them, where it has rivals."""
+    found = pd.DataFrame(np.nan, items.index, COLUMNS)
+    if system.log_probabilities is None or not system.is_model:
+        logger.warning("%s gives no probabilities, so its margins are empty.", system.name)
+        return items.join(found)
+    items_with_rules = items.assign(rule=items.get("rule", items["condition"]))
+    nouns = Nouns(rules.translations_of(items[items_with_rules["rule"].isin(_OF_NOUNS)]))
+    audited = Output(rules.translations_of(items), language) if chosen_rules == "audited" else None
+    places, asked = [], []
+    for item in items_with_rules[rules.failed(items) & (items["variant"] != "")].itertuples():
+        other = rivals(item, language, nouns, audited)
+        if other and other[0] != item.translation and other[1] != item.variant_translation:
+            places.append(item.Index)
+            asked += [(item.source, item.translation), (item.source, other[0])]
+            asked += [(item.variant, item.variant_translation), (item.variant, other[1])]
+    if asked:
+        scores = np.reshape(system.log_probabilities(asked), (-1, 2, 2))  # (pairs, sentence, own or rival)
+        found.loc[places] = scores[:, :, 0] - scores[:, :, 1]
+    return items.join(found)
+
+
+def rivals(item: Any, language: Language, nouns: Nouns, audited: Output | None = None) -> Pair | None:
+    """Return each of a pair's translations with the other's wording, or None if that cannot be made.
+
+    Clauses are cut where the rules cut them. The `audited` ones need the system's output.
+    """
+    first, second = item.translation, item.variant_translation
+    if is_function(item.rule):  # which may compare any part
+        return None
+    if item.rule in (*EDITS, "opening") and item.rule != "spelling":  # they differ where they should
+        return None
+    if item.rule in _OF_NOUNS:
+        return _with_own_nouns(item, language, nouns)
+    if audited and item.rule in (*CONJOINED, "second_clause"):
+        i, j = cuts(
+            item, audited, [language.conjunction] if item.rule in CONJOINED else item.words.split(", ")
+        )
+        return (first[:i] + second[j:], second[:j] + first[i:]) if i and j else None
+    if item.rule in CONJOINED:
+        a, b = conjuncts(first, language), conjuncts(second, language)
+    elif item.rule == "second_clause":
+        a, b = _clauses(first, item.words), _clauses(second, item.words)
+    else:
+        return second, first
+    return (a[0] + b[1], b[0] + a[1]) if a and b else None
+
+
+def conjuncts(translation: str, language: Language) -> Pair | None:
+    """Cut a translation behind the conjunction at which `paper.second_conjunct` does."""
+    for number, found in enumerate(re.finditer(f" {re.escape(language.conjunction)} ", translation)):
+        before = tokenise(translation[: found.start()], language.code).split()
+        if number > 0 or len(before) >= paper.SHORTEST_FIRST_CONJUNCT:
+            return translation[: found.end()], translation[found.end() :]
+    return None
+
+
+def _clauses(translation: str, conjunctions: str) -> Pair | None:
+    any_of_them = "|".join(map(re.escape, sorted(conjunctions.split(", "), key=len, reverse=True)))
+    found = re.search(rf"(?i)\b(?:{any_of_them})\b", translation)
+    return (translation[: found.end()], translation[found.end() :]) if found else None
+
+
+def _with_own_nouns(item: Any, language: Language, nouns: Nouns) -> Pair | None:
+    """Swap the two words for the changed noun, each with any article before it."""
+    first, second = (_WORD.split(text) for text in (item.translation, item.variant_translation))
+    articles = {each.strip().lower() for pair in language.articles.items() for each in pair}
+    source, variant = set(words(item.source)), set(words(item.variant))
+    i = _place_of_noun(first, second, source - variant, nouns, articles)
+    j = _place_of_noun(second, first, variant - source, nouns, articles)
+    if i is None or j is None:
+        return None
+    has_articles = min(i, j) > 2 and {first[i - 2].lower(), second[j - 2].lower()} <= articles
+    back = 2 if has_articles else 0
+    return (
+        "".join(second[: j - back] + first[i - back : i + 1] + second[j + 1 :]),
+        "".join(first[: i - back] + second[j - back : j + 1] + first[i + 1 :]),
+    )
+
+
+def _place_of_noun(
+    own: list[str], other: list[str], english: set[str], nouns: Nouns, articles: set[str]
+) -> int | None:
+    """Find the word that only this translation has, and that comes with the `english` noun most often."""
+    sightings = {}
+    for place in range(1, len(own), 2):  # the words, between which is all else
+        word = own[place]
+        is_new = own.count(word) > other.count(word) and word.lower() not in articles
+        if is_new and any(nouns.belongs(word, noun) for noun in english):
+            sightings[place] = len(nouns.sources[word.lower()])
+    best = [place for place, count in sightings.items() if count == max(sightings.values())]
+    return best[0] if len(best) == 1 else None

@@ -1,0 +1,107 @@
+"""Write the folder that Jupyter Book renders: the chapters as pages, and the pages that are generated."""
+
+import ast
+import inspect
+import pydoc
+import re
+import shutil
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import papermill
+import yaml
+
+from paradox import findings
+from paradox.book import parameters
+from paradox.io.files import make_folder, write_text
+from paradox.site import playground, slides
+from paradox.site.presenting import presented
+
+
+def write(source: Path, project: Path, executed: Sequence[Path], explorer: str) -> None:
+    """Fill `source` with the project's pages, the `executed` chapters, and the `explorer`'s HTML."""
+    book = source / "book"
+    shutil.copytree(project / "book", book, ignore=shutil.ignore_patterns("chapters"))
+    for name in ("_config.yml", "_toc.yml"):
+        shutil.copy(project / name, source)
+    if own := [f"book/chapters/{path.stem}" for path in executed if path.name.startswith("own_")]:
+        contents = yaml.safe_load((source / "_toc.yml").read_bytes())
+        part = {"caption": "Your chapters", "numbered": 1, "chapters": [{"file": each} for each in own]}
+        contents["parts"].insert(sum("numbered" in each for each in contents["parts"]), part)
+        write_text(source / "_toc.yml", yaml.safe_dump(contents))
+    make_folder(book / "chapters")
+    make_folder(book / "_static")
+    notebooks = {path.stem: nbformat.read(path, 4) for path in executed}
+    for name, notebook in notebooks.items():
+        nbformat.write(presented(notebook, name, book / "chapters"), book / f"chapters/{name}.ipynb")
+    ours = sorted(project.glob("notebooks/*.ipynb"))
+    write_text(book / "reference/parameters.txt", parameter_table(ours))
+    write_text(book / "reference/names.txt", name_table(ours))
+    write_text(book / "reference/tables.txt", findings_table())
+    write_text(book / "explorer.html", explorer)
+    if (book / "playground.md").exists():
+        write_text(book / "playground.html", playground.fragment())
+        playground.write_weights(book)
+    if (book / "slides.md").exists():
+        text = (book / "slides.md").read_text(encoding="utf-8")
+        write_text(book / "_static/slides.html", slides.page(text, notebooks))
+
+
+def parameter_table(notebooks: Sequence[Path]) -> str:
+    """Return Markdown with a row a parameter. Its meaning is the comment behind it in the notebook."""
+    uses = []
+    for number, path in enumerate(notebooks, 1):
+        for name, found in papermill.inspect_notebook(str(path)).items():
+            uses.append((name, found["help"], found["default"], f"[{number}](../chapters/{path.name})"))
+    rows = []
+    for name, own in pd.DataFrame(uses, columns=["name", "meaning", "default", "link"]).groupby(
+        "name", sort=False
+    ):
+        expected = re.sub(r"-y '.*'", r"`\g<0>`", parameters.EXPECTED[name][1])
+        links = own.groupby("default", sort=False)["link"].agg(", ".join)
+        where = "<br>".join(f"`{default}` in {chapters}" for default, chapters in links.items())
+        rows.append((f"`{name}`", "; ".join(own["meaning"].unique()), expected, where))
+    table = pd.DataFrame(rows, columns=["Parameter", "Meaning", "Must be", "Default, by notebook"])
+    return str(table.to_markdown(index=False)) + "\n"
+
+
+def names_used(notebook: Path) -> set[str]:
+    """Return the full name of each thing that a chapter uses from the modules of `book` and `findings`."""
+    code = "\n".join(cell.source for cell in nbformat.read(notebook, 4).cells if cell.cell_type == "code")
+    nodes, names = list(ast.walk(ast.parse(code))), set()
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    full_name = {
+        each.asname or each.name: f"{node.module}.{each.name}" for node in imports for each in node.names
+    }
+    for node in nodes:
+        if isinstance(node, ast.Name | ast.Attribute):
+            first, dot, rest = ast.unparse(node).partition(".")
+            names.add(full_name.get(first, "") + dot + rest)
+    ours = filter(re.compile(r"paradox\.(book|findings)\.[\w.]+").fullmatch, names)
+    return {name for name in ours if inspect.ismodule(pydoc.locate(name.rpartition(".")[0]))}
+
+
+def name_table(notebooks: Sequence[Path]) -> str:
+    """Return Markdown with a row for each of those names."""
+    names = sorted(set().union(*map(names_used, notebooks)), key=str.lower)
+    rows = [(f"`{name.removeprefix('paradox.')}`", _summary(pydoc.locate(name))) for name in names]
+    return str(pd.DataFrame(rows, columns=["Name", "What it is"]).to_markdown(index=False)) + "\n"
+
+
+def findings_table() -> str:
+    """Return Markdown with a row for each table of each finding."""
+    methods = {name: findings.method(name) for name in findings.tables_of(True)}
+    rows = [(f"`{name}`", _summary(how.function), how.minutes) for name, how in methods.items()]
+    return (
+        str(pd.DataFrame(rows, columns=["Table", "Its function", "Minutes"]).to_markdown(index=False)) + "\n"
+    )
+
+
+def _summary(thing: object) -> str:
+    """Return the first line of a docstring, or a constant's value."""
+    if callable(thing) or inspect.ismodule(thing):
+        return (inspect.getdoc(thing) or "").partition("\n")[0]
+    return f"The file `{thing.name}`" if isinstance(thing, Path) else f"`{textwrap.shorten(repr(thing), 90)}`"

@@ -1,1 +1,0 @@
-"""Download, mirror, verify and cache public data."""

@@ -1,1 +1,0 @@
-"""This book's findings, and their records."""

@@ -1,0 +1,54 @@
+"""The chapters beyond the paper say in words what their records show. A new record may outdate that."""
+
+import pandas as pd
+import pytest
+
+from paradox import findings
+from paradox.book.verdicts import FINDINGS
+from paradox.findings import flips, remedies, today, usage
+from paradox.findings.verdict import verdict
+
+
+def verdicts(claims):
+    assert set(claims) <= set(FINDINGS.index)
+    return list(map(verdict, claims.values()))
+
+
+@pytest.mark.parametrize("rules", ["paper", "audited"])
+def test_idioms_in_use(rules):
+    assert verdicts(usage.claims(rules)) == ["holds", "undecided", "holds", "holds"]
+
+
+def test_why_a_translation_flips():
+    claims = flips.claims()
+    assert verdicts(claims) == ["undecided", "holds", "holds", "undecided", "holds", "fails"]
+    assert 0.4 < claims["near_ties"][0].estimate.value < 0.6
+
+
+def test_what_helps():
+    assert verdicts(remedies.claims()) == ["fails", "fails", "holds", "holds"]
+    assert remedies.removed("consensus").high < 0 < remedies.change(remedies.MOST_LOCAL, "sentence").low
+    for condition in ("sentence", "literal", "modulation"):
+        found = remedies.change("clause by clause", condition)
+        assert found.low < 0 < found.high
+
+
+def test_todays_translators():
+    counts = findings.read("today-counts")
+    assert verdicts(today.claims(counts)) == ["holds"] * 4
+    rates = today.summary(counts).set_index("system")["value"]
+    assert rates[list(today.CHAT_MODELS)].between(1 / 2, 2 / 3).all()
+    assert (rates[list(today.SERVICES)] > 0.995).all()
+    causes = today.causes()
+    assert causes["rewording"].low > 0.5 and causes["gender"].low < 0.2 < causes["gender"].high
+
+
+def test_the_two_routes_add_up_to_the_swing():
+    crossed = flips.items_of().dropna(subset=["through_source", "swing"])
+    assert len(crossed) > 1000 and crossed.eval("through_source + through_prefix - swing").abs().max() < 0.01
+
+
+def test_the_auc_is_scikit_learns():
+    metrics = pytest.importorskip("sklearn.metrics")
+    scores, flipped = pd.Series([3, 1, 2, 2, 5, 0]), pd.Series([True, False, True, False, False, True])
+    assert flips.auc(scores, flipped) == pytest.approx(metrics.roc_auc_score(flipped, scores))

@@ -1,0 +1,52 @@
+import itertools
+
+import pandas as pd
+import pytest
+from scipy.stats import ttest_1samp
+
+from paradox import findings
+from paradox.findings import doses
+
+FALLS = {"p": 0.5, "q": 0.2, "r": 0.4, "s": 0.3}  # of each idiom's literal rate, at the largest dose
+
+
+def runs(own_ends=False):
+    """Four runs, in which `s` never gets its 200 sightings. They share the step 100."""
+    idioms, clusters = [], []
+    for seed, (place, word) in itertools.product(range(4), enumerate(FALLS)):
+        dose = doses.DOSES[(place + seed) % 4]
+        idioms.append((seed, word, dose, min(dose, 60) if word == "s" else dose))
+        for step in (100, 200 + 100 * seed) if own_ends else (100,):
+            clusters.append((seed, step, word, "natural", 0.6 + place / 10 - FALLS[word] * dose / 200))
+            clusters.append((seed, step, word, "unsupportive", dose / 200))
+    return (
+        pd.DataFrame(clusters, columns=["seed", "step", "cluster", "data", "value"]),
+        pd.DataFrame(idioms, columns=["seed", "word", "dose", "sightings"]),
+    )
+
+
+def test_the_effect_is_paired_by_idiom_and_leaves_out_a_dose_that_fell_short():
+    rates = doses.by_dose(*runs())
+    found = doses.effect(rates, 200)
+    assert (found.low, found.high) == pytest.approx(ttest_1samp([-0.5, -0.2, -0.4], 0).confidence_interval())
+    assert doses.effect(rates, 50).value == pytest.approx(-0.35 / 4)
+
+
+def test_with_the_controls_an_idiom_counts_only_where_both_of_its_runs_pass():
+    clusters, idioms = runs()
+    fails = (idioms["word"] == "p") & (idioms["dose"] == 200)
+    rates = doses.by_dose(clusters, doses.passing(idioms, idioms.assign(known=(~fails).astype(int))))
+    assert doses.effect(rates, 200).value == pytest.approx(-0.3)
+    assert doses.effect(rates, 50).value == pytest.approx(-0.35 / 4)
+
+
+def test_each_point_of_the_curves_has_the_same_idioms():
+    lines = doses.over_training(doses.by_step(*runs(own_ends=True)))
+    assert list(lines["step"]) == [100] * 4
+    assert list(lines["value"]) == pytest.approx([0.7 - 1.1 / 3 * dose / 200 for dose in doses.DOSES])
+
+
+def test_in_the_recorded_runs_each_idiom_got_each_dose():
+    given = findings.read("doses-idioms")
+    assert given.groupby("word")["dose"].agg(sorted).tolist() == [list(doses.DOSES)] * 20
+    assert (given["sightings"] <= given["dose"]).all()
