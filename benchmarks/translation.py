@@ -8,6 +8,7 @@ All decode the same weights and distinct sentences at beam 5, on all cores. fair
 of generation alone. Ours is from a loaded model and an empty cache, with subwords and the cache included.
 """
 
+import json
 import os
 import re
 import subprocess
@@ -19,27 +20,60 @@ from pathlib import Path
 from random import Random
 from unittest import mock
 
+import paradox.fairseq_shim  # noqa: F401
+
+import numpy as np
 import pandas as pd
 import sentencepiece
+import torch
+from fairseq import options, tasks
+from fairseq.dataclass.utils import convert_namespace_to_omegaconf
+from fairseq.trainer import Trainer
 
-from benchmarks.as_fairseq import write_checkpoint
 from benchmarks.measuring import save
 from paradox import evaluation, suites, systems
 from paradox.io import datasets
-from paradox.io.files import write_lines
+from paradox.io.files import read_json, write_lines
 from paradox.io.translations import join_subwords, read_translations
 from paradox.results import noise
 from paradox.results.quality import quality
 from paradox.suites.suite import sentences
 from paradox.systems import cache
-from paradox.systems.model import max_output_length
+from paradox.systems.model import CARD_FORMAT, max_output_length
+from paradox.systems.network import read_weights
 from paradox.systems.system import System
+from paradox.training import loss, muon  # noqa: F401  (they register with fairseq)
+from paradox.training.recipes import Recipe
 
 MODEL = "desk-full"
 ITEMS_A_CELL = {"generated": 10, "paper": 3}
 PEER = "-s en -t nl --dataset-impl raw --beam 5 --batch-size 256 --num-workers 0 --cpu"
 T5, T5_BATCH, T5_SENTENCES = "google-t5/t5-small", 32, 200  # of each suite
 Timed = Callable[[list[str]], tuple[list[str], float]]
+
+# From a fairseq parameter's name to CTranslate2's, which stacks some matrices: #1:3 is the second of three.
+_NAMES = {
+    r".*(embed_tokens|output_projection)\.": "decoder/embeddings/",
+    r"\.layers\.(\d+)\.": r"/layer_\1/",
+    r"self_attn_layer_norm\.": "self_attention/layer_norm/",
+    r"encoder_attn_layer_norm\.": "attention/layer_norm/",
+    r"final_layer_norm\.": "ffn/layer_norm/",
+    r"\.layer_norm\.": "/layer_norm/",
+    r"self_attn\.": "self_attention/",
+    r"encoder_attn\.": "attention/",
+    r"/self_attention/q_proj\.": "/self_attention/linear_0#0:3/",
+    r"/self_attention/k_proj\.": "/self_attention/linear_0#1:3/",
+    r"/self_attention/v_proj\.": "/self_attention/linear_0#2:3/",
+    r"/self_attention/out_proj\.": "/self_attention/linear_1/",
+    r"q_proj\.": "linear_0/",
+    r"k_proj\.": "linear_1#0:2/",
+    r"v_proj\.": "linear_1#1:2/",
+    r"out_proj\.": "linear_2/",
+    r"fc1\.": "ffn/linear_0/",
+    r"fc2\.": "ffn/linear_1/",
+    "layer_norm/weight": "layer_norm/gamma",
+    "layer_norm/bias": "layer_norm/beta",
+}
 
 
 def peer(folder: Path) -> Timed:
@@ -147,3 +181,28 @@ def main(folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))
+
+
+def write_checkpoint(model: Path, folder: Path) -> Path:
+    """Also writes the dictionaries in `folder`."""
+    symbols = json.loads((model / "shared_vocabulary.json").read_text(encoding="utf-8"))[4:]
+    for code in ("en", "nl"):
+        write_lines(folder / f"dict.{code}.txt", (f"{symbol} 1" for symbol in symbols))
+    card = read_json(model / "training.json", CARD_FORMAT)
+    recipe = Recipe.of(card)
+    arguments = [str(folder), *recipe.fairseq_arguments(), "-s", "en", "-t", "nl", "--cpu"]
+    config = convert_namespace_to_omegaconf(
+        options.parse_args_and_arch(options.get_training_parser(), arguments)
+    )
+    task = tasks.setup_task(config.task)
+    network, weights = task.build_model(config.model), read_weights(model / "model.bin")
+    for name, parameter in network.named_parameters():
+        for pattern, replacement in _NAMES.items():
+            name = re.sub(pattern, replacement, name)
+        stacked = re.search(r"#(\d):(\d)", name)
+        index, parts = map(int, stacked.groups()) if stacked else (0, 1)
+        parameter.data = torch.tensor(np.split(weights[re.sub(r"#\d:\d", "", name)], parts)[index]).float()
+    trainer = Trainer(config, task, network, task.build_criterion(config.criterion))
+    trainer.consolidate_optimizer()
+    trainer.save_checkpoint(str(folder / "model.pt"), {"train_iterator": {"epoch": 1}})
+    return folder / "model.pt"

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paradox import evaluate
-from paradox.annotation import folder, sampling
+from paradox.annotation import folder
 from paradox.annotation.taxonomy import suggest
 from paradox.io.files import read_table, write_lines
 
@@ -25,7 +25,7 @@ def items(sizes):
 
 @given(st.lists(st.integers(1, 6), min_size=8, max_size=8), st.integers(1, 40))
 def test_strata_are_even_as_far_as_they_reach(sizes, wanted):
-    drawn = sampling.sample(items(sizes), {"systematicity": wanted}, 1)
+    drawn = folder.sample(items(sizes), {"systematicity": wanted}, 1)
     assert len(drawn) == drawn["id"].nunique() == min(wanted, sum(sizes))
     assert set(drawn["source"]) == {"100 0"}  # inconsistent, and of the last checkpoint
     by = ["group", "data", "condition"]
@@ -37,7 +37,7 @@ def test_strata_are_even_as_far_as_they_reach(sizes, wanted):
 def test_the_seed_alone_decides_and_the_order_hides_the_system():
     table = items([20] * 8)
     first, same, other = (
-        sampling.sample(rows, {"systematicity": 40}, seed)
+        folder.sample(rows, {"systematicity": 40}, seed)
         for rows, seed in ((table, 1), (table[::-1], 1), (table, 2))
     )
     assert list(first["id"]) == list(same["id"])

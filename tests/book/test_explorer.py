@@ -6,13 +6,13 @@ import pytest
 
 import paradox
 from paradox.io.files import write_text
-from paradox.site import explorer
+from paradox.site import interactive
 
 
 @pytest.fixture(scope="module")
 def page(browser, tmp_path_factory):
     path, page = tmp_path_factory.mktemp("explorer") / "page.html", browser.new_page()
-    fragment = explorer.fragment([paradox.load_system("desk-small", beam=1)], "nl")
+    fragment = interactive.explorer([paradox.load_system("desk-small", beam=1)], "nl")
     write_text(path, f'<!doctype html><meta charset="utf-8">{fragment}')
     page.goto(path.as_uri())
     return page

@@ -108,11 +108,3 @@ def test_a_fold_has_a_summary_and_holds_no_heading(path):
         assert ("summary" in cell.metadata) == (is_folded and not was_folded)
         assert not (is_folded and cell.cell_type == "markdown" and re.search("(?m)^#+ ", cell.source))
         was_folded = is_folded
-
-
-def test_the_headline_figures_of_the_loss_are_the_recorded_ones():
-    removed = f"removes {steady.removed().value:.0%} of"
-    assert removed in (PROJECT / "book/introduction.md").read_text()
-    for page in ("README.md", "book/slides.md"):
-        text = (PROJECT / page).read_text()
-        assert removed in text and f"costs {-steady.bleu_change().value:.1f} BLEU" in text

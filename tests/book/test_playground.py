@@ -8,7 +8,7 @@ import pytest
 
 import paradox
 from paradox.io.files import write_text
-from paradox.site import playground
+from paradox.site import interactive
 
 ODD = [
     "",
@@ -21,8 +21,8 @@ ODD = [
 
 def build(folder):
     head = '<!doctype html><meta charset="utf-8"><div style="height: 400px">The introduction</div>'
-    write_text(folder / "book/page.html", head + playground.fragment())
-    playground.write_weights(folder)
+    write_text(folder / "book/page.html", head + interactive.playground())
+    interactive.write_weights(folder)
     return (folder / "book/page.html").as_uri()
 
 
@@ -30,7 +30,7 @@ def build(folder):
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("playground")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(playground, "MODELS", ("desk-large",))
+        patch.setattr(interactive, "MODELS", ("desk-large",))
         build(folder)
     return folder
 
@@ -144,7 +144,7 @@ def test_on_a_phone_the_fields_show_all_and_the_result_comes_into_view(page):
 
 
 def test_each_model_is_shown_and_the_first_does_not_wait(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr(playground, "MODELS", ("desk-large", "desk-small"))
+    monkeypatch.setattr(interactive, "MODELS", ("desk-large", "desk-small"))
     pair, held, page = ["I have a dog.", "I have a horse."], [], browser.new_page()
     page.route("**/*desk-small.js", lambda route: held.append(route))
     page.goto(f"{build(tmp_path)}?sentence={pair[0]}&variant={pair[1]}", wait_until="commit")

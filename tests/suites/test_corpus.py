@@ -15,7 +15,7 @@ from nltk import Tree
 import paradox as package
 from paradox import InputError, suites
 from paradox.io.files import read_lines, read_table, write_lines
-from paradox.suites.corpus import build, fragments, frames, items, parsing, reading
+from paradox.suites.corpus import build, fragments, items, parsing, reading
 
 TREES = list(map(reading.read_tree, read_lines(reading.EXAMPLES)))
 TEXTS = [reading.text_of(tree.leaves()) for tree in TREES]
@@ -82,7 +82,7 @@ def test_all_ten_frames_are_filled_and_agree(dutch):
     ],
 )
 def test_a_verb_phrase_takes_only_a_subject_that_agrees(phrase, expected):
-    assert list(frames.instances(Tree("VP", []), [Tree.fromstring(f"(S {phrase})")])) == [expected]
+    assert list(fragments.instances(Tree("VP", []), [Tree.fromstring(f"(S {phrase})")])) == [expected]
 
 
 def test_a_synonym_keeps_its_case_and_gets_its_article(dutch):
@@ -145,7 +145,7 @@ def test_any_idioms_pass_the_filter_only_if_frequent_and_rarely_literal(tmp_path
 def test_fragments_can_be_the_users_or_the_most_diverse(tmp_path, dutch):
     write_lines(tmp_path / "own", ["root\trank\tfragment", "NP\t1\t(NP (DT) (NN))"])
     chosen = list(map(fragments.brackets, build.read_fragments(tmp_path / "own")))
-    assert chosen == [*frames.PAPERS[:3], "(NP (DT) (NN))", *frames.PAPERS[4:]]
+    assert chosen == [*fragments.PAPERS[:3], "(NP (DT) (NN))", *fragments.PAPERS[4:]]
     alike = list(map(Tree.fromstring, ["(NP (NP) (PP))", "(NP (NP) (PP (IN) (NP)))", "(NP (DT) (NN))"]))
     assert fragments.diverse(alike, 2) == [alike[0], alike[2]]
     built = build.assemble(TREES, TEXTS, None, dutch, "diverse", smallest=3)

@@ -19,9 +19,9 @@ from paradox.io import datasets
 from paradox.io.files import read_table
 from paradox.scoring import rules
 from paradox.site import PROJECT
-from paradox.suites import grammar, own, slots
+from paradox.suites import grammar, own
 
-LISTS = slots.word_lists()
+LISTS = own.word_lists()
 
 ROWS = [
     ["source", "variant", "condition", "rule", "words", "cluster"],
@@ -212,9 +212,7 @@ def test_a_bad_table_is_refused(tmp_path, rows, options, message):
 @given(st.sampled_from(sorted(LISTS)), st.integers(1, 60), st.integers())
 def test_a_slot_has_one_word_in_both_sentences_and_a_primed_one_another(name, size, seed):
     sentences = [f"so {{{name}}} {{{name}'}}", f"so {{{name}}}"]
-    made = [
-        tuple(pair) for pair in slots.fill(sentences, slots.slots_in(sentences, LISTS), LISTS, size, seed)
-    ]
+    made = [tuple(pair) for pair in own.fill(sentences, own.slots_in(sentences, LISTS), LISTS, size, seed)]
     words = LISTS[name]
     assert len(set(made)) == len(made) == min(size, len(words) * (len(words) - 1))
     for source, variant in made:
@@ -237,7 +235,7 @@ def test_capitals_articles_and_braces(tmp_path):
 
 def test_the_manual_names_only_slots_that_exist():
     page = (PROJECT / "book/reference/pairs.md").read_text()
-    assert len(slots.slots_in(re.findall(r"\{\w+\}", page), LISTS)) == len(grammar.vocabulary())
+    assert len(own.slots_in(re.findall(r"\{\w+\}", page), LISTS)) == len(grammar.vocabulary())
 
 
 def test_export_and_score_give_what_run_does(paradox, tmp_path):

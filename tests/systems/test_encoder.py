@@ -17,7 +17,7 @@ def test_the_states_are_fairseqs(tmp_path):
     import torch
     from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
-    from benchmarks.as_fairseq import write_checkpoint
+    from benchmarks.translation import write_checkpoint
 
     [model], _, task = load_model_ensemble_and_task([str(write_checkpoint(FOLDER, tmp_path))])
     encoder, sentence = Encoder.load(FOLDER), "The archivist sees the queen."

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from paradox.training import cleaning, corpus
+from paradox.training import corpus
 from paradox.training.toy import toy_corpus
 
 TOY = toy_corpus(1, train=400, valid=0).train.assign(machine="")
@@ -27,12 +27,12 @@ def cleaned(*pairs, reserved=(), origin="web"):
     ],
 )
 def test_junk(english, dutch, junk):
-    assert cleaning.is_junk(english, dutch) is junk
+    assert corpus.is_junk(english, dutch) is junk
 
 
 def test_spam_is_caught_on_either_side_and_its_lookalikes_are_not():
-    assert cleaning.is_adult("Free films here.", "Gratis porno hier.")
-    assert not cleaning.is_adult("An analysis of cocktails in Essex.", "Een analyse van cocktails in Essex.")
+    assert corpus.is_adult("Free films here.", "Gratis porno hier.")
+    assert not corpus.is_adult("An analysis of cocktails in Essex.", "Een analyse van cocktails in Essex.")
 
 
 def test_misaligned_and_repeated_pairs_go():

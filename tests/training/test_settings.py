@@ -110,7 +110,7 @@ def test_without_settings_a_recipe_is_itself(recipe):
 @needs_fairseq
 @pytest.mark.parametrize("recipe", [DESK, PAPER])
 def test_each_setting_reaches_fairseq(recipe):
-    from paradox.training.passthrough import _parse
+    from paradox.training.worker import _parse
 
     settings = {"positions": "rotary", "window": 3, "encoder_layers": 5, "decoder_layers": 4, "width": 96}
     settings |= {"dropout": 0.2, "learning_rate": 0.002, "max_updates": 40, "schedule": "linear"}

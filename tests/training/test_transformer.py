@@ -19,7 +19,7 @@ from fairseq import models, tasks
 
 from paradox.systems.transformer import rotate
 from paradox.training import export
-from paradox.training.passthrough import _parse
+from paradox.training.worker import _parse
 
 KINDS = [{"positions": "rotary"}, {"positions": "rotary", "window": 2}, {"window": 1}]
 

@@ -1,6 +1,7 @@
-"""The folder of one sample: its pairs, who made them, and everyone's labels."""
+"""One sample: how its pairs are drawn, and the folder that holds them with everyone's labels."""
 
 import hashlib
+import itertools
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ import pandas as pd
 from filelock import FileLock
 
 from paradox import languages
-from paradox.annotation import analysis, sampling, sheets, taxonomy
+from paradox.annotation import analysis, sheets, taxonomy
 from paradox.annotation.labellers import LABELS
 from paradox.annotation.labellers import Labelled as Labelled
 from paradox.annotation.taxonomy import suggest
@@ -18,7 +19,15 @@ from paradox.io import outputs
 from paradox.io.files import read_json, read_table, write_json, write_table, write_text
 from paradox.io.pages import render
 from paradox.languages import Language
-from paradox.text.sentences import unescape
+from paradox.text.sentences import draw, unescape
+
+# The conditions that are read. Of the user's own pairs and text, all are.
+TESTS = {"systematicity": ("s1_prime", "s3"), "substitutivity": ("sentence",), "own": (), "steady": ()}
+TEXTS = ["source", "translation", "variant", "variant_translation"]
+SHOWN = ["id", "test", "word", *TEXTS]
+HIDDEN = ["id", "system", "group", "seed", "condition", "data", "template", "line"]
+NEEDED = ["system", "test", "condition", "data", "template", "word", "line", *TEXTS, "verdict"]
+FOR_RULES = ["third", "rule", "words"]  # which say what part of a pair is judged
 
 FORMAT = 1
 FILES = ("sample.json", "pairs.tsv", "key.tsv", "label.html", "sheet.csv", "sheet.xlsx")
@@ -28,13 +37,39 @@ SEEN, SEEN_FORMAT = "collected.json", 1
 logger = logging.getLogger(__name__)
 
 
+def sample(items: pd.DataFrame, counts: Mapping[str, int], seed: int) -> pd.DataFrame:
+    """Draw equally many from each training size (or system), kind of data and condition, shuffled.
+
+    Seeds are pooled, and only a run's last checkpoint counts. What one stratum lacks, the others make up.
+    """
+    items = items.reindex(columns=[*NEEDED, "group", "seed", "step", *FOR_RULES], fill_value="")
+    items = items.assign(group=items["group"].where(items["group"] != "", items["system"]))
+    steps = pd.to_numeric(items["step"], errors="coerce").fillna(0)
+    last = steps == steps.groupby([items["group"], items["seed"]]).transform("max")
+    items = items[last & (items["verdict"].astype(str) == "0") & (items["variant"] != "")]
+    differ = (items["translation"] != items["variant_translation"]) & (items["rule"] != "differs")
+    items = items[differ | (items["data"] != "own")]
+    keys = items[["system", "condition", "data", "template", "word", "line", *TEXTS]].astype(str)
+    ids = ["pair-" + hashlib.sha256("\t".join(row).encode()).hexdigest()[:10] for row in keys.to_numpy()]
+    items = items.assign(id=ids, order=[draw(seed, each) for each in ids]).sort_values("order")
+    chosen: list[int] = []
+    for test, conditions in TESTS.items():
+        own = items[items["test"] == test]
+        own = own[own["condition"].isin(conditions or own["condition"])]
+        strata = own.groupby(["group", "data", "condition"]).groups
+        in_turn = itertools.chain.from_iterable(itertools.zip_longest(*strata.values()))
+        rows = [row for row in in_turn if row is not None][: counts.get(test, 0)]
+        chosen += sorted(rows, key=lambda row: draw(seed, "place", items.at[row, "id"]))
+    return items.loc[chosen, list(dict.fromkeys([*SHOWN, *HIDDEN, *FOR_RULES]))].reset_index(drop=True)
+
+
 def create(out: Path, run: Path, counts: Mapping[str, int], seed: int) -> Path:
     """Draw the pairs from the folder of a `run`. Returns the labelling page."""
     if not (run / "items.tsv").is_file():
         raise InputError(f"{run} has no items.tsv. Give a folder that `paradox run` or `score` wrote.")
     code = read_json(run / "run.json", 1).get("language", "")
-    items = read_table(run / "items.tsv", sampling.NEEDED)
-    pairs = sampling.sample(items, counts, seed)
+    items = read_table(run / "items.tsv", NEEDED)
+    pairs = sample(items, counts, seed)
     if pairs.empty:
         raise InputError(f"{run} has no inconsistent pair of the tests asked for. Run a larger --size.")
     for test, wanted in counts.items():
@@ -52,23 +87,23 @@ def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path
         outputs.claim(out, [*FILES, "labels.tsv", SEEN, *ANALYSES])
     elif read_json(out / "sample.json", FORMAT).get("sample") != name:
         raise InputError(f"{out} holds another sample, which its labels need. Choose another --out.")
-    pairs = pairs.assign(**{text: pairs[text].map(unescape) for text in sampling.TEXTS})
+    pairs = pairs.assign(**{text: pairs[text].map(unescape) for text in TEXTS})
     tasks = [taxonomy.TASKS[taxonomy.kind(pair)].format(word=pair.word) for pair in pairs.itertuples()]
     pairs = pairs.assign(task=tasks, suggested=suggest(pairs, language))
     data = {
         "sample": name,
-        "pairs": pairs[[*sampling.SHOWN, "task", "suggested"]].to_dict("records"),
-        "allowed": {test: taxonomy.allowed(test) for test in sampling.TESTS},
+        "pairs": pairs[[*SHOWN, "task", "suggested"]].to_dict("records"),
+        "allowed": {test: taxonomy.allowed(test) for test in TESTS},
         "glosses": language.glosses,
     }
     page = render("label", data=data, language=language.code, guide=taxonomy)
     with outputs.writing(out, []) as staging:
         about = {"format": FORMAT, "sample": name, "seed": seed, "language": language.code}
         write_json(staging / "sample.json", about)
-        write_table(staging / "pairs.tsv", pairs[[*sampling.SHOWN, "suggested"]])
-        write_table(staging / "key.tsv", pairs[sampling.HIDDEN])
+        write_table(staging / "pairs.tsv", pairs[[*SHOWN, "suggested"]])
+        write_table(staging / "key.tsv", pairs[HIDDEN])
         write_text(staging / "label.html", page)
-        sheets.write_sheets(pairs[["id", "test", "task", *sampling.TEXTS]], staging, language.glosses)
+        sheets.write_sheets(pairs[["id", "test", "task", *TEXTS]], staging, language.glosses)
         for file in FILES:
             if (out / file).exists():  # of this same sample, and someone may be filling it in
                 (staging / file).unlink()
@@ -82,11 +117,11 @@ def read(folder: Path) -> Labelled:
         found = f"{folder} has no sample.json" if folder.is_dir() else f"There is no folder {folder}"
         raise InputError(f"{found}, as seen from {Path.cwd()}. Give one that `annotate sample` wrote.")
     read_json(folder / "sample.json", FORMAT)
-    pairs = read_table(folder / "pairs.tsv", sampling.SHOWN)
+    pairs = read_table(folder / "pairs.tsv", SHOWN)
     stored = folder / "labels.tsv"
     labels = read_table(stored, LABELS) if stored.exists() else pd.DataFrame(columns=LABELS, dtype=object)
     seen = read_json(folder / SEEN, SEEN_FORMAT).get("files", {}) if (folder / SEEN).exists() else {}
-    return Labelled(pairs.merge(read_table(folder / "key.tsv", sampling.HIDDEN), on="id"), labels, seen)
+    return Labelled(pairs.merge(read_table(folder / "key.tsv", HIDDEN), on="id"), labels, seen)
 
 
 def collect(

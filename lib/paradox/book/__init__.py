@@ -31,7 +31,7 @@ from paradox.scoring import rates
 from paradox.scoring.comparison import holm
 from paradox.scoring.statistics import DIFFERENCE, SHARE, contrast, correlation, mean
 from paradox.suites import grammar, magpie, own
-from paradox.suites.corpus import build, fragments, frames, reading
+from paradox.suites.corpus import build, fragments, reading
 from paradox.suites.published import EXAMPLE as DIALOGUES
 from paradox.systems import MODELS
 from paradox.systems.checkpoint import fairseq_available

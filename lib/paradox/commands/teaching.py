@@ -69,10 +69,10 @@ def annotate_options(parser: argparse.ArgumentParser) -> None:
 
 def annotate(options: argparse.Namespace) -> None:
     """Label inconsistent pairs by their cause."""
-    from paradox.annotation import analysis, folder, sampling
+    from paradox.annotation import analysis, folder
 
     if options.step == "sample":
-        counts = {test: getattr(options, test, options.own) for test in sampling.TESTS}
+        counts = {test: getattr(options, test, options.own) for test in folder.TESTS}
         print(folder.create(options.out, options.run, counts, options.seed))
         return
     names, files = options.name or [], options.labels

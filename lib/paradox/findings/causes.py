@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from paradox.annotation import analysis, folder, sampling
+from paradox.annotation import analysis, folder
 from paradox.annotation.folder import Labelled
 from paradox.evaluation import run
 from paradox.findings import LABELS, desk, study, t5
@@ -49,7 +49,7 @@ def draw_dutch(items: Mapping[str, int] = ITEMS, pairs: int = 300) -> pd.DataFra
         for size in PAPER_TRAIN_SIZES
         for test, count in items.items()
     ]
-    return sampling.sample(pd.concat(tables, ignore_index=True), dict.fromkeys(items, pairs), 1)
+    return folder.sample(pd.concat(tables, ignore_index=True), dict.fromkeys(items, pairs), 1)
 
 
 def draw_seeds(runs: study.Runs = desk.KEPT, items: int = 70, pairs: int = 150) -> pd.DataFrame:
@@ -60,11 +60,11 @@ def draw_seeds(runs: study.Runs = desk.KEPT, items: int = 70, pairs: int = 150) 
         for system, own in study.last_models(runs)
     ]
     by_template = pd.concat(tables, ignore_index=True).groupby("template")
-    drawn = [sampling.sample(own, {"systematicity": pairs}, 1) for _, own in by_template]
+    drawn = [folder.sample(own, {"systematicity": pairs}, 1) for _, own in by_template]
     return pd.concat(drawn).sample(frac=1, random_state=1, ignore_index=True)
 
 
 def draw_german() -> pd.DataFrame:
     """Draw a hundred pairs of t5-small, with all that it fails of the first test."""
     counts = {"systematicity": 44, "substitutivity": 56}
-    return sampling.sample(run(t5.replayed(t5.T5), t5.suite(*counts), "paper").items, counts, 1)
+    return folder.sample(run(t5.replayed(t5.T5), t5.suite(*counts), "paper").items, counts, 1)

@@ -16,8 +16,8 @@ from paradox import languages
 from paradox.findings import computes, desk, labels
 from paradox.io import datasets
 from paradox.io.files import write_lines
-from paradox.suites.corpus import build, fragments, frames
-from paradox.training.cleaning import is_adult
+from paradox.suites.corpus import build, fragments
+from paradox.training.corpus import is_adult
 
 SAMPLE, LABELLED, SEED = 20_000, 100, 1
 
@@ -63,9 +63,9 @@ def papers() -> pd.DataFrame:
     """Rank each of the paper's fragments among those at least as large, and find its best extension."""
     trees, ranked = build.without_boilerplate(built().trees), built().fragments
     bank, rows = fragments.Treebank(trees), []
-    for text in dict.fromkeys(frames.PAPERS):
+    for text in dict.fromkeys(fragments.PAPERS):
         shape = Tree.fromstring(text)
-        count, nodes = len(list(frames.instances(shape, trees))), fragments.size(shape)
+        count, nodes = len(list(fragments.instances(shape, trees))), fragments.size(shape)
         found = (each for _, each in bank.recurring(shape.label(), nodes))
         rank = 1 + sum(1 for _ in itertools.takewhile(count.__lt__, found))
         grown = ranked[[fragments.matches(shape, Tree.fromstring(each)) for each in ranked["fragment"]]]

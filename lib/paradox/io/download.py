@@ -1,13 +1,17 @@
-"""Fetch a public file from the mirror, the cache or GitHub, and verify it on every read."""
+"""The cache: public files, which are verified on every read, and the translations and parses of sentences."""
 
 import functools
 import gzip
 import hashlib
+import logging
 import os
 import re
+import sqlite3
 import sys
 import tarfile
 import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +26,8 @@ ATTEMPTS = 3
 TIMEOUT_SECONDS = 30
 LOCK_SECONDS = 6 * 3600  # to wait for another process that is fetching or making the same file
 _REMEDY = "Try again, or set PARADOX_MIRROR to a folder that holds the file as"
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -154,3 +160,47 @@ def _verified(source: Source, path: Path) -> dict[str, bytes] | None:
     except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile):
         return None
     return content if checksum(source, content) == source.sha256 else None
+
+
+class Store:
+    """An SQLite `table` with the columns `key` and `value`.
+
+    One that does not work costs time, and no result. `diskcache` does not serve: it cannot read the caches
+    that users have, and it unpickles what it finds.
+    """
+
+    def __init__(self, file: str, table: str, key: str, value: str) -> None:
+        self.path, self.table, self.key, self.value = cache_folder() / file, table, key, value
+        self.warned = False
+
+    def read(self, sentences: Iterable[str]) -> dict[str, str]:
+        """Return what is stored for those of `sentences` that are there."""
+        query = f"SELECT {self.key}, {self.value} FROM {self.table} WHERE {self.key} = ?"
+        with self._forgiving(), closing(self._connect()) as database:
+            return dict(filter(None, (database.execute(query, [each]).fetchone() for each in sentences)))
+        return {}
+
+    def write(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Store all `pairs`, or none."""
+        with self._forgiving(), closing(self._connect()) as database, database:
+            database.executemany(f"INSERT OR REPLACE INTO {self.table} VALUES (?, ?)", pairs)
+
+    def _connect(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self.path, timeout=60)
+        database.execute(
+            f"CREATE TABLE IF NOT EXISTS {self.table} ({self.key} TEXT PRIMARY KEY, {self.value} TEXT)"
+        )
+        return database
+
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            if not self.warned:
+                logger.warning("Cannot use the cache %s (%s). Going on without it.", self.path, error)
+            self.warned = True
+            if type(error) is sqlite3.DatabaseError:  # damaged, and not merely locked or read-only
+                with suppress(OSError):
+                    self.path.unlink()

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 from paradox.io.encodings import DECODED_TWICE
 from paradox.io.translations import join_subwords
-from paradox.text.sentence_ends import most_sentences
-from paradox.text.sentences import fingerprint, plain_characters
+from paradox.text.sentences import fingerprint, most_sentences, plain_characters
 
 _THINKING = "(?:think|thinking|thought|reasoning|analysis|scratchpad|seed:think)"
 _REASONING = re.compile(

@@ -10,8 +10,7 @@ import pandas as pd
 
 from paradox.languages.codes import other_language
 from paradox.text.cooccurrence import Lexicon, Line, stems
-from paradox.text.sentence_ends import fewest_sentences, is_ended, most_sentences
-from paradox.text.sentences import words
+from paradox.text.sentences import fewest_sentences, is_ended, most_sentences, words
 from paradox.text.words import UNKNOWN as UNKNOWN_MARK
 from paradox.text.words import is_empty
 from paradox.text.words import length as weighted_length

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from paradox.languages import Language
-from paradox.text import sentence_ends
+from paradox.text import sentences
 from paradox.text.sentences import normalise, tokenise, unescape
 from paradox.text.words import is_empty, length
 
@@ -41,9 +41,9 @@ class Output:
     def lacks_a_sentence(self, source: str) -> bool:
         """Whether the translation has fewer sentences than its source, and is shorter too."""
         text = self.translations[source]
-        if len(text) >= len(source) or length(text) >= length(source) or not sentence_ends.is_ended(text):
+        if len(text) >= len(source) or length(text) >= length(source) or not sentences.is_ended(text):
             return False
-        return sentence_ends.most_sentences(text) < sentence_ends.fewest_sentences(source)
+        return sentences.most_sentences(text) < sentences.fewest_sentences(source)
 
 
 def is_copy(source: str, translation: str) -> bool:

@@ -1,19 +1,30 @@
-"""The audited rule for an idiom: is it rendered word for word, left in English, dropped, or none of these?"""
+"""The audited rule for an idiom: is it rendered word for word, left in English, dropped, or none of these?
+
+It reads model-written lists of how the built-in languages render each idiom. The paper's keywords stay as
+they are, in each language's own file.
+"""
 
 import functools
 import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import regex
 
-from paradox.languages import renderings
+from paradox import languages
+from paradox.io.files import read_table
+from paradox.languages.language import read_language
 from paradox.scoring.base import Output, Verdict, is_copy
 from paradox.scoring.pairs import NO_CONTENT
 from paradox.text.idioms import idiom_pattern
 from paradox.text.sentences import unescape, words
 from paradox.text.words import LETTER, UNKNOWN, folded, length, phrase_pattern
+
+# In a phrase, * stands for any letters, and … for a few words. Rare letters carry them past the tokeniser.
+_STAND_INS = {"*": ("ǂ", f"{LETTER}*"), "…": ("ǁ", r"(?:\S+\s+){0,6}?\S*")}
 
 LONGEST_ENDING = 2  # letters: hart-en, but not tijd-ens
 COMPOUNDING = 7  # letters; so long a keyword is in a compound, such as eindanalyse, and not there by chance
@@ -29,6 +40,46 @@ _SMALL_WORDS = {"a", "at", "by", "in", "of", "on", "out", "the", "to", "with", "
 OTHER = Verdict(False, "", "other")
 DROPPED = Verdict(None, "The translation has nothing for the idiom.", "dropped")
 UNTRANSLATED = Verdict(None, "The idiom is left in English.", "untranslated")
+
+
+class Renderings(NamedTuple):
+    """Phrases, with case folded."""
+
+    literal: tuple[str, ...]
+    accepted: tuple[str, ...]
+    replaces: set[str]  # the paper's keywords. A user who gives others has chosen those
+
+
+def of(idiom: str, language: str) -> Renderings | None:
+    """Return the lists for one idiom, if there are any."""
+    return _table().get((language, idiom))
+
+
+@functools.cache
+def is_listed(language: str) -> bool:
+    """Whether there are lists for this language."""
+    return any(code == language for code, _ in _table())
+
+
+def pattern(phrases: Sequence[str]) -> regex.Pattern[str]:
+    """Return a pattern that finds any of the phrases in folded text."""
+    carried = str.maketrans({sign: letter for sign, (letter, _) in _STAND_INS.items()})
+    text = "|".join(phrase_pattern(phrase.translate(carried)) for phrase in phrases)
+    text = text.translate(str.maketrans(dict(_STAND_INS.values())))
+    return regex.compile(rf"(?V1)(?<!\w)(?:{text})")  # most places are then passed over at once
+
+
+@functools.cache
+def _table() -> dict[tuple[str, str], Renderings]:
+    found = {}
+    for code, rows in read_table(Path(__file__).with_suffix(".tsv")).groupby("language"):
+        keywords = read_language(Path(languages.__file__).with_name(f"{code}.json")).idioms
+        for row in rows.itertuples():
+            literal, accepted = (tuple(cell.casefold().split(", ")) for cell in (row.literal, row.accepted))
+            found[code, row.idiom] = Renderings(
+                literal, accepted, set(map(str.casefold, keywords[row.idiom]))
+            )
+    return found
 
 
 @dataclass(frozen=True, eq=False)  # as a cache's key, it is known by its identity: patterns are slow to hash
@@ -113,7 +164,7 @@ def _outcome(signs: Signs, source: str, translation: str, language: str) -> Verd
         return OTHER
     is_short = length(translation) <= LISTED_LENGTH * (len(source) - LOST_SHARE * (end - start))
     # How long a whole translation is, we know only of the languages whose renderings we list.
-    return DROPPED if (is_short and renderings.is_listed(language)) or UNKNOWN.search(translation) else OTHER
+    return DROPPED if (is_short and is_listed(language)) or UNKNOWN.search(translation) else OTHER
 
 
 @functools.lru_cache(2**12)
@@ -125,9 +176,9 @@ def _place(signs: Signs, source: str) -> tuple[int, int] | None:
 
 @functools.cache
 def _signs(idiom: str, keywords: tuple[str, ...], language: str) -> Signs:
-    listed = renderings.of(idiom, language)
+    listed = of(idiom, language)
     if listed and {each.casefold() for each in keywords} == listed.replaces:
-        literal, phrases = renderings.pattern(listed.literal), listed.literal
+        literal, phrases = pattern(listed.literal), listed.literal
     else:
         literal, phrases = keyword_pattern(keywords, language), keywords
     right = listed.accepted if listed else ()
@@ -138,6 +189,6 @@ def _signs(idiom: str, keywords: tuple[str, ...], language: str) -> Signs:
     return Signs(
         idiom_pattern(idiom, regular=True),
         literal,
-        renderings.pattern([folded(each, language) for each in right]) if right else None,
-        renderings.pattern(english) if english else None,
+        pattern([folded(each, language) for each in right]) if right else None,
+        pattern(english) if english else None,
     )

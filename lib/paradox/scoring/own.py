@@ -10,7 +10,7 @@ from paradox.errors import InputError
 from paradox.scoring import keywords, nouns, pairs, paper, systematicity
 from paradox.scoring.base import Output, Test, Verdict
 from paradox.scoring.pairs import agree
-from paradox.text import sentence_ends
+from paradox.text import sentences
 from paradox.text.sentences import tokenise
 from paradox.text.words import UNKNOWN, any_of
 
@@ -113,7 +113,7 @@ def same_opening(item: Any, output: Output) -> Verdict:
         joints = [any_of(tuple(item.words.split(", "))).search(text) for text in texts]
         ends = [joint.start() if joint else 0 for joint in joints]
     else:
-        ends = [_before_the_last(text, len(sentence_ends.breaks(item.source))) for text in texts]
+        ends = [_before_the_last(text, len(sentences.breaks(item.source))) for text in texts]
     if not any(ends):
         return Verdict(None, "Neither translation shows where its opening ends.")
     first, second = (text[: end or max(ends)].strip() for text, end in zip(texts, ends, strict=True))
@@ -125,5 +125,5 @@ def same_opening(item: Any, output: Output) -> Verdict:
 
 def _before_the_last(text: str, breaks: int) -> int:
     """Return where the last sentence starts if the text has so many breaks, and else 0."""
-    found = sentence_ends.breaks(text)
+    found = sentences.breaks(text)
     return found[-1] if found and len(found) == breaks else 0

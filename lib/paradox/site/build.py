@@ -21,7 +21,7 @@ from paradox.findings import series, t5
 from paradox.io import datasets, outputs
 from paradox.io.encodings import as_utf8
 from paradox.io.files import hash_files, make_folder, read_bytes, write_text
-from paradox.site import INSTALLED, PROJECT, executing, explorer, handout, pages
+from paradox.site import INSTALLED, PROJECT, executing, handout, interactive, pages
 from paradox.systems import shipped
 from paradox.systems.runs import choose
 from paradox.systems.system import System
@@ -73,7 +73,9 @@ def build(
     with executing.started(notebooks, at_once, chapters.resolve(), given, package, inputs) as kernels:
         if at_once == 1:  # or else the explorer is made meanwhile
             list(kernels)
-        exploring = explorer.fragment(explored, language) if (project / "book/explorer.md").exists() else ""
+        exploring = (
+            interactive.explorer(explored, language) if (project / "book/explorer.md").exists() else ""
+        )
         list(kernels)
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:

@@ -17,7 +17,7 @@ import yaml
 from paradox import findings
 from paradox.book import parameters
 from paradox.io.files import make_folder, write_text
-from paradox.site import playground, slides
+from paradox.site import interactive, presenting
 from paradox.site.presenting import presented
 
 
@@ -43,11 +43,11 @@ def write(source: Path, project: Path, executed: Sequence[Path], explorer: str) 
     write_text(book / "reference/tables.txt", findings_table())
     write_text(book / "explorer.html", explorer)
     if (book / "playground.md").exists():
-        write_text(book / "playground.html", playground.fragment())
-        playground.write_weights(book)
+        write_text(book / "playground.html", interactive.playground())
+        interactive.write_weights(book)
     if (book / "slides.md").exists():
         text = (book / "slides.md").read_text(encoding="utf-8")
-        write_text(book / "_static/slides.html", slides.page(text, notebooks))
+        write_text(book / "_static/slides.html", presenting.slides(text, notebooks))
 
 
 def parameter_table(notebooks: Sequence[Path]) -> str:

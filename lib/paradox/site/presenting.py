@@ -1,21 +1,26 @@
-"""From an executed notebook to a page: numbered tables, references, formulas, and each figure's data."""
+"""From executed notebooks to what a reader sees: pages with numbered tables and references, and slides."""
 
 import base64
 import copy
 import itertools
 import re
+from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 from nbformat.v4 import new_markdown_cell
 
 from paradox.book.plots import DATA_TYPE, NARROW_TYPE
 from paradox.book.prose import REFERENCE, TERM, literal
 from paradox.book.tables import TABLE_TYPE
+from paradox.errors import InputError
 from paradox.io.files import write_text
+from paradox.io.pages import render
 
 _BADGES = {"Recorded": "secondary", "Computed now": "primary", "The paper's": "light"}
 
@@ -103,3 +108,41 @@ def _with_badge(text: str) -> str:
     for words, colour in _BADGES.items():
         text = re.sub(rf"^(\*\*)?{words}\b(\\?:)?(?(1)\*\*)", f"{{bdg-{colour}}}`{words}`", text)
     return text
+
+
+def slides(text: str, notebooks: Mapping[str, Any]) -> str:
+    """Return the slides as HTML.
+
+    A line of `---` starts one, and `![](NAME)` shows the cell or figure NAME.
+    """
+    cells = {
+        cell.metadata.get("name") or cell.metadata.get("mystnb", {}).get("figure", {}).get("name"): cell
+        for notebook in notebooks.values()
+        for cell in notebook.cells
+    }
+    markdown = MarkdownIt("js-default")  # which shows any HTML in the text as text
+
+    def part(piece: str) -> str:
+        if not (match := re.fullmatch(r"!\[\]\((.*)\)", piece)):
+            return str(markdown.render(piece))
+        if match[1] not in cells:
+            raise InputError(f"The slides show {match[1]!r}, and no chapter has a cell of that name.")
+        return _shown(cells[match[1]], markdown)
+
+    each_slide = [
+        "".join(map(part, re.split(r"(?m)^(!\[\]\(.*\))$", each))) for each in text.split("\n---\n")
+    ]
+    return render("slides", slides=list(map(Markup, each_slide)))
+
+
+def _shown(cell: Any, markdown: MarkdownIt) -> str:
+    parts, book = [], cell.metadata.get("mystnb", {})
+    for data in (output["data"] for output in cell.outputs if "data" in output):
+        if "image/png" in data:
+            parts.append(
+                f'<img alt="{escape(book["image"]["alt"])}" src="data:image/png;base64,{data["image/png"]}">'
+                f"<small>{markdown.renderInline(book['figure']['caption'])}</small>"
+            )
+        else:
+            parts.append(data.get("text/html") or markdown.render(data.get("text/markdown", "")))
+    return "".join(parts)

@@ -14,7 +14,7 @@ from paradox.languages import Language, codes
 from paradox.names import ALL_TESTS, EDITS, OWN, TESTS, USAGE
 from paradox.suites import generated, magpie, own, paper, published
 from paradox.suites import text as own_text
-from paradox.suites.slots import word_lists
+from paradox.suites.own import word_lists
 from paradox.suites.suite import Suite, item_table, read
 from paradox.text.sentences import draw, plain_characters
 

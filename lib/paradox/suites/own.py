@@ -1,18 +1,22 @@
-"""The user's own pairs: a table with one row per item, or one row with slots for many."""
+"""The user's own pairs: a table with one row per item, or with slots such as {person} that make many."""
 
+import functools
+import math
 import re
-from collections.abc import Callable, Container
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from paradox.errors import InputError, did_you_mean
+from paradox.errors import InputError, did_you_mean, is_text
 from paradox.io.files import LONGEST_LINE
 from paradox.io.spreadsheets import read_spreadsheet
 from paradox.io.tables import split_list
 from paradox.names import OWN
-from paradox.suites import slots
+from paradox.suites import grammar
 from paradox.suites.suite import OWN_COLUMNS, Item
 from paradox.text.sentences import normalise, plain_characters
 
@@ -21,6 +25,18 @@ RULES = ("same", "one_word", "second_clause", "keyword", "contains", "differs", 
 _OF_ONE_SENTENCE = ("keyword", "contains")
 MOST_ITEMS, MOST_CONDITIONS = 1_000_000, 100
 MOST_BYTES = 500_000_000  # of all items' cells, so that `score` can still read their export
+
+Slot = tuple[str, int]  # a word class, and the number of primes
+
+Lists = dict[str, tuple[str, ...]]  # the words of each class
+_ALIASES = {"person": "people_sg", "people": "people_pl"}
+# Words that take "an": not "one", "euro" or "unicorn", but "hour" and "uncle".
+_STARTS_WITH_A_VOWEL = re.compile(r"(?i)(?!one\b|once|eu|ewe|u[^aeiou][aeiou])[aeiou]|hour|hono|hones|heir")
+_PRIMES = "'’‘′"  # a spreadsheet curls an apostrophe
+# A doubled brace, or a slot with any article before it.
+_SLOT = re.compile(
+    rf"\{{\{{|\}}\}}|(?P<article>\b[Aa]n? )?\{{ *(?P<name>[^{{}}{_PRIMES}]*)(?P<primes>[{_PRIMES}]*) *\}}"
+)
 
 
 class Row(NamedTuple):
@@ -43,7 +59,7 @@ class Pairs(NamedTuple):
     functions: dict[str, Callable[[str, str], object]]
 
 
-def read(given: Path | pd.DataFrame, size: int, seed: int, lists: slots.Lists, encoding: str = "") -> Pairs:
+def read(given: Path | pd.DataFrame, size: int, seed: int, lists: Lists, encoding: str = "") -> Pairs:
     """Make the items of a file or a DataFrame. The `lists` have the words for its slots."""
     if isinstance(given, pd.DataFrame):
         path, (table, functions) = "The DataFrame", _as_text(given)
@@ -60,17 +76,17 @@ def read(given: Path | pd.DataFrame, size: int, seed: int, lists: slots.Lists, e
     for number, *cells in table.itertuples():
         try:
             row = _checked(Row(*cells), functions)
-            own_slots = slots.slots_in([row.source, row.variant], lists)
-            if own_slots and row.reference:
+            used = slots_in([row.source, row.variant], lists)
+            if used and row.reference:
                 raise InputError(
                     "it has slots and a reference, which cannot fit all their words. Remove one."
                 )
-            count = min(size, slots.fillings(own_slots, lists))
+            count = min(size, fillings(used, lists))
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error}") from None
         total, total_bytes = total + count, total_bytes + count * len("".join(row).encode())
         _check_size(total, path, total_bytes)
-        rows.append((row, own_slots))
+        rows.append((row, used))
     if (conditions := len({row.condition for row, _ in rows})) > MOST_CONDITIONS:
         raise InputError(
             f"{path} has {conditions:,} conditions, and the limit is {MOST_CONDITIONS}. "
@@ -78,9 +94,9 @@ def read(given: Path | pd.DataFrame, size: int, seed: int, lists: slots.Lists, e
         )
     made: list[tuple[Any, ...]] = []
     references = []
-    for place, (row, own_slots) in enumerate(rows, 1):
+    for place, (row, used) in enumerate(rows, 1):
         cell = (OWN, row.condition, OWN, str(place), row.cluster or f"row {place}")
-        for line, (source, variant) in enumerate(slots.fill(row[:2], own_slots, lists, size, seed), 1):
+        for line, (source, variant) in enumerate(fill(row[:2], used, lists, size, seed), 1):
             made.append((*Item(*cell, line, source, variant), row.rule, row.words))
             references += [(source, row.reference)] if row.reference else []
     items = pd.DataFrame(made, columns=[*Item._fields, *OWN_COLUMNS])
@@ -147,3 +163,86 @@ def _check_size(count: int, path: str, size: int = 0) -> None:
         raise InputError(f"{path} makes over {MOST_BYTES:,} bytes, the limit. Split it, or lower --size.")
     if count > MOST_ITEMS:
         raise InputError(f"{path} makes over {MOST_ITEMS:,} items, the limit. Split it, or lower --size.")
+
+
+def word_lists(own: Mapping[str, Iterable[str]] | None = None) -> Lists:
+    """Return the words for each slot: the grammar's classes, and the user's `own`."""
+    lists = {name.lower(): tuple(words) for name, words in grammar.vocabulary().items()}
+    if not isinstance(own, Mapping | None):
+        raise InputError(f'slots must be a dict, such as {{"animal": ["dog", "cat"]}}; found {own!r}.')
+    for name, given in (own or {}).items():
+        words = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
+        if not (isinstance(name, str) and re.fullmatch(r"\w+(?: \w+)*", name)):
+            raise InputError(f"A slot's name must be of letters and digits; found {name!r}.")
+        if not (words and all(map(is_text, words))):
+            raise InputError(f"The slot {name} needs a list of words, each of them text; found {given!r}.")
+        words = sorted(words) if isinstance(given, set | frozenset) else words  # so that a seed repeats
+        lists[name.lower()] = tuple(dict.fromkeys(plain_characters(normalise(word)) for word in words))
+    return lists
+
+
+def slots_in(sentences: Sequence[str], lists: Lists) -> list[Slot]:
+    """Return the distinct slots of a row's sentences, in the order of their first use."""
+    slots: list[Slot] = []
+    for sentence in sentences:
+        if "{" not in sentence and "}" not in sentence:
+            continue
+        if re.search("[{}]", _SLOT.sub("", sentence)):
+            raise InputError("a brace has no partner. Write a slot as {person}, and a brace as {{ or }}.")
+        slots += [_slot(match, lists) for match in _SLOT.finditer(sentence) if match["name"] is not None]
+    return list(dict.fromkeys(slots))
+
+
+def fillings(slots: Sequence[Slot], lists: Lists) -> int:
+    """Count the ways to fill the slots, where those of one class get different words."""
+    ways = 1
+    for word_class, wanted in Counter(word_class for word_class, _ in slots).items():
+        words = len(lists[word_class])
+        if wanted > words:
+            raise InputError(f"it needs {wanted} different words for {{{word_class}}}, of {words}.")
+        ways *= math.perm(words, wanted)
+    return ways
+
+
+def fill(
+    sentences: Sequence[str], slots: Sequence[Slot], lists: Lists, size: int, seed: int
+) -> Iterator[list[str]]:
+    """Yield the sentences in `size` different fillings, or in all if there are fewer."""
+    if not slots:
+        yield [sentence.replace("{{", "{").replace("}}", "}") for sentence in sentences]
+        return
+    spelt = {name.lower(): name for name in grammar.vocabulary()}  # the seed has the grammar's own capitals
+    named = [(spelt.get(word_class, word_class), primes) for word_class, primes in slots]
+    random = Random(f"{seed} {named} {[_SLOT.sub('', sentence) for sentence in sentences]}")
+    size = min(size, fillings(slots, lists))
+    seen: set[tuple[str, ...]] = set()
+    while len(seen) < size:
+        words: dict[Slot, str] = {}
+        for slot in slots:
+            taken = [word for (word_class, _), word in words.items() if word_class == slot[0]]
+            words[slot] = random.choice([word for word in lists[slot[0]] if word not in taken])
+        if (filling := tuple(words.values())) not in seen:
+            seen.add(filling)
+            yield [_SLOT.sub(functools.partial(_filled, words, lists), sentence) for sentence in sentences]
+
+
+def _slot(match: re.Match[str], lists: Lists) -> Slot:
+    name = match["name"].strip().lower()
+    if name not in lists and name not in _ALIASES:
+        known = list(_ALIASES | lists)
+        hint = did_you_mean(name, known) or f" The slots are {', '.join(known)}."
+        raise InputError(
+            f"there is no slot {{{match['name'][:40]}}}.{hint} Write a mere brace as {{{{ or }}}}."
+        )
+    return name if name in lists else _ALIASES[name], len(match["primes"])
+
+
+def _filled(words: dict[Slot, str], lists: Lists, match: re.Match[str]) -> str:
+    if match["name"] is None:
+        return match[0][0]
+    word = words[_slot(match, lists)]
+    if match["name"][0].isupper() or (match.start() == 0 and not match["article"]):
+        word = word[0].upper() + word[1:]
+    if match["article"]:
+        return f"{match['article'][0]}{'n' if _STARTS_WITH_A_VOWEL.match(word) else ''} {word}"
+    return word

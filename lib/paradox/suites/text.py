@@ -17,8 +17,7 @@ from paradox.languages.codes import other_language
 from paradox.names import EDITS, EDITS_OF, OWN
 from paradox.suites import edits
 from paradox.suites.suite import Item, item_table
-from paradox.text.sentence_ends import is_ended
-from paradox.text.sentences import draw, normalise, plain_characters
+from paradox.text.sentences import draw, is_ended, normalise, plain_characters
 from paradox.text.words import is_empty, length, placeholders
 
 EXAMPLE = Path(__file__).with_name("sentences.txt")

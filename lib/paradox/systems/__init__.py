@@ -8,7 +8,7 @@ from pathlib import Path
 from paradox.errors import InputError
 from paradox.io.secrets import shown_command
 from paradox.systems import ct2
-from paradox.systems.prompts import Examples, example_pairs
+from paradox.systems.language_model import Examples, example_pairs
 from paradox.systems.system import Kind, Options, System
 
 MODELS = Path(__file__).with_name("models")

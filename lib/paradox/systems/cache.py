@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from paradox.io.store import Store
+from paradox.io.download import Store
 from paradox.systems.system import System
 
 FORMAT = 1

@@ -15,7 +15,7 @@ from anyio.from_thread import start_blocking_portal
 from paradox.errors import ToolError
 from paradox.io.unwrapping import from_chat
 from paradox.systems.chat_server import FEW_RETRIES, RETRIES, Failure, Server
-from paradox.systems.prompts import chat_prompt, conversation
+from paradox.systems.language_model import chat_prompt, conversation
 from paradox.systems.system import Caching, Kind, Notices, Options, System
 from paradox.text.sentences import draw
 

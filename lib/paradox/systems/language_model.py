@@ -1,20 +1,74 @@
-"""A decoder-only model, which is asked through its chat template or else continues a text."""
+"""A language model: what it is told, and how a decoder-only one from Hugging Face is run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from paradox.errors import InputError
-from paradox.languages.codes import shortest
-from paradox.systems import prompts
+from paradox.errors import InputError, is_text
+from paradox.io.files import read_bytes
+from paradox.io.tables import parse_pairs
+from paradox.languages.codes import iso, shortest
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, max_output_length
 from paradox.systems.system import Options
 from paradox.systems.tokenizer import load_tokenizer
+from paradox.text.sentences import normalise
+
+Examples = Sequence[Sequence[str]] | str | Path
+
+PROMPT = "Translate this {source} text into {language}. Answer with the translation alone.\n\n{}"
+COMPLETION = "{source}: {}\n{language}:"
+MOST_EXAMPLES = 1000  # each is read again for every sentence
 
 BATCH = {"cpu": 16, "cuda": 64}  # hypotheses at once, which is sentences times the beam
+
+
+def example_pairs(examples: Examples, encoding: str = "") -> tuple[tuple[str, str], ...]:
+    """Check pairs of an English sentence and its translation, or read a file of them."""
+    if isinstance(examples, str | Path):
+        examples = parse_pairs(read_bytes(Path(examples)), examples, encoding)
+    if len(examples) > MOST_EXAMPLES:
+        raise InputError(f"There are {len(examples):,} examples, and the limit is {MOST_EXAMPLES:,}.")
+    for pair in examples:
+        if not (isinstance(pair, list | tuple) and len(pair) == 2 and all(map(is_text, pair))):
+            raise InputError(f"An example must be a sentence and its translation; found {pair!r}.")
+    return tuple((normalise(english), normalise(translation)) for english, translation in examples)
+
+
+def chat_prompt(options: Options) -> str:
+    """Return what a chat model is asked, with {} for the sentence."""
+    return options.prompt or _with_languages(PROMPT, options)
+
+
+def completion_prompt(options: Options) -> str:
+    """Return the text that any other language model continues, with {} for the sentence."""
+    return options.prompt or _with_languages(COMPLETION, options)
+
+
+def _with_languages(prompt: str, options: Options) -> str:
+    return prompt.format("{}", source=iso(options.source_language).name, language=iso(options.language).name)
+
+
+def conversation(sentence: str, prompt: str, options: Options) -> list[dict[str, str]]:
+    """Return the messages for one sentence. The examples are earlier turns."""
+    messages = []
+    if options.system_prompt:
+        messages.append({"role": "system", "content": options.system_prompt})
+    for english, translation in options.examples:
+        messages.append({"role": "user", "content": prompt.replace("{}", english)})
+        messages.append({"role": "assistant", "content": translation})
+    return [*messages, {"role": "user", "content": prompt.replace("{}", sentence)}]
+
+
+def document(sentence: str, prompt: str, options: Options) -> str:
+    """Return the same as one text to continue, with a paragraph for each example."""
+    paragraphs = [options.system_prompt] if options.system_prompt else []
+    gap = "" if prompt[-1].isspace() else " "
+    for english, translation in options.examples:
+        paragraphs.append(prompt.replace("{}", english) + gap + translation)
+    return "\n\n".join([*paragraphs, prompt.replace("{}", sentence)])
 
 
 class Prompter:
@@ -28,7 +82,7 @@ class Prompter:
         if self.takes_languages:
             self.prompt = options.prompt or "{}"
         else:
-            self.prompt = prompts.chat_prompt(options) if self.is_chat else prompts.completion_prompt(options)
+            self.prompt = chat_prompt(options) if self.is_chat else completion_prompt(options)
         added = self.tokenizer.added_tokens_decoder.values()
         self.special = {*self.tokenizer.all_special_tokens, *(each.content for each in added if each.special)}
         self.special_text = re.compile("|".join(map(re.escape, self.special)) or "(?!)")
@@ -42,9 +96,9 @@ class Prompter:
     def text(self, sentence: str) -> str:
         """Return all that the model reads for this sentence."""
         if self.is_chat:
-            messages = prompts.conversation(sentence, self.prompt, self.options)
+            messages = conversation(sentence, self.prompt, self.options)
             return self._rendered(messages, add_generation_prompt=True)
-        return prompts.document(sentence, self.prompt, self.options)
+        return document(sentence, self.prompt, self.options)
 
     def encode(self, sentence: str) -> Pieces:
         # A sentence that spells a special token must not end its own turn.

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from paradox.errors import InputError, ToolError
 from paradox.io.files import hash_files, read_json
 from paradox.systems.system import Caching, Notices, Options, System
-from paradox.text import sentence_ends
+from paradox.text import sentences as sentence_ends
 from paradox.text.sentences import normalise
 
 Pieces = list[str]  # the subwords of a sentence

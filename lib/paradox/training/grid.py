@@ -54,7 +54,7 @@ def train_grid(
     recipe = changed(recipe, settings)
     require_fairseq("Training")
     if recipe.fairseq_options:
-        from paradox.training.passthrough import accepted  # which imports fairseq
+        from paradox.training.worker import accepted  # which imports fairseq
 
         recipe = accepted(recipe)
     submitting = slurm and shutil.which("sbatch")

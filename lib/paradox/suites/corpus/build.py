@@ -18,7 +18,8 @@ from paradox.io.tables import split_list
 from paradox.languages import Language
 from paradox.names import DATA, TESTS
 from paradox.suites import generated
-from paradox.suites.corpus import fragments, frames, items, parsing, reading
+from paradox.suites.corpus import fragments, items, parsing, reading
+from paradox.suites.corpus import fragments as frames
 from paradox.suites.suite import Item, Suite, claim, item_table
 from paradox.text.sentences import boilerplate, normalise, plain_characters
 

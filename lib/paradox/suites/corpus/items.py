@@ -9,7 +9,7 @@ from nltk import Tree
 
 from paradox.languages import Language
 from paradox.suites import generated, grammar
-from paradox.suites.corpus.frames import Filled, runs_on, uncapitalised
+from paradox.suites.corpus.fragments import Filled, runs_on, uncapitalised
 from paradox.suites.corpus.reading import sample, text_of
 from paradox.suites.suite import Item, Place, conjunction_items, replacement_items, synonym_items
 from paradox.text.idioms import idioms_in

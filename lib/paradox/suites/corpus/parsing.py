@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from paradox.cores import cores
 from paradox.errors import InputError, ToolError
-from paradox.io.store import Store
+from paradox.io.download import Store
 
 FORMAT = 1
 MODEL = "bllip_wsj_no_aux"

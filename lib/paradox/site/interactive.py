@@ -1,20 +1,29 @@
-"""The explorer: some items of each test as each model translated them, and one run's idioms over training."""
+"""The book's two interactive pages.
 
+The explorer shows some items of each test as each model translated them. The playground runs desk models in
+the reader's browser.
+"""
+
+import base64
 import dataclasses
+import json
 import logging
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from paradox import evaluation, findings, languages, suites
+from paradox import evaluation, findings, languages, suites, systems
 from paradox.findings import study, t5
 from paradox.io import pages
+from paradox.io.files import write_text
 from paradox.names import TESTS, label
 from paradox.scoring.rules import judge, translations_of, verdicts
 from paradox.suites.suite import Item, Suite
 from paradox.systems.model import RUN_ON
+from paradox.systems.network import ROTARY_BASE, Encoder, read_weights
 from paradox.systems.system import System
 from paradox.text.sentences import words
 
@@ -29,8 +38,10 @@ _COLUMNS = [
     "reason",
 ]
 
+PLAYING = ("desk-large",)  # each translates the reader's sentences
 
-def fragment(systems: Sequence[System], language: str) -> str:
+
+def explorer(systems: Sequence[System], language: str) -> str:
     """Return HTML for a page of the book. The `systems` translate now, and the rest is recorded."""
     logging.getLogger(RUN_ON).disabled = True  # a reader sees that
     suite = _thinned(suites.load_suite("generated", language, size=2))
@@ -104,3 +115,36 @@ def _items(items: pd.DataFrame) -> list[dict[str, Any]]:
     )
     rows: list[dict[str, Any]] = items.astype(object).where(items.notna(), None).to_dict("records")
     return rows
+
+
+def write_weights(book: Path) -> None:
+    """Write a script for each model, with its float16 tensors in base64, and its subwords."""
+    for name, script in _scripts().items():
+        folder = systems.MODELS / name
+        encoder, tensors = Encoder.load(folder), read_weights(folder / "model.bin")
+        splitter = encoder.splitter
+        ordinary = [i for i in range(len(splitter)) if not (splitter.is_control(i) or splitter.is_unknown(i))]
+        model = {
+            "weights": {
+                key: base64.b64encode(each.astype("<f2").tobytes()).decode() for key, each in tensors.items()
+            },
+            "rotaryBase": ROTARY_BASE if encoder.rotary else 0,
+            "vocabulary": list(encoder.numbers),
+            "pieces": [(splitter.id_to_piece(i), splitter.get_score(i)) for i in ordinary],
+        }
+        write_text(book / script, f"window.paradoxModel = {json.dumps(model)};\n")
+
+
+def playground() -> str:
+    """Return HTML for a page of the book."""
+    data = {
+        "models": _scripts(),
+        "translator": pages.script_of("translator"),
+        "glosses": languages.load("nl").all_glosses(),
+    }
+    return pages.render("playground", data=data)
+
+
+def _scripts() -> dict[str, str]:
+    """Name each model's file. It is a script, since a page that is opened from a file can fetch nothing."""
+    return {name: f"_static/playground-model-{name}.js" for name in PLAYING}
