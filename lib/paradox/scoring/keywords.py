@@ -72,7 +72,7 @@ def pattern(phrases: Sequence[str]) -> regex.Pattern[str]:
 @functools.cache
 def _table() -> dict[tuple[str, str], Renderings]:
     found = {}
-    for code, rows in read_table(Path(__file__).with_suffix(".tsv")).groupby("language"):
+    for code, rows in read_table(Path(languages.__file__).with_name("renderings.tsv")).groupby("language"):
         keywords = read_language(Path(languages.__file__).with_name(f"{code}.json")).idioms
         for row in rows.itertuples():
             literal, accepted = (tuple(cell.casefold().split(", ")) for cell in (row.literal, row.accepted))
