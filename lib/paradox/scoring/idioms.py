@@ -14,13 +14,13 @@ from paradox.scoring.base import Control, Difference, Output, Test, Verdict
 from paradox.text.sentences import plain_characters, words
 from paradox.text.words import UNKNOWN, folded
 
-_LITERAL_REFERENCE = "The human translation is literal too."
+LITERAL_REFERENCE = "The human translation is literal too."
 
 
 def by_paper(item: Any, output: Output) -> Verdict:
     listed = output.language.idioms[item.word]
     if item.reference and paper.literal_keyword(plain_characters(item.reference), listed):
-        return Verdict(None, _LITERAL_REFERENCE)
+        return Verdict(None, LITERAL_REFERENCE)
     return paper.keyword(output.moses(item.source), listed)
 
 
@@ -32,7 +32,7 @@ def audited(item: Any, output: Output) -> Verdict:
         item.reference
         and keywords.rendering(item.word, item.source, plain_characters(item.reference), output).value
     ):
-        return Verdict(None, _LITERAL_REFERENCE, verdict.outcome)
+        return Verdict(None, LITERAL_REFERENCE, verdict.outcome)
     return verdict
 
 

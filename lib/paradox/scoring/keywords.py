@@ -1,4 +1,4 @@
-"""The audited rule for an idiom: is it rendered word for word, left in English, dropped, or none of these?
+"""The audited rule for an idiom: is it rendered word for word, idiomatically, in English, or not at all?
 
 It reads model-written lists of how the built-in languages render each idiom. The paper's keywords stay as
 they are, in each language's own file.
@@ -161,7 +161,7 @@ def _outcome(signs: Signs, source: str, translation: str, language: str) -> Verd
     if keyword and distance(keyword) <= reach:
         return Verdict(True, keyword[0], "literal")
     if accepted:
-        return OTHER
+        return Verdict(False, "", "idiomatic")
     is_short = length(translation) <= LISTED_LENGTH * (len(source) - LOST_SHARE * (end - start))
     # How long a whole translation is, we know only of the languages whose renderings we list.
     return DROPPED if (is_short and is_listed(language)) or UNKNOWN.search(translation) else OTHER

@@ -1,0 +1,92 @@
+"""Does the literal rate fall again if a model trains for long? This plan was committed before the runs.
+
+The paper trained for dozens of epochs with dropout, and the desk study stops after fewer than ten without.
+So three seeds train on 44k pairs with a dropout of 0.1, for 41 epochs, and never stop early.
+
+Each exported checkpoint translates the paper's idioms in its three contexts, and the audited rules give each
+translation an outcome. The peak is the checkpoint with the highest share of `literal` outcomes in the other
+seeds. The third phase is there if three things hold from that peak to the last checkpoint:
+
+1. The share of `literal` outcomes falls, with its whole interval above zero.
+2. The share of `idiomatic` outcomes rises likewise, so that nonsense does not count as learning.
+3. The share of controls that are passed falls by less than 0.1, so that the model still has the keywords.
+
+The intervals cover the idioms and the seeds.
+"""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from paradox import languages
+from paradox.evaluation import run
+from paradox.findings import computes, desk, read, study
+from paradox.findings.series import CONTEXTS
+from paradox.findings.verdict import Part
+from paradox.results.vocabulary import keyword_controls
+from paradox.scoring.idioms import LITERAL_REFERENCE
+from paradox.scoring.statistics import DIFFERENCE, contrast
+from paradox.suites.suite import Suite
+from paradox.systems.system import System
+
+SIZE, SEEDS = "medium", (1, 2, 3)
+SETTINGS = {
+    "dropout": 0.1,
+    "max_updates": 16_400,
+    "fairseq_options": "--patience 0 --validate-interval-updates 200",
+}
+UPDATES_PER_EPOCH = 400
+KEYWORDS_LOST = 0.1
+OUTCOMES = ["literal", "idiomatic", "other", "dropped", "untranslated"]
+
+
+def outcomes(system: System, idioms: Suite) -> pd.DataFrame:
+    """Return a row for each idiom: its `word`, the share of each outcome, and whether its control is `known`.
+
+    A share is a mean over the paper's three contexts.
+    """
+    items = run(system, idioms.where(f"data in {CONTEXTS}"), "audited").items
+    items = items[items["reason"] != LITERAL_REFERENCE]
+    shares = pd.crosstab([items["word"], items["data"]], items["outcome"], normalize="index")
+    by_idiom = shares.reindex(columns=OUTCOMES, fill_value=0.0).groupby("word").mean()
+    known = keyword_controls(system, languages.load("nl"), "audited").set_index("word")["known"]
+    return by_idiom.assign(known=known.astype(int)).reset_index().rename_axis(columns=None)
+
+
+@computes("phases-outcomes", 270)
+def over_training(seeds: Sequence[int] = SEEDS) -> pd.DataFrame:
+    """List the `outcomes` of each checkpoint of each run."""
+    idioms, tables = study.checkpoint_suite(), []
+    for seed in seeds:
+        for model in desk.checkpoints(desk.trained(SIZE, seed, **SETTINGS)):
+            system, about = desk.as_run(model, SIZE)
+            tables.append(outcomes(system, idioms).assign(seed=seed, step=about["step"]))
+    return pd.concat(tables)
+
+
+def since_the_peak(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the last checkpoint's shares minus the peak's, with a row for each seed and idiom."""
+    changes = {}
+    for seed, own in table.groupby("seed"):
+        others = table[table["seed"] != seed] if table["seed"].nunique() > 1 else own
+        peak = others.groupby("step")["literal"].mean().idxmax()
+        by_step = own.set_index(["step", "word"])[[*OUTCOMES, "known"]]
+        changes[seed] = by_step.loc[own["step"].max()] - by_step.loc[peak]
+    return pd.concat(changes, names=["seed", "cluster"])
+
+
+def claims() -> dict[str, list[Part]]:
+    """Measure the three parts of the claim."""
+    changes = since_the_peak(read("phases-outcomes"))
+
+    def part(what: str, values: pd.Series, threshold: float = 0.0) -> Part:
+        table = values.rename("value").reset_index().assign(group=SIZE)
+        return Part(what, contrast(table, {SIZE: 1}).within(*DIFFERENCE), threshold)
+
+    return {
+        "third phase": [
+            part("fall in the share of literal translations", -changes["literal"]),
+            part("rise in the share of idiomatic translations", changes["idiomatic"]),
+            part("change in the share of controls passed", changes["known"], -KEYWORDS_LOST),
+        ]
+    }
