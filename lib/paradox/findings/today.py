@@ -1,29 +1,33 @@
-"""Does a late word change what today's translators wrote before it?
+"""Does a late word change what the translators of 2024 wrote before it?
 
-We knew the Spanish rates, and committed these claims and bars before computing any on the Czech or
+We knew the Spanish rates, and committed these claims and thresholds before computing any on the Czech or
 labelling any pair. A cluster is an opening.
 
 The labeller of the `sample` reads the two openings. The label is `gender` if any word changes its grammatical
 gender for a person. It is else `error` if one opening says something wrong, or loses something, that the
 other has right. It is else `rewording`.
+
+A second run might have changed an opening too. `guesses` separates that noise from the word's effect. It was
+written on the Spanish, and the claim `context` was committed before it was run on the Czech.
 """
 
 import dataclasses
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from paradox import systems
 from paradox.evaluation import run
-from paradox.findings import computes, labels
-from paradox.findings.verdict import Part
+from paradox.findings import computes, labels, read
+from paradox.findings.verdict import NOTICEABLE, Part
 from paradox.io import datasets
 from paradox.results.result import Evaluation
 from paradox.scoring import statistics
 from paradox.scoring.statistics import SHARE, Estimate, correlation, mean
 from paradox.suites import load_suite
 from paradox.systems import load_system
-from paradox.text.sentences import draw
+from paradox.text.sentences import draw, words
 from paradox.training.recipes import TRAIN_SIZES
 
 LANGUAGES = {"es": "Spanish", "cs": "Czech"}
@@ -61,6 +65,61 @@ def repeats(tested: Sequence[tuple[str, str]] = WMT) -> pd.DataFrame:
         given = pd.DataFrame(datasets.published_lines(system, code)).groupby(0)[1].agg(["size", "nunique"])
         rows.append((system, code, (given.query("size > 1")["nunique"] == 1).mean()))
     return pd.DataFrame(rows, columns=["system", "language", "same"])
+
+
+def guesses(changed: pd.DataFrame) -> pd.Series:
+    """Guess which of a pair's two openings came with which late word. Right is 1, wrong 0, and a tie 0.5.
+
+    `changed` has a row for each pair whose opening changed: its `cluster`, the two late words in `late`, and
+    the two translated openings in `openings`. The guess is a vote by the words that each late word brought
+    into the openings of the other clusters. Noise cannot know the late word, so it is guessed right half of
+    the time.
+    """
+    votes = []
+    for pair in changed.itertuples():
+        first, second = (set(words(opening)) for opening in pair.openings)
+        for late, own, other in ((pair.late[0], first, second), (pair.late[1], second, first)):
+            votes += [(pair.Index, pair.cluster, late, word, +1) for word in own - other]
+            votes += [(pair.Index, pair.cluster, late, word, -1) for word in other - own]
+    table = pd.DataFrame(votes, columns=["pair", "cluster", "late", "word", "sign"])
+    everywhere = table.groupby(["late", "word"])["sign"].transform("sum")
+    in_own_cluster = table.groupby(["cluster", "late", "word"])["sign"].transform("sum")
+    support = (table["sign"] * (everywhere - in_own_cluster)).groupby(table["pair"]).sum()
+    return (np.sign(support.reindex(changed.index, fill_value=0)) + 1) / 2
+
+
+@computes("today-guesses", 5, sample={"tested": WMT})
+def guessed(tested: Sequence[tuple[str, str]] = WMT) -> pd.DataFrame:
+    """Count, for each opening, its `n` pairs, those that `changed`, and those that are guessed `right`."""
+    tables = []
+    for system, code in tested:
+        items = judged(system, code).items.dropna(subset="verdict").assign(system=system, language=code)
+        failed = items[items["reason"].str.startswith("The opening")]
+        late = [
+            next(
+                both
+                for both in zip(row.source.split(), row.variant.split(), strict=True)
+                if len(set(both)) > 1
+            )
+            for row in failed.itertuples()
+        ]
+        openings = failed["reason"].str.removeprefix("The opening: ").str.split("” against “")
+        right = guesses(failed.assign(cluster=failed["word"], late=late, openings=openings))
+        items = items.assign(n=1, changed=1 - items["verdict"], right=right)
+        items.loc[items["changed"] == 1, "right"] = items["right"].fillna(
+            0.5
+        )  # it has no opening to guess by
+        tables.append(items.groupby(["system", "language", "word"])[["n", "changed", "right"]].sum())
+    return pd.concat(tables).reset_index()
+
+
+def bounds(openings: pd.DataFrame) -> tuple[Estimate, Estimate]:
+    """Return the least and the most pairs that the late word can have changed, from rows of `guessed`.
+
+    If the word causes a share s of the changes, at most (1 + s) / 2 of them can be guessed right.
+    """
+    least = (2 * openings["right"] - openings["changed"]) / openings["n"]
+    return mean(least), mean(openings["changed"] / openings["n"]).within(*SHARE)
 
 
 def sample() -> pd.DataFrame:
@@ -103,7 +162,12 @@ def claims(counts: pd.DataFrame) -> dict[str, list[Part]]:
         return Estimate(*(1 - czech.loc[system, ["value", "high", "low"]]))
 
     given = labels("today")["label"]
+    by_system = read("today-guesses").query("language == 'cs'").groupby("system")
     return {
+        "context": [
+            Part(f"least share changed by the word, {each}", bounds(by_system.get_group(each))[0], NOTICEABLE)
+            for each in CHAT_MODELS
+        ],
         "chat_models": [Part(f"share changed, {each}", changed(each), OFTEN) for each in CHAT_MODELS],
         "services": [Part(f"share kept, {each}", kept(each), NEARLY_ALWAYS) for each in SERVICES],
         "same_order": [Part("rank correlation", correlation(both["es"], both["cs"], ranks=True), ALIKE)],
