@@ -57,9 +57,8 @@ class Chapter:
 
     def summary(self, test: str) -> pd.DataFrame:
         """Return that test's rates as in summary.tsv or, if the suite is the user's own pairs, theirs."""
-        return self._evaluate(
-            OWN if self.has_own_pairs else test, self.given["suite"], self.given["size"]
-        ).summary
+        measured = OWN if self.has_own_pairs else test
+        return self._evaluate(measured, self.given["suite"], self.given["size"]).summary
 
     def show_own_pairs(self) -> None:
         """Show the rates of the user's own pairs, if that is the suite."""
@@ -94,10 +93,8 @@ class Chapter:
 
     def run(self, suite: suites.Suite, **options: Any) -> Evaluation:
         """Test all systems on a suite. The `options` go to `evaluation.run`."""
-        rules = self.given["rules"]
-        return combine(
-            [annotate(evaluation.run(each, suite, rules, **options), **own) for each, own in self.runs]
-        )
+        done = [(evaluation.run(each, suite, self.given["rules"], **options), own) for each, own in self.runs]
+        return combine([annotate(result, **own) for result, own in done])
 
     def explain(self, test: str) -> Evaluation:
         """Run one test, or the user's own pairs, with the margins of each failing pair."""
@@ -141,9 +138,8 @@ class Chapter:
         """Show the first system's translations of sentences, or of a list of them, glossed."""
         english = [text for each in sentences for text in ([each] if isinstance(each, str) else each)]
         pairs = list(zip(english, self.system.translate(english), strict=True))
-        return tables.glossed(
-            pairs, self.language.all_glosses(), f"Translated now by {self.system.name}.", mark
-        )
+        caption = f"Translated now by {self.system.name}."
+        return tables.glossed(pairs, self.language.all_glosses(), caption, mark)
 
     def example(
         self, measurement: Measurement, condition: str, verdict: int, passing: str = ""

@@ -132,12 +132,8 @@ class Measurement(Evaluation):
             return "These translations are recorded, and [can be made again](../reference/book.md#profiles)."
         now, signed = self.rates().query("system == @self.system")["value"], self.signature
         if self.system in t5.GERMAN:
-            replay = t5.replayed(self.system)
-            return _agreement(
-                now,
-                evaluation.run(replay, t5.suite(self.test), signed["rules"]).summary,
-                signed["rules"],
-            )
+            replay = evaluation.run(t5.replayed(self.system), t5.suite(self.test), signed["rules"])
+            return _agreement(now, replay.summary, signed["rules"])
         if signed["suite"] in ("generated", "paper"):
             earlier = recorded(self.test, signed["suite"], self.system)
             if _identity(earlier.signature) == _identity(signed):  # the records are by the paper's rules

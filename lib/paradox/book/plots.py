@@ -81,10 +81,8 @@ def scaling(table: pd.DataFrame, panel: str) -> Figure:
 
     A line joins the means of each kind of `models`. The first kind has dots, and the second squares.
     """
-    styles, markers = (
-        styles_of(list(table["data"].unique())),
-        dict(zip(table["models"].unique(), "os", strict=True)),
-    )
+    styles = styles_of(list(table["data"].unique()))
+    markers = dict(zip(table["models"].unique(), "os", strict=True))
     figure, axes = panels(table[panel].unique(), 3.9)
     for (name, models, data), runs in table.groupby([panel, "models", "data"], sort=False):
         means, colour = runs.groupby("pairs")["value"].mean(), styles[data][0]
@@ -96,9 +94,8 @@ def scaling(table: pd.DataFrame, panel: str) -> Figure:
         ax.set(xscale="log", ylim=(0, 1), xlabel="training pairs", ylabel="rate")
         ax.set_xticks(table["pairs"].unique(), map(pairs_label, table["pairs"].unique()), rotation=90)
         ax.label_outer()
-    add_legend(
-        figure, line_keys(styles) | marker_keys({name: (".4", marker) for name, marker in markers.items()})
-    )
+    grey = {name: (".4", marker) for name, marker in markers.items()}
+    add_legend(figure, line_keys(styles) | marker_keys(grey))
     return with_data(figure, table)
 
 
@@ -223,13 +220,8 @@ def narrow(figure: Figure) -> bytes:
         names = [text.get_text() for text in legend.get_texts()]
         columns = 2 if max(map(len, names)) <= LONGEST_BESIDE else 1
         figure.legends.remove(legend)
-        figure.legend(
-            list(filter(None, legend.legend_handles)),
-            names,
-            loc="outside lower center",
-            ncols=columns,
-            frameon=False,
-        )
+        handles = list(filter(None, legend.legend_handles))
+        figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False)
         height += 0.15 * len(names) / columns
     figure.set_size_inches(PHONE_WIDTH, height)
     figure.set_dpi(160)

@@ -66,20 +66,16 @@ def beside_the_paper(study: Series, test: str) -> pd.DataFrame:
 
 def one_curve() -> tuple[Figure, pd.DataFrame]:
     """Draw the book's main figure: three rates against training pairs. Also returns its points."""
-    halves = []
-    for models, study in (
-        (f"ours ({whose('study')})", series.of_finding()),
-        ("the paper's", series.authors()),
-    ):
+    halves, studies = [], {f"ours ({whose('study')})": series.of_finding(), "the paper's": series.authors()}
+    for models, study in studies.items():
         rows = study.clusters[
             study.clusters["condition"].isin(_PANELS) & study.clusters["data"].isin(series.CONTEXTS)
         ]
         runs = rows.groupby(["condition", "data", *RUN], sort=False, as_index=False)["value"].mean()
         halves.append(runs.assign(models=models, pairs=runs["group"].map(study.pairs)))
-    table = pd.concat(halves).sort_values(
-        "condition", key=lambda each: each.map(list(_PANELS).index), kind="stable"
-    )
-    table = table.reset_index(drop=True)
+    order = {condition: place for place, condition in enumerate(_PANELS)}
+    table = pd.concat(halves)
+    table = table.sort_values("condition", key=lambda each: each.map(order), kind="stable", ignore_index=True)
     return plots.scaling(table.assign(change=table["condition"].map(_PANELS)), "change"), table
 
 

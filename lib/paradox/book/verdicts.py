@@ -69,17 +69,13 @@ def table(
     linked: bool = False,
 ) -> tables.Html:
     """Show each claim's verdict, and that on the `authors`' runs. If `linked`, it leads to its evidence."""
-
-    def cell(parts: Sequence[Part]) -> str:
-        return "\n".join(f"{part.what}: {_estimate(part)}" for part in parts)
-
     rows = []
     for key in [key for key in claims if key in wording]:
         (claim, finding), theirs = wording[key], _measured(authors or {}, key)
-        row = {"claim": claim, "verdict": verdict(claims[key]), "ours": cell(claims[key]) or "not measured"}
+        row = {"claim": claim, "verdict": verdict(claims[key]), "ours": _lines(claims[key]) or "not measured"}
         if authors:
             row["on their runs"] = verdict(theirs) if theirs else "no runs"
-        rows.append(row | {"the paper's": cell(theirs) or finding})
+        rows.append(row | {"the paper's": _lines(theirs) or finding})
     shown = pd.DataFrame(rows)
     shown = shown.loc[:, shown.ne("").any()]
     links = {row.claim: f"{row.chapter}.ipynb#the-claims" for row in CLAIMS.itertuples() if linked}
@@ -88,10 +84,7 @@ def table(
 
 def findings(claims: Claims, name: str, sampled: str) -> tables.Html:
     """Show the verdict on claims of our own. Their intervals cover the choice of what was `sampled`."""
-    rows = [
-        (FINDINGS[key], verdict(parts), "\n".join(f"{part.what}: {_estimate(part)}" for part in parts))
-        for key, parts in claims.items()
-    ]
+    rows = [(FINDINGS[key], verdict(parts), _lines(parts)) for key, parts in claims.items()]
     caption = f"Recorded: our own claims, with 95% intervals that cover the choice of {sampled}."
     return tables.table(pd.DataFrame(rows, columns=["claim", "verdict", "evidence"]), caption, name=name)
 
@@ -135,6 +128,10 @@ def undecided(ours: Claims, authors: Claims, wording: Wording) -> str:
 
 def _measured(claims: Claims, key: str) -> list[Part]:
     return [part for part in claims.get(key, []) if pd.notna(part.estimate.value)]
+
+
+def _lines(parts: Sequence[Part]) -> str:
+    return "\n".join(f"{part.what}: {_estimate(part)}" for part in parts)
 
 
 def _estimate(part: Part) -> str:
