@@ -22,7 +22,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from paradox import cli
-from paradox.io.files import write_lines, write_text
+from paradox.book.labelling import own_labels
+from paradox.io.files import read_table, write_lines, write_text
 from paradox.site import PROJECT
 from paradox.suites.corpus import reading
 from paradox.suites.text import EXAMPLE
@@ -60,8 +61,8 @@ LABELLERS = """
 import pathlib, pandas
 for sheet in pathlib.Path("out").glob("*/sheet.csv"):
     rows = pandas.read_csv(sheet).assign(labels="rephrasing")
-    pathlib.Path("handed-in").mkdir(exist_ok=True)
-    for name in ("labels-Anna.csv", "handed-in/a.csv", "handed-in/b.csv"):
+    pathlib.Path("labels").mkdir(exist_ok=True)
+    for name in ("labels-Anna.csv", "labels/a.csv", "labels/b.csv"):
         rows.assign(labeller=pathlib.Path(name).stem).to_csv(name, index=False)
     rows.assign(labeller="Bo").to_excel("Bo.xlsx", index=False)
 """
@@ -87,6 +88,9 @@ def stand_ins(folder, page, archives, quick):
         shutil.copy(reading.EXAMPLES, folder / "text.en")
     if saved_as := re.search(r"[Ss]ave (?:it|this) as `(\w+\.csv)`", page.read_text()):
         write_text(folder / saved_as[1], BLOCK.search(page.read_text(), saved_as.end())[2])
+    if page.stem == "teaching":
+        answered = nbformat.v4.new_notebook(cells=[new_code_cell("answer_13_1 = 20")])
+        write_text(folder / "handed-in/Anna.ipynb", nbformat.writes(answered))
     if page.stem == "book":
         own = [new_markdown_cell("# Mine"), new_code_cell("1 + 1")]
         write_text(folder / "mine.ipynb", nbformat.writes(nbformat.v4.new_notebook(cells=own)))
@@ -119,7 +123,9 @@ def script(page, folder, quick):
                 line = line.replace("http://localhost:8000/v1", os.environ["OPENAI_BASE_URL"])
                 line = line.replace(".venv/bin/papermill", "papermill").replace("updates 800", "updates 2")
                 if "annotate collect" in line:
-                    lines.append("python labellers.py")
+                    lines.append(f"python {folder / 'labellers.py'}")
+                if "paradox grade" in line:
+                    lines.append(f"cp -r {folder / 'handed-in'} .")
                 lines.append(f"{line} --help" if line.startswith("python -m paradox.findings") else line)
     return [line for line in lines if not (quick and line.startswith("papermill"))]  # test_notebooks.py does
 
@@ -141,6 +147,10 @@ def test_the_commands_of_a_page_run(tmp_path, server, archives, page, quick):
         text=True,
     )
     assert done.returncode == 0, done.stderr[-3000:]
+    if page.stem == "teaching":  # a handout runs in its own folder, and must find the page's paths from there
+        sample = re.search(r'`sample = "(.*?)"`', page.read_text())[1]
+        assert len(own_labels(str(tmp_path / "class" / sample), None).labels) > 0
+        assert list(read_table(tmp_path / "class/grades/grades.tsv")["solved"]) == ["1"]
 
 
 def test_the_manual_has_every_command_and_option():

@@ -16,7 +16,7 @@ from paradox.errors import GateFailed, InputError, ToolError
 from paradox.io import encodings
 
 COMMANDS = {
-    teaching: ("book", "handout", "annotate"),
+    teaching: ("book", "handout", "grade", "annotate"),
     testing: ("run", "export", "score", "compare"),
     making: ("translate", "forms", "suite", "train"),
 }

@@ -5,18 +5,20 @@ import itertools
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
 import scrapbook
 from papermill import inspect_notebook
 
 import paradox
-from paradox import InputError
+from paradox import InputError, languages
+from paradox.annotation import folder
 from paradox.book import parameters
 from paradox.book.plots import DATA_TYPE
 from paradox.book.tables import TABLE_TYPE
+from paradox.findings import causes
 from paradox.findings.models import ITEMS
 from paradox.io.files import read_table, write_lines
 from paradox.site import PROJECT
@@ -29,11 +31,11 @@ from paradox.training.toy import toy_corpus
 NOTEBOOKS = sorted((PROJECT / "notebooks").glob("*.ipynb"))
 
 
-def papermill(folder, chapter, *options):
+def papermill(place, chapter, *options):
     """Returns the finished process, and all that the chapter showed."""
     command = [sys.executable, "-m", "papermill", PROJECT / f"notebooks/{chapter}.ipynb", "out.ipynb"]
-    done = subprocess.run([*command, *map(str, options)], cwd=folder, capture_output=True, text=True)
-    cells = nbformat.read(folder / "out.ipynb", 4).cells
+    done = subprocess.run([*command, *map(str, options)], cwd=place, capture_output=True, text=True)
+    cells = nbformat.read(place / "out.ipynb", 4).cells
     shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     return done, [data.get("text/markdown") or data.get("text/plain", "") for data in shown]
 
@@ -118,7 +120,7 @@ def test_a_chapter_saves_each_figure_under_its_name_and_glues_one_table(path):
         name = cell.metadata.get("mystnb", {}).get("figure", {}).get("name")
         if name and not cell.source.startswith("Image("):
             assert cell.source.endswith(f'saved(figure, "{name}", figures)')
-    assert path.read_text().count('"glue(') == 1
+    assert path.read_text().count('"book.glue(') == 1
 
 
 def test_a_chapter_gives_its_figures_and_the_unrounded_rates_of_ones_own_pairs(tmp_path):
@@ -177,15 +179,8 @@ def test_seed_and_size_each_change_the_rates(tmp_path):
     assert len(tables) == 3
 
 
-@pytest.mark.parametrize(
-    "chapter",
-    [
-        "03_systematicity",
-        pytest.param("04_substitutivity", marks=pytest.mark.slow),
-        pytest.param("05_idioms", marks=pytest.mark.slow),
-        pytest.param("07_your_system", marks=pytest.mark.slow),
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", ["03_systematicity", "04_substitutivity", "05_idioms", "07_your_system"])
 def test_a_chapter_runs_on_other_systems_even_useless_ones(tmp_path, chapter):
     systems = "systems: ['cmd:sed s/.*//', 'cmd:cat']"
     done, shown = papermill(tmp_path, chapter, "-y", systems, "-p", "size", 1)
@@ -208,29 +203,102 @@ def test_a_runs_table_replaces_the_recorded_study(tmp_path, chapter):
     assert "Your runs table has 2 runs of *1k* and 2 runs of *2k*." in " ".join(shown)
 
 
-WRONG = """
-for answer in (..., None, 12345, -0.5, "no", [], ["a", "b"]):
-    for source in {checks!r}:
-        try:
-            exec(source)
-        except AssertionError:
-            continue
-        raise RuntimeError(f"{{answer!r}} passes {{source}}")
-for number, given, is_right in {answers!r}:
-    try:
-        exec({checks!r}[number - 1], globals() | {{"answer": eval(given)}})
-        passes = True
-    except AssertionError:
-        passes = False
-    assert passes == is_right, (number, given)
+# Systems at the two extremes. The first gives each English word a Dutch word of its own, and gives both
+# sentences of a synonym pair one translation.
+EXTREMES = """
+import paradox
+from paradox import book
+
+def consistent(lines):
+    swapped = [british.get(line, line).removesuffix(".").replace(",", " ,").lower() for line in lines]
+    return [" ".join(map(dutch_for, line.split())) + "." for line in swapped]
+
+def dutch_for(word):
+    return lexicon[word] if word in lexicon else lexicon.setdefault(word, spare.pop())
+
+def useless(lines):
+    return [""] * len(lines)
+
+dutch = book.languages.load("nl")
+synonyms = paradox.load_suite("generated", size=1, tests=["substitutivity"]).items
+british = dict(zip(synonyms["variant"], synonyms["source"]))
+lexicon = {english: word for word, english in dutch.glosses.items()} | {"and": "en", "the": "de", ",": ","}
+lexicon |= {word: forms[0] for word, forms in dutch.synonyms.items()}
+spare = sorted(set(dutch.all_glosses()) - set(lexicon.values()))
 """
-# Plausible wrong answers, and unusual right ones.
-ANSWERS = read_table(Path(__file__).with_name("answers.tsv"))
+
+
+@pytest.fixture(scope="module")
+def shared_kernel():
+    with new_kernel() as shared:
+        yield shared
+
+
+def prose_of(kernel, tmp_path, chapter, system):
+    """Runs a chapter up to its exercises, and gives its sections by heading, with what `say` showed."""
+    notebook = nbformat.read(NOTEBOOKS[chapter - 1], 4)
+    end = next(place for place, cell in enumerate(notebook.cells) if "## Exercises" in cell.source)
+    notebook.cells[end:] = []
+    notebook.cells.insert(2, nbformat.v4.new_code_cell(f"{EXTREMES}\nsystems, size = {system}, 1"))
+    nbformat.write(notebook, tmp_path / "short.ipynb")
+    execute(kernel, tmp_path / "short.ipynb", tmp_path / "out.ipynb", {})
+    texts = []
+    for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells:
+        shown = [output.get("data", {}) for output in cell.get("outputs", [])]
+        texts += [cell.source] if cell.cell_type == "markdown" else []
+        texts += [data.get("text/markdown") or data.get("text/plain", "") for data in shown]
+    sections = "\n".join(texts).replace("\\", "").split("\n## ")
+    return dict(section.split("\n", 1) for section in sections)
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+# Sentences that interpret the live rates, and are true of a weak model only.
+INTERPRETING = {
+    3: ["Here is a failure", "An average can hide a lot"],
+    4: ["The pairs of synonyms differ", "something else moved"],
+    5: ["other idioms would give another average", "Over the other idioms"],
+}
+
+
+@pytest.mark.parametrize("chapter", [slow(3), 4])
+def test_the_prose_finds_no_failure_in_a_perfectly_consistent_system(shared_kernel, tmp_path, chapter):
+    text = " ".join(prose_of(shared_kernel, tmp_path, chapter, "consistent").values())
+    assert re.search(r"consistent (has|translates the second with) a consistency of 1\.00", text)
+    assert [sentence for sentence in INTERPRETING[chapter] if sentence in text] == []
+    assert not re.search(r"\bnan\b|not measured|from 1\.00[^.]* to 1\.00", text)
+
+
+@pytest.mark.slow
+def test_the_prose_calls_a_word_by_word_system_literal(shared_kernel, tmp_path):
+    text = " ".join(prose_of(shared_kernel, tmp_path, 5, "consistent").values())
+    assert float(re.search(r"consistent has a literal rate of (\d\.\d\d)", text)[1]) > 0.5
+    assert not re.search(r"\bnan\b|not measured|also takes", text)
+
+
+@pytest.mark.parametrize("chapter", [3, slow(4), slow(5)])
+def test_the_prose_interprets_no_rate_of_a_useless_system(shared_kernel, tmp_path, chapter):
+    text = " ".join(prose_of(shared_kernel, tmp_path, chapter, "useless").values())
+    assert "100% of items have an empty translation" in text
+    assert [sentence for sentence in INTERPRETING[chapter] if sentence in text] == []
+    assert not re.search(r"\bnan\b|not measured", text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", [3, 4, 5])
+def test_the_prose_names_the_model_that_was_tested(shared_kernel, tmp_path, chapter):
+    sections = prose_of(shared_kernel, tmp_path, chapter, "'desk-full'")
+    assert "desk-full" in sections["Beside the paper"]
+    assert any(sentence in text for sentence in INTERPRETING[chapter] for text in sections.values())
+    sections.pop("Over training", None)  # whose recorded figure is of desk-large, and says so
+    assert [heading for heading, text in sections.items() if "desk-large" in text] == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_second_run_has_the_books_tables_and_its_checks_refuse_wrong_answers(tmp_path, monkeypatch, path):
+def test_a_second_run_has_the_books_tables(tmp_path, monkeypatch, path):
     def tables(path):
         outputs = [each for cell in nbformat.read(path, 4).cells for each in cell.get("outputs", [])]
         return [
@@ -240,13 +308,23 @@ def test_a_second_run_has_the_books_tables_and_its_checks_refuse_wrong_answers(t
             if kind in each.get("data", {})
         ]
 
-    notebook = nbformat.read(path, 4)
-    checks = [cell.source for cell in notebook.cells if "check" in cell.metadata.get("tags", [])]
-    own = ANSWERS[ANSWERS["chapter"] == path.name[:2]].itertuples()
-    answers = [(int(row.exercise), row.answer, row.right == "yes") for row in own]
-    notebook.cells.append(nbformat.v4.new_code_cell(WRONG.format(checks=checks, answers=answers)))
-    nbformat.write(notebook, tmp_path / path.name)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")  # as in the build, since threads change the order of a sum
     with new_kernel() as kernel:  # in the build, other chapters have used it
-        execute(kernel, tmp_path / path.name, tmp_path / "again.ipynb", {})
+        execute(kernel, path, tmp_path / "again.ipynb", {})
     assert tables(tmp_path / "again.ipynb") == tables(PROJECT / "_build/chapters" / path.name) != []
+
+
+def test_disputed_pairs_are_glossed_and_marked(shared_kernel, tmp_path):
+    pairs = causes.load().pairs.head(2)
+    folder.write(tmp_path / "pairs", pairs, languages.load("nl"), 1)
+    for name, label in (("Anna", "rephrasing"), ("Bo", "target_error")):
+        sheet = pd.read_csv(tmp_path / "pairs/sheet.csv").assign(labeller=name, labels=[label, "rephrasing"])
+        sheet.to_csv(tmp_path / f"{name}.csv", index=False)
+    notebook = nbformat.read(NOTEBOOKS[5], 4)
+    notebook.cells[3:] = [cell for cell in notebook.cells[3:] if re.search("yours =|disputes", cell.source)]
+    nbformat.write(notebook, tmp_path / "short.ipynb")
+    given = {"sample": str(tmp_path / "pairs"), "labels": list(map(str, tmp_path.glob("*.csv")))}
+    execute(shared_kernel, tmp_path / "short.ipynb", tmp_path / "out.ipynb", given)
+    _, pair = nbformat.read(tmp_path / "out.ipynb", 4).cells[-1].outputs
+    for part in ("<small>the</small>", "background:", "rephrasing: Anna", "target_error: Bo"):
+        assert part in pair.data["text/html"]

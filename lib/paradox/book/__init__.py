@@ -9,7 +9,7 @@ from paradox import languages
 from paradox.annotation import analysis, folder, taxonomy
 from paradox.book import drawings, labelling, plots, sizes, tables, trainings, verdicts
 from paradox.book.chapter import Chapter
-from paradox.book.exercises import check, swaps_a_synonym
+from paradox.book.exercises import check
 from paradox.book.parameters import start
 from paradox.book.plots import saved
 from paradox.book.prose import count, estimate, items_a_cell, joined, listing, literal, rate, say

@@ -17,7 +17,8 @@ def own_labels(sample: str | None, labels: str | Sequence[str] | None) -> Labell
     if not (sample or files):
         return None
     book = causes.load()
-    found = folder.read(Path(sample)) if sample else Labelled(book.pairs, book.labels.head(0))
+    unlabelled = Labelled(book.pairs, book.labels.head(0), glosses=book.glosses)
+    found = folder.read(Path(sample)) if sample else unlabelled
     found.add(files)
     if found.refusals and found.labels.empty:
         raise InputError("\n".join(found.refusals))

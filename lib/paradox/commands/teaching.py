@@ -28,9 +28,8 @@ def book(options: argparse.Namespace) -> None:
 
 
 def _require_the_book_extra() -> None:
-    if not all(
-        map(importlib.util.find_spec, ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml"))
-    ):
+    needed = ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml", "otter")
+    if not all(map(importlib.util.find_spec, needed)):
         raise InputError("The book needs more packages. Install paradox-mt with its `book` extra.")
 
 
@@ -44,6 +43,20 @@ def handout(options: argparse.Namespace) -> None:
     from paradox.site.handout import write
 
     print(*write(options.out), sep="\n")
+
+
+def grade_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="has a notebook or a folder per student")
+    parser.add_argument("--timeout", type=shared.positive, default=300, help="seconds per cell (300)")
+    shared.add_out(parser)
+
+
+def grade(options: argparse.Namespace) -> None:
+    """Run the code in students' notebooks, and write a table of the exercises that each solved."""
+    _require_the_book_extra()
+    from paradox.site.handout import write_grades
+
+    print(write_grades(options.folder, options.out, options.timeout))
 
 
 def annotate_options(parser: argparse.ArgumentParser) -> None:
