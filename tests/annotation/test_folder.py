@@ -15,13 +15,14 @@ from paradox.io.files import read_table
 from paradox.site import PROJECT
 
 
-def sheet(sample, name, *labels, by="", at="", delimiter=",", encoding="utf-8"):
+def sheet(sample, name, *labels, by="", at="", mark="", delimiter=",", encoding="utf-8"):
     with (sample / "sheet.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
     for row, text in zip(rows[1:], labels, strict=False):
         row[rows[0].index("labels")] = text
     rows[1][0] = by
-    rows = [[*rows[0], "exported"], *([*row, at and f"2025-03-01T{at}:00.000Z"] for row in rows[1:])]
+    time = at and f"2025-03-01T{at}:00.000Z"
+    rows = [[*rows[0], "exported", "mark"], *([*row, time, mark] for row in rows[1:])]
     with (sample.parent / name).open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(rows)
     return sample.parent / name
@@ -46,7 +47,13 @@ def test_what_a_labeller_gets_names_no_system_and_holds_no_formula(sample):
 )
 def test_a_sheet_comes_back_as_excel_saves_it(sample, paradox, saved):
     file = sheet(
-        sample, "Anna.csv", "Target error; formatting", "", " source-ambiguity\nREPHRASING ", **saved
+        sample,
+        "Anna.csv",
+        "Target error; formatting",
+        "",
+        " source-ambiguity\nREPHRASING ",
+        by="Anna",
+        **saved,
     )
     status, out, _ = paradox("annotate", "collect", sample, file, "--encoding", "windows-1252")
     assert (status, out.splitlines()[0]) == (0, "Anna: 2 of 8 pairs")
@@ -61,7 +68,7 @@ def test_a_sheet_comes_back_as_excel_saves_it(sample, paradox, saved):
 def test_a_workbook_comes_back_with_a_title_and_its_sheets_moved(sample, paradox, tmp_path):
     book = openpyxl.load_workbook(sample / "sheet.xlsx")
     pairs = book["pairs"]
-    pairs["I9"], pairs["J9"] = "synonym omitted", 12.5
+    pairs["A2"], pairs["I9"], pairs["J9"] = "Bo", "synonym omitted", 12.5
     pairs.insert_rows(1, 2)
     pairs["A1"] = "Group 3"
     book.move_sheet(pairs, 1)
@@ -81,7 +88,7 @@ def test_a_workbook_comes_back_with_a_title_and_its_sheets_moved(sample, paradox
 @pytest.mark.parametrize("form", ["xlsx", "csv"])
 def test_a_real_spreadsheet_program_saves_it(sample, paradox, tmp_path, form):
     book = openpyxl.load_workbook(sample / "sheet.xlsx")
-    book["pairs"]["I2"] = "formatting; rephrasing"
+    book["pairs"]["A2"], book["pairs"]["I2"] = "Cy", "formatting; rephrasing"
     book.save(tmp_path / "Cy.xlsx")
     command = [
         "soffice",
@@ -170,14 +177,14 @@ def test_the_sheet_opens_on_the_name_and_offers_the_labels(sample):
 
 @pytest.mark.parametrize("turns", ["on", "no", "o on", "n on", "o n o"])
 def test_the_latest_export_counts_whole_in_any_order(sample, collect, tmp_path, turns):
-    files = {"n": sheet(sample, "a.csv", "", "formatting", by="Anna", at="10:30")}
-    files["o"] = sheet(sample, "a (1).csv", "rephrasing", "formatting", by="ANNA", at="09:00")
+    files = {"n": sheet(sample, "a.csv", "", "formatting", by="Anna", at="10:30", mark="m")}
+    files["o"] = sheet(sample, "a (1).csv", "rephrasing", "formatting", by="ANNA", at="09:00", mark="m")
     (lock := tmp_path / "~$sheet.xlsx").write_bytes(b"\x04Anna" + b" " * 160)
     for turn in turns.split():
         status, said = collect(lock, *map(files.get, turn))
         assert status == 0 and "~$" not in said
     assert list(people(sample).values()) == [["formatting"]]
-    assert "a (1).csv does not count" in said
+    assert ("replaces" if turns in ("on", "o on") else "a (1).csv does not count") in said
 
 
 def test_a_corrected_sheet_is_asked_about_once_and_holds_up_nobody(sample, collect):
@@ -187,9 +194,9 @@ def test_a_corrected_sheet_is_asked_about_once_and_holds_up_nobody(sample, colle
     files = new, old, sheet(sample, "b.csv", "rephrasing", by="Bo")
     for _ in range(2):
         status, said = collect(*files)
-        assert status == 2 and "(1).csv: Anna has also handed in" in said
+        assert status == 2 and "(1).csv: Anna has other labels, and no mark" in said
         assert people(sample) == {"Anna": ["formatting", "rephrasing"], "Bo": ["rephrasing"]}
-    assert "replaces Anna's labels, and changes or clears 2" in collect(*files, "--replace")[1]
+    assert "replaces Anna's labels, and changes or clears 2" in collect(new, "--replace")[1]
     for options in ([], ["--replace"]):
         assert collect(*files, *options)[0] == 0
         assert people(sample) == {"Anna": ["target_error"], "Bo": ["rephrasing"]}
@@ -199,51 +206,124 @@ def test_a_corrected_sheet_is_asked_about_once_and_holds_up_nobody(sample, colle
 
 def test_of_two_new_sheets_of_one_student_the_teacher_chooses(sample, collect):
     files = sheet(sample, "a.csv", "formatting", by="Anna"), sheet(sample, "b.csv", "rephrasing", by="Anna")
-    assert collect(*files, "--replace")[0] == 2 and not people(sample)
+    assert collect(*files, "--replace")[0] == 2 and people(sample) == {"Anna": ["formatting"]}
     assert collect(files[0], "--replace")[0] == collect(*files, "--replace")[0] == 0
     assert people(sample) == {"Anna": ["formatting"]}
 
 
 @pytest.mark.parametrize("stem", ["sheet", "labels"])
-def test_unsigned_files_wait_for_a_name_which_is_remembered(sample, collect, stem):
+def test_unsigned_files_wait_for_a_name_which_is_remembered(sample, collect, paradox, stem):
     files = sheet(sample, f"{stem}.csv", "formatting"), sheet(sample, f"{stem} (1).csv", "formatting")
     for given in (files[:1], files[1:], [*files, "--replace"]):
         status, said = collect(*given)
         assert status == 2 and "has no name under labeller" in said and not people(sample)
     collect(files[0], "--name", "Anna")
-    assert "very same labels" in collect(files[1], "--name", "Bo")[1]
+    assert "very same labels: Anna, Bo" in paradox("annotate", "collect", sample, files[1], "--name", "Bo")[1]
     assert collect(*files)[0] == 0 and list(people(sample)) == ["Anna", "Bo"]
 
 
-def test_a_lone_unsigned_file_goes_by_its_name_until_it_gets_another(sample, collect):
-    assert "counts as Anna" in collect(sheet(sample, "Anna.csv", "formatting", "rephrasing"))[1]
-    file = sheet(sample, "Anna.csv", "", "rephrasing")
-    assert (collect(file)[0], collect(file, "--replace")[0]) == (2, 0)
-    assert "now called Cy" in collect(file, "--name", "Cy")[1]
-    assert collect(file)[0] == 0 and people(sample) == {"Cy": ["rephrasing"]}
+def test_a_file_that_is_given_another_name_moves_there(sample, collect):
+    collect(file := sheet(sample, "a.csv", "rephrasing", by="Anna"))
+    collect(sheet(sample, "b.csv", "formatting", by="Bo"))
+    assert collect(file, "--name", "Bo")[0] == 2 and people(sample)["Anna"] == ["rephrasing"]
+    assert collect(file, "--name", "Cy")[0] == collect(file)[0] == 0
+    assert people(sample) == {"Bo": ["formatting"], "Cy": ["rephrasing"]}
 
 
-def test_two_students_of_one_name_can_be_parted(sample, collect):
-    first = sheet(sample, "a.csv", "formatting", by="Anna", at="09:00")
-    second = sheet(sample, "b.csv", "rephrasing", by="Anna", at="09:05")
-    collect(first, second)
-    collect(second, "--name", "Anna B")
-    assert collect(first, second) == (0, "")
-    assert "from Anna or Anna B" in collect(sheet(sample, "c.csv", "formatting", by="Anna", at="11:00"))[1]
-    assert people(sample) == {"Anna": ["formatting"], "Anna B": ["rephrasing"]}
+def export(sample, label, at, mark, by="Anna"):
+    return sheet(sample, f"{by}-{mark}-{at[:2]}-{label}.csv", label, by=by, at=at, mark=mark)
+
+
+def test_namesakes_stay_apart_and_a_sheet_with_their_name_is_in_doubt(sample, collect):
+    files = [export(sample, "formatting", "09:00", "a"), export(sample, "rephrasing", "09:05", "b")]
+    status, said = collect(*files)
+    assert status == 0 and "counts as Anna (2): labels from another browser" in said
+    collect(export(sample, "target_error", "10:00", "b"), *files)
+    assert "from Anna or Anna (2)" in collect(sheet(sample, "c.csv", "rephrasing", by="Anna"), "--replace")[1]
+    assert people(sample) == {"Anna": ["formatting"], "Anna (2)": ["target_error"]}
+
+
+def test_one_student_in_two_browsers_can_be_joined(sample, collect):
+    files = export(sample, "formatting", "09:00", "a"), export(sample, "rephrasing", "10:00", "b")
+    collect(*files)
+    collect(files[1], "--name", "Anna", "--replace")
+    assert collect(*files)[0] == 0 and people(sample) == {"Anna": ["rephrasing"]}
+    collect(export(sample, "target_error", "11:00", "b"))
+    assert people(sample) == {"Anna": ["target_error"]}
+
+
+def test_an_export_replaces_neither_a_sheet_nor_the_export_that_it_was_copied_from(sample, collect):
+    collect(sheet(sample, "s.csv", "formatting", by="Anna"), export(sample, "rephrasing", "09:00", "a"))
+    collect(export(sample, "target_error", "10:00", "a", by="Bo"))
+    assert people(sample) == {"Anna": ["formatting"], "Anna (2)": ["rephrasing"], "Bo": ["target_error"]}
+
+
+@pytest.mark.parametrize("time", ["09:00", ""])  # A spreadsheet program may turn the time into a date.
+def test_an_export_that_was_saved_again_counts_once_and_its_edits_are_reported(sample, collect, time):
+    collect(original := export(sample, "formatting", "09:00", "a"))
+    assert collect(sheet(sample, "x.csv", "formatting", by="Anna", at=time, mark="a", delimiter=";")) == (
+        0,
+        "",
+    )
+    edited = export(sample, "rephrasing", time, "a")
+    assert "edited after its export" in collect(edited)[1]
+    assert people(sample) == {"Anna": ["formatting"]}
+    collect(edited, "--replace")
+    assert collect(original, edited)[0] == 0 and people(sample) == {"Anna": ["rephrasing"]}
+    collect(export(sample, "target_error", "10:00", "a"))
+    assert people(sample) == {"Anna": ["target_error"]}
+
+
+def test_exports_of_format_1_open_and_a_later_one_is_asked_about(tmp_path):
+    stored = shutil.copytree(PROJECT / "tests/stored/sample-1-collected", tmp_path / "stored")
+    before, files = people(stored), [stored / "labels-Anna.csv", stored / "labels-Anna-later.csv"]
+    assert not folder.collect(stored, files).refusals
+    assert people(stored) == before == {"test": ["rephrasing;formatting"], "Anna B": ["rephrasing"]}
+    (later := tmp_path / "later.csv").write_bytes(files[0].read_bytes().replace(b"T09", b"T11"))
+    assert "no mark" in folder.collect(stored, [later]).refusals[0] and people(stored) == before
+    assert not folder.collect(stored, [later], replace=True).refusals
+    assert people(stored)["Anna B"] == ["formatting"]
+
+
+def test_an_export_of_a_later_format_is_refused(sample, collect, tmp_path):
+    pair = folder.read(sample).pairs["id"][0]
+    (file := tmp_path / "a.csv").write_text(f"id,labeller,labels,format\n{pair},Anna,formatting,3\n")
+    assert "Upgrade" in collect(file)[1] and not people(sample)
+
+
+def test_disputed_pairs_are_glossed_and_marked():
+    done = folder.read(PROJECT / "tests/stored/sample-1")
+    rows = [("pair-9c9f8ba4ca", "Anna", "rephrasing", ""), ("pair-9c9f8ba4ca", "Bo", "target_error", "")]
+    report = analysis.report(done.pairs, pd.DataFrame(rows, columns=folder.LABELS), done.glosses)
+    source, _, variant, translation, _ = report.splitlines()[-5:]
+    assert re.findall(r"\*(\S+)\*", source + variant) == ["minister,", "captain,"]
+    assert "en[and] de[the] broers[brothers] in[in] *het[the]*" in translation
+
+
+def test_the_page_and_both_sheets_have_the_everyday_glosses(sample, dutch, tmp_path):
+    word, english = next(each for each in dutch.all_glosses().items() if each[0] not in dutch.glosses)
+    folder.write(tmp_path / "new", folder.read(sample).pairs.assign(translation=word), dutch, 1)
+    assert f'"{word}": "{english}"' in (tmp_path / "new/label.html").read_text()
+    assert pd.read_csv(tmp_path / "new/sheet.csv")["translation"][0] == f"{word} [{english}]"
+    assert openpyxl.load_workbook(tmp_path / "new/sheet.xlsx")["pairs"]["F2"].value == f"{word}\n[{english}]"
 
 
 def test_renaming_and_removing_outlast_the_next_collection(sample, collect):
-    files = [sheet(sample, "a.csv", "formatting", by="Ann", at="09:00")]
+    files = [sheet(sample, "a.csv", "formatting", by="Ann", at="09:00", mark="a")]
     files += [sheet(sample, "t.csv", "target_error", by="test")]
     collect(*files)
     assert "differently" in collect("--rename", "Ann", "test")[1]
     assert "A name is empty" in collect("--rename", "Ann", " ")[1]
     assert "Nobody is called 'Ed'" in collect("--remove", "Ed")[1]
     collect("--remove", "Test", "--rename", "Ann", "Anna")
-    assert "was removed" in collect(*files, sheet(sample, "b.csv", "rephrasing", by="Ann", at="10:00"))[1]
+    assert (
+        "was removed"
+        in collect(*files, sheet(sample, "b.csv", "rephrasing", by="Ann", at="10:00", mark="a"))[1]
+    )
     assert people(sample) == {"Anna": ["rephrasing"]}
-    assert collect(files[1], "--remove", "Anna")[0] == 0 and list(people(sample)) == ["test"]
+    assert collect(files[1], "--remove", "Anna", "--name", "test")[0] == 0 and list(people(sample)) == [
+        "test"
+    ]
 
 
 def test_stored_labels_are_replaced_only_on_request(tmp_path):
@@ -266,7 +346,10 @@ def test_a_file_of_several_labellers_must_name_each_row(sample, collect, tmp_pat
 
 
 def test_the_chapter_takes_what_it_can_and_writes_nothing(sample):
-    good, bad = str(sheet(sample, "a.csv", "formatting", by="Anna")), str(sheet(sample, "b.csv", "typo"))
+    good, bad = (
+        str(sheet(sample, "a.csv", "formatting", by="Anna")),
+        str(sheet(sample, "b.csv", "typo", by="Bo")),
+    )
     found = labelling.own_labels(str(sample), [good, bad])
     assert (len(found.labels), len(found.refusals), people(sample)) == (1, 1, {})
     with pytest.raises(InputError, match="unknown label"):

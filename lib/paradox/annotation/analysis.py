@@ -1,7 +1,8 @@
 """What the labels say: each category's share, how far labellers agree, and how right the suggestions are."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from difflib import SequenceMatcher
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from scipy.stats import binomtest
 
 from paradox.annotation.taxonomy import CATEGORIES, SUGGESTED, allowed
 from paradox.io.tables import as_text
+from paradox.languages.language import gloss
 from paradox.text.sentences import normalise
 
 MOST_DISPUTED = 3  # pairs that the report shows
@@ -93,7 +95,7 @@ def disputed(pairs: pd.DataFrame, labels: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("dispute", ascending=False, kind="stable")
 
 
-def report(pairs: pd.DataFrame, labels: pd.DataFrame) -> str:
+def report(pairs: pd.DataFrame, labels: pd.DataFrame, glosses: Mapping[str, str] | None = None) -> str:
     """Return what `annotate collect` prints: who labelled how much, the shares, and where they differ."""
     if labels.empty:
         return "Nobody has handed in labels yet."
@@ -101,7 +103,20 @@ def report(pairs: pd.DataFrame, labels: pd.DataFrame) -> str:
     who = "\n".join(f"{name}: {count} of {len(pairs)} pairs" for name, count in counts.items())
     parts, among = [who, as_text(shares(pairs, labels))], agreement(labels)
     parts.append(as_text(among) if len(among) else "Agreement needs a pair with two labellers.")
+    tables = labels.sort_values("id").groupby("labeller")[["id", "labels", "note"]].agg(tuple)
+    if twins := list(tables.index[tables.duplicated(keep=False)]):
+        parts.append(f"Some of these gave the very same labels: {', '.join(twins)}. --remove any copy.")
     for number, pair in enumerate(disputed(pairs, labels).head(MOST_DISPUTED).itertuples(), 1):
-        texts = [pair.source, pair.translation, pair.variant, pair.variant_translation, pair.votes]
+        first, second = pair.translation, pair.variant_translation
+        texts = [_marked(pair.source, pair.variant), _marked(first, second, glosses)]
+        texts += [_marked(pair.variant, pair.source), _marked(second, first, glosses), pair.votes]
         parts.append("\n  ".join([f"Disputed pair {number}, {pair.id}:", *map(normalise, texts)]))
     return "\n\n".join(parts)
+
+
+def _marked(text: str, other: str, glosses: Mapping[str, str] | None = None) -> str:
+    """Put each word's gloss after it, and asterisks around the words in which `text` differs from `other`."""
+    blocks = SequenceMatcher(None, text.split(), other.split(), autojunk=False).get_matching_blocks()
+    shared = {block.a + step for block in blocks for step in range(block.size)}
+    words = [f"{word}[{gloss(word, glosses) or '?'}]" if glosses else word for word in text.split()]
+    return " ".join(word if place in shared else f"*{word}*" for place, word in enumerate(words))

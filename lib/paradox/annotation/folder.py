@@ -11,9 +11,7 @@ from filelock import FileLock
 
 from paradox import languages
 from paradox.annotation import analysis, sheets, taxonomy
-from paradox.annotation.labellers import LABELS
-from paradox.annotation.labellers import Labelled as Labelled
-from paradox.annotation.taxonomy import suggest
+from paradox.annotation.labellers import LABELS, Labelled
 from paradox.errors import InputError
 from paradox.io import outputs
 from paradox.io.files import read_json, read_table, write_json, write_table, write_text
@@ -32,7 +30,7 @@ FOR_RULES = ["third", "rule", "words"]  # which say what part of a pair is judge
 FORMAT = 1
 FILES = ("sample.json", "pairs.tsv", "key.tsv", "label.html", "sheet.csv", "sheet.xlsx")
 ANALYSES = ("shares.tsv", "agreement.tsv")
-SEEN, SEEN_FORMAT = "collected.json", 1
+SEEN, SEEN_FORMAT = "collected.json", 2
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +65,6 @@ def create(out: Path, run: Path, counts: Mapping[str, int], seed: int) -> Path:
     """Draw the pairs from the folder of a `run`. Returns the labelling page."""
     if not (run / "items.tsv").is_file():
         raise InputError(f"{run} has no items.tsv. Give a folder that `paradox run` or `score` wrote.")
-    code = read_json(run / "run.json", 1).get("language", "")
     items = read_table(run / "items.tsv", NEEDED)
     pairs = sample(items, counts, seed)
     if pairs.empty:
@@ -75,8 +72,13 @@ def create(out: Path, run: Path, counts: Mapping[str, int], seed: int) -> Path:
     for test, wanted in counts.items():
         if (found := (pairs["test"] == test).sum()) < wanted and (test in set(items["test"])):
             logger.warning("The run has only %d inconsistent %s pairs, of %d asked for.", found, test, wanted)
-    language = languages.load(code) if code in languages.BUILT_IN else Language(code)
-    return write(out, pairs, language, seed)
+    return write(out, pairs, _language(run / "run.json", 1), seed)
+
+
+def _language(path: Path, newest_format: int) -> Language:
+    """Return the language that a run.json or a sample.json names, with its word lists if we ship them."""
+    code = read_json(path, newest_format).get("language", "")
+    return languages.load(code) if code in languages.BUILT_IN else Language(code)
 
 
 def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path:
@@ -89,12 +91,12 @@ def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path
         raise InputError(f"{out} holds another sample, which its labels need. Choose another --out.")
     pairs = pairs.assign(**{text: pairs[text].map(unescape) for text in TEXTS})
     tasks = [taxonomy.TASKS[taxonomy.kind(pair)].format(word=pair.word) for pair in pairs.itertuples()]
-    pairs = pairs.assign(task=tasks, suggested=suggest(pairs, language))
+    pairs = pairs.assign(task=tasks, suggested=taxonomy.suggest(pairs, language))
     data = {
         "sample": name,
         "pairs": pairs[[*SHOWN, "task", "suggested"]].to_dict("records"),
         "allowed": {test: taxonomy.allowed(test) for test in TESTS},
-        "glosses": language.glosses,
+        "glosses": language.all_glosses(),
     }
     page = render("label", data=data, language=language.code, guide=taxonomy)
     with outputs.writing(out, []) as staging:
@@ -103,7 +105,7 @@ def write(out: Path, pairs: pd.DataFrame, language: Language, seed: int) -> Path
         write_table(staging / "pairs.tsv", pairs[[*SHOWN, "suggested"]])
         write_table(staging / "key.tsv", pairs[HIDDEN])
         write_text(staging / "label.html", page)
-        sheets.write_sheets(pairs[["id", "test", "task", *TEXTS]], staging, language.glosses)
+        sheets.write_sheets(pairs[["id", "test", "task", *TEXTS]], staging, language.all_glosses())
         for file in FILES:
             if (out / file).exists():  # of this same sample, and someone may be filling it in
                 (staging / file).unlink()
@@ -116,12 +118,12 @@ def read(folder: Path) -> Labelled:
     if not (folder / "sample.json").is_file():
         found = f"{folder} has no sample.json" if folder.is_dir() else f"There is no folder {folder}"
         raise InputError(f"{found}, as seen from {Path.cwd()}. Give one that `annotate sample` wrote.")
-    read_json(folder / "sample.json", FORMAT)
-    pairs = read_table(folder / "pairs.tsv", SHOWN)
+    glosses = _language(folder / "sample.json", FORMAT).all_glosses()
+    pairs = read_table(folder / "pairs.tsv", SHOWN).merge(read_table(folder / "key.tsv", HIDDEN), on="id")
     stored = folder / "labels.tsv"
     labels = read_table(stored, LABELS) if stored.exists() else pd.DataFrame(columns=LABELS, dtype=object)
     seen = read_json(folder / SEEN, SEEN_FORMAT).get("files", {}) if (folder / SEEN).exists() else {}
-    return Labelled(pairs.merge(read_table(folder / "key.tsv", HIDDEN), on="id"), labels, seen)
+    return Labelled(pairs, labels, seen, glosses)
 
 
 def collect(

@@ -1,8 +1,11 @@
-"""Each person counts once, with their latest file. The file says whose and of when, or the teacher does."""
+"""Each person counts once, with their latest file.
+
+A name does not tell two people apart, so the page gives each labeller a random mark. An export replaces an
+earlier one with the same mark. No other file replaces any labels, unless the teacher chooses it.
+"""
 
 import logging
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +17,6 @@ from paradox.errors import InputError, did_you_mean
 from paradox.text.sentences import normalise
 
 LABELS = ["id", "labeller", "labels", "note"]
-_NOBODYS = re.compile(r"(?i)^(sheet|labels)$|\bcopy\b|\W\d+\)?$")  # names that a program gives a file
 _REMEDY = "Give the latest file alone with --replace, or another person's alone with --name."
 
 logger = logging.getLogger(__name__)
@@ -25,13 +27,15 @@ class Labelled:
     """A sample, and its labels so far."""
 
     pairs: pd.DataFrame  # pairs.tsv joined with key.tsv
-    labels: pd.DataFrame  # `LABELS`, a row for each pair and labeller
-    # For each `File.key` so far: `signed`, `exported`, its `labeller`, and if it `waits` for the teacher.
+    labels: pd.DataFrame  # `LABELS`, with one row for each pair and labeller
+    # A record for each `File.key` so far. It has the name that was `signed`, the latest time `exported`,
+    # the `labeller` that it belongs to, and whether it `waits` for the teacher to decide.
     seen: dict[str, dict[str, Any]] = field(default_factory=dict)
+    glosses: Mapping[str, str] = field(default_factory=dict)  # the English for the translations' words
     refusals: list[str] = field(default_factory=list)
 
     def answers(self, labeller: str) -> Answers:
-        """Return what counts now as one labeller's."""
+        """Return the labels that count now for one labeller."""
         own = self.labels[self.labels["labeller"] == labeller]
         return frozenset(zip(own["id"], own["labels"], own["note"], strict=True))
 
@@ -46,92 +50,71 @@ class Labelled:
         if labels.duplicated(["id", "labeller"]).any():
             raise InputError(f"{old} and {new} have labelled a pair differently. Remove one of them.")
         self.labels = labels
-        for record in self._records(old).values():
+        for record in self._records(old):
             record["labeller"] = new
 
     def add(self, paths: Sequence[Path], names: Sequence[str] = (), replace: bool = False) -> None:
-        """Take each labeller's latest file. One that cannot be taken leaves a refusal, and stops no other."""
+        """Take the files one by one. A file that cannot be taken leaves a refusal, and stops no other."""
         tests, alone = dict(zip(self.pairs["id"], self.pairs["test"], strict=True)), len(paths) == 1
-        handed_in: dict[str, list[File]] = {}
         for path, name in zip(paths, names or [""] * len(paths), strict=True):
             try:
                 for file in read_answers(path, tests, is_one_persons=bool(name)):
-                    whose = self._named(file, name) if name else self._whose(file, alone)
-                    handed_in.setdefault(self._spelt(whose, *handed_in), []).append(file)
+                    self._take(file, self._spelt(name or self._whose(file)), is_chosen=replace and alone)
             except InputError as refusal:
-                if not path.name.startswith(("~$", ".~lock.")):  # kept beside a sheet while it is open
-                    self.refusals.append(str(refusal))
-        for file in handed_in.pop("", []):
-            logger.warning("%s does not count: its labeller was removed. Give it alone to undo.", file.path)
-        for labeller, files in handed_in.items():
-            self._take_latest(labeller, files, replace, alone)
-        first: dict[Answers, str] = {}
-        for name in self.labels["labeller"].unique():
-            if (twin := first.setdefault(self.answers(name), name)) != name:
-                logger.warning("%s and %s gave the very same labels. Is one a copy? --remove it.", twin, name)
+                self.refusals.append(str(refusal))
 
-    def _named(self, file: File, name: str) -> str:
-        """Take the teacher's word. A file that counts under another name moves to this one."""
-        old = self.seen.get(file.key, {}).get("labeller") or self._spelt(file.signed or file.path.stem)
-        if old != self._spelt(name) and self.answers(old) == file.answers:
-            logger.warning("%s was imported before as %s, who is now called %s.", file.path, old, name)
-            self.labels = self.labels[self.labels["labeller"] != old]
+    def _whose(self, file: File) -> str:
+        """Return a file's labeller, or nothing if the teacher has removed them."""
+        if file.key in self.seen:
+            return str(self.seen[file.key]["labeller"])
+        if not file.signed:
+            raise InputError(f"{file.path} has no name under labeller. Add it, or give the file a --name.")
+        alike = [each for each in self.seen.values() if each["signed"].casefold() == file.signed.casefold()]
+        if not file.is_marked:  # Only the name says whose it is.
+            if len(people := sorted({each["labeller"] for each in alike} - {""})) > 1:
+                raise InputError(f"{file.path} may be from {' or '.join(people)}. Give it alone with --name.")
+            return str(people[0]) if people else file.signed
+        if not self.answers(self._spelt(file.signed)):
+            return file.signed
+        name = f"{file.signed} ({len(alike) + 1})"  # A new mark is a new person, whose name is taken.
+        cause = f"labels from another browser or a sheet are also signed {file.signed}"
+        logger.warning("%s counts as %s: %s. One person? Use --name and --replace.", file.path, name, cause)
         return name
 
-    def _whose(self, file: File, alone: bool) -> str:
-        """Return a file's labeller, or nothing if the teacher has removed them."""
-        if (record := self.seen.get(file.key)) and (record["labeller"] or not alone):
-            return str(record["labeller"])
-        if not file.signed:
-            unsigned = f"{file.path} has no name under labeller"
-            if not alone or _NOBODYS.search(file.path.stem):
-                raise InputError(f"{unsigned}. Write one there, or give the file alone with --name.")
-            logger.warning("%s, and counts as %s.", unsigned, file.path.stem)
-            return file.path.stem
-        alike = [each for each in self.seen.values() if each["signed"].casefold() == file.signed.casefold()]
-        if len(people := sorted({each["labeller"] for each in alike} - {""})) > 1:
-            raise InputError(f"{file.path} may be from {' or '.join(people)}. Give it alone with --name.")
-        return str(people[0]) if people else file.signed
+    def _take(self, file: File, labeller: str, is_chosen: bool) -> None:
+        """Store a file that is its labeller's latest, pass over an older one, and refuse one in doubt."""
+        new = {"signed": file.signed, "exported": file.exported, "labeller": labeller, "waits": True}
+        record, stored = self.seen.setdefault(file.key, new), self.answers(labeller)
+        is_known = record["labeller"] == labeller and not record["waits"]
+        is_later = is_known and file.exported > record["exported"]
+        if not labeller:
+            logger.warning("%s does not count: its labeller was removed. To undo, use --name.", file.path)
+        elif is_chosen or not stored or stored == file.answers or is_later:
+            self._store(file, labeller, former=record["labeller"])
+            record.update(labeller=labeller, exported=max(file.exported, record["exported"]), waits=False)
+            for rival in self._records(labeller) if is_chosen else []:
+                rival["waits"] = False  # To choose one file is also to decide against the others.
+        elif is_known:
+            cause = "is older, or was edited after its export" if file.is_marked else "is not the chosen file"
+            logger.warning("%s does not count for %s: it %s. %s", file.path, labeller, cause, _REMEDY)
+        else:
+            cause = f"{labeller} has other labels, and no mark shows that these are the same person's"
+            self.refusals.append(f"{file.path}: {cause}. {_REMEDY}")
 
-    def _take_latest(self, labeller: str, files: list[File], replace: bool, alone: bool) -> None:
-        """Of the new files take the one that was exported last, or that the teacher chose. Else ask."""
-        stored, records = self.answers(labeller), self._records(labeller)
-        settled = {key: each["exported"] for key, each in records.items() if stored and not each["waits"]}
-        new = [file for file in files if file.key not in settled]
-        before = list(settled.values()) or ([""] if stored else [])  # labels of no known file have no time
-        if replace and alone:
-            new = files
-        elif new and all(times := before + [file.exported for file in new]):
-            new = [file for file in new if file.exported == max(times)]
-            replace = replace or max(times) not in before
-        rivals = {file.answers: file.path for file in new if file.answers != stored}
-        is_unclear = len(rivals) > 1 or bool(rivals and stored and not replace)
-        for file in files:
-            record = {"signed": file.signed, "exported": file.exported, "labeller": labeller}
-            self.seen[file.key] = {**record, "waits": is_unclear and file.key not in settled}
-        if is_unclear:
-            cause = f"{labeller} has also handed in other labels, and nothing says which are the latest"
-            self.refusals += [f"{path}: {cause}. {_REMEDY}" for path in rivals.values()]
-            return
-        for earlier in records.values():
-            earlier["waits"] = earlier["waits"] and not replace
-        if rivals:
-            self._store(labeller, *rivals.popitem())
-        for path in (file.path for file in files if file.answers != self.answers(labeller)):
-            logger.warning("%s does not count: %s has later labels. Not so? %s", path, labeller, _REMEDY)
-
-    def _store(self, labeller: str, answers: Answers, path: Path) -> None:
-        if lost := len(self.answers(labeller) - answers):
-            logger.warning("%s replaces %s's labels, and changes or clears %d.", path, labeller, lost)
-        rows = pd.DataFrame(list(answers), columns=["id", "labels", "note"]).assign(labeller=labeller)
-        others = self.labels[self.labels["labeller"] != labeller]
+    def _store(self, file: File, labeller: str, former: str) -> None:
+        """Make the file's labels the labeller's. If they count under a `former` name, they move."""
+        if lost := len(self.answers(labeller) - file.answers):
+            logger.warning("%s replaces %s's labels, and changes or clears %d.", file.path, labeller, lost)
+        replaced = [labeller, former] if self.answers(former) == file.answers else [labeller]
+        others = self.labels[~self.labels["labeller"].isin(replaced)]
+        rows = pd.DataFrame(list(file.answers), columns=["id", "labels", "note"]).assign(labeller=labeller)
         self.labels = pd.concat([others, self.pairs[["id"]].merge(rows)], ignore_index=True)
 
-    def _records(self, labeller: str) -> dict[str, dict[str, Any]]:
-        return {key: record for key, record in self.seen.items() if record["labeller"] == labeller}
+    def _records(self, labeller: str) -> list[dict[str, Any]]:
+        return [record for record in self.seen.values() if record["labeller"] == labeller]
 
-    def _spelt(self, name: str, *others: str) -> str:
+    def _spelt(self, name: str) -> str:
         """Return the spelling that a name already has, apart from capitals, or else the name."""
-        name, known = normalise(name), [*map(str, self.labels["labeller"].unique()), *others]
+        name, known = normalise(name), list(map(str, self.labels["labeller"].unique()))
         alike = (each for each in known if each.casefold() == name.casefold())
         return name if name in known else next(alike, name)

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 import regex
@@ -18,16 +18,10 @@ from paradox.text.sentences import words
 SUGGESTED = ("formatting", "synonym_untranslated", "synonym_omitted")
 
 
-class Category(NamedTuple):
-    """One cause of a difference, as the guide explains it."""
-
-    meaning: str
-    example: str
-
-
-def _categories(about: str) -> dict[str, Category]:
+def _categories(about: str) -> dict[str, Any]:
+    """Return the causes of a difference by name. Each has the `meaning` and `example` of the guide."""
     table = read_table(Path(__file__).with_name("categories.tsv")).query("about == @about")
-    return {row.name: Category(row.meaning, row.example) for row in table.itertuples()}
+    return {row.name: row for row in table.itertuples()}
 
 
 GENERAL, OF_SYNONYMS = _categories("sentence"), _categories("synonym")
