@@ -27,6 +27,7 @@ parts:
       - file: book/playground
       - file: book/explorer
       - file: book/teaching
+      - file: book/project
       - file: book/glossary
       - file: book/bibliography
   - caption: Reference
