@@ -110,7 +110,7 @@ def _plain(text: str, figures: list[str]) -> str:
     text = REFERENCE.sub(lambda found: numbered.get(found[1], found[0]), text)
     # JupyterLab would take the sentences in an address for a part of the file's name.
     text = re.sub(r'\.\./playground\.(md|html)[^")]*', PLAYGROUND, text)
-    return _unlinked(text, r"\.\./")
+    return unlinked(text, r"\.\./")
 
 
 def standalone(path: Path) -> str:
@@ -119,14 +119,14 @@ def standalone(path: Path) -> str:
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = _unlinked(cell.source, _LOCAL)
+            cell.source = unlinked(cell.source, _LOCAL)
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             if "text/markdown" in data:
-                data["text/markdown"] = _unlinked(data["text/markdown"], _LOCAL)
+                data["text/markdown"] = unlinked(data["text/markdown"], _LOCAL)
     return str(nbformat.writes(notebook))
 
 
-def _unlinked(text: str, start: str) -> str:
+def unlinked(text: str, start: str) -> str:
     """Leave only the words of each link whose address begins with the pattern `start`."""
     text = re.sub(rf'<a href="{start}[^"]*">(.*?)</a>', r"\1", text)
     return re.sub(rf"\[([^\]]*)\]\({start}[^)]*\)", r"\1", text)
