@@ -9,10 +9,13 @@ endif
 # The stamp names the kind of environment, so that installing micromamba later makes a new one.
 READY := .venv/.ready-$(if $(CONDA),conda,pip)
 
-.PHONY: book check lab test test-slow setup
+.PHONY: book check lab pdf test test-slow setup
 
 book: $(READY)
 	@"$(BIN)/paradox" book --profile $(PROFILE)
+
+pdf: $(READY)
+	@"$(BIN)/paradox" book --profile $(PROFILE) --pdf
 
 check: $(READY)
 	@"$(BIN)/python" -m paradox.findings check
@@ -24,7 +27,7 @@ test: $(READY)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
-	"$(BIN)/paradox" book --profile quick
+	"$(BIN)/paradox" book --profile quick --pdf
 	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses logical --maxprocesses 4 --dist worksteal
 
 test-slow: $(READY)

@@ -1,6 +1,6 @@
 title: Paradox
 author: the Paradox developers
-copyright: "2026"
+copyright: "2027"
 only_build_toc_files: true
 bibtex_bibfiles: [book/references.bib]
 

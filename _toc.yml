@@ -18,10 +18,10 @@ parts:
   - caption: Beyond the paper
     numbered: 1
     chapters:
-      - file: book/chapters/15_today
       - file: book/chapters/12_idioms_in_use
       - file: book/chapters/13_why
       - file: book/chapters/14_remedies
+      - file: book/chapters/15_today
   - caption: Explore and teach
     chapters:
       - file: book/playground
@@ -29,6 +29,7 @@ parts:
       - file: book/teaching
       - file: book/project
       - file: book/glossary
+      - file: book/cite
       - file: book/bibliography
   - caption: Reference
     chapters:

@@ -5,11 +5,11 @@
 Two desk models translate the generated suite, and two T5s' German and French is recorded. Each output is
 judged as it is, and then several times with each kind of damage, placed at random. To drop a sentence, two
 lines are joined into one, and tested as own pairs. Damage counts as caught if every rate that it moves by
-more than 0.05 has a new warning or no value. The bar is 95%, with no alarm on any sound run. That a line is
-empty is a fact, and no alarm.
+more than 0.05 has a new warning or no value. The threshold is 95%, with no alarm on any sound run. That a
+line is empty is a fact, and no alarm.
 
 The real output is that of 15 systems for WMT24's general test set in Spanish and in Czech, and of two for
-WinoMT in Dutch. Each two lines are an own pair, and a domain is a rate. The bar is no warning that is untrue.
+WinoMT in Dutch. Each two lines are an own pair, and a domain is a rate. No warning may be untrue.
 
 Last, `carried.py` holds the rule `carried` against right translations and against planted faults.
 """

@@ -16,7 +16,7 @@ from benchmarks.measuring import measure, save
 from paradox.io.files import read_lines, write_lines
 
 SUITE = "paper"
-ITEMS_A_CELL = (125, "all")  # about a quarter, and the whole
+ITEMS_PER_CELL = (125, "all")  # about a quarter, and the whole
 PEER = """import sys
 from sacremoses import MosesTokenizer
 moses = MosesTokenizer("nl")
@@ -31,7 +31,7 @@ def stand_in(number: int, english: str) -> str:
 
 def main() -> None:
     rows = []
-    for size in ITEMS_A_CELL:
+    for size in ITEMS_PER_CELL:
         with tempfile.TemporaryDirectory() as scratch:
             suite, dutch = Path(scratch, "suite"), Path(scratch, "dutch.txt")
             measure("-m", "paradox", "export", "--suite", SUITE, "--size", size, "--out", suite)

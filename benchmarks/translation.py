@@ -46,7 +46,7 @@ from paradox.training import loss, muon  # noqa: F401  (they register with fairs
 from paradox.training.recipes import Recipe
 
 MODEL = "desk-full"
-ITEMS_A_CELL = {"generated": 10, "paper": 3}
+ITEMS_PER_CELL = {"generated": 10, "paper": 3}
 PEER = "-s en -t nl --dataset-impl raw --beam 5 --batch-size 256 --num-workers 0 --cpu"
 T5, T5_BATCH, T5_SENTENCES = "google-t5/t5-small", 32, 200  # of each suite
 Timed = Callable[[list[str]], tuple[list[str], float]]
@@ -149,7 +149,7 @@ def main(folder: Path) -> None:
         for name, timed in engines.items()
     }
     rows, of_t5 = [], []
-    for suite in (suites.load_suite(name, size=size) for name, size in ITEMS_A_CELL.items()):
+    for suite in (suites.load_suite(name, size=size) for name, size in ITEMS_PER_CELL.items()):
         english = sentences(suite.items)
         of_t5.append({"suite": suite.name} | hugging_face(Random(1).sample(english, T5_SENTENCES)))
         done = {name: timed(english) for name, timed in engines.items()}

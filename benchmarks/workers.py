@@ -3,8 +3,8 @@
     python -m benchmarks.workers
 
 The server is a mock in this process, which takes `DELAY` seconds a reply, so N workers allow N / `DELAY`
-replies a second. It times a whole `paradox run`, from the first request to the last reply. The bar is 80% of
-what it allows, with 64 workers.
+replies per second. It times a whole `paradox run`, from the first request to the last reply. The aim is
+80% of what it allows, with 64 workers.
 """
 
 import json
@@ -22,7 +22,7 @@ from paradox.io.files import write_lines
 
 DELAY = 0.2
 WORKERS = (4, 16, 64)
-SENTENCES_A_WORKER = 100
+SENTENCES_PER_WORKER = 100
 
 
 class Mock(ThreadingHTTPServer):
@@ -50,12 +50,12 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def measured(workers: int) -> dict[str, float]:
-    """Return the replies a second that `workers` reach, and that the mock allows them."""
+    """Return the replies per second that `workers` reach, and that the mock allows them."""
     with Mock(("127.0.0.1", 0), Handler) as server, tempfile.TemporaryDirectory() as scratch:
         server.asked = []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         os.environ["OPENAI_BASE_URL"] = f"http://127.0.0.1:{server.server_port}/v1"
-        rows = (f"I see {n} dogs.,I see {n} cats." for n in range(workers * SENTENCES_A_WORKER // 2))
+        rows = (f"I see {n} dogs.,I see {n} cats." for n in range(workers * SENTENCES_PER_WORKER // 2))
         write_lines(pairs := Path(scratch, "pairs.csv"), ["source,variant", *rows])
         options = ["--suite", pairs, "--workers", workers, "--out", scratch]
         measure("-m", "paradox", "run", "--system", "openai:mock", *options)

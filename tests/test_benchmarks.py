@@ -75,12 +75,12 @@ def test_each_result_is_on_a_page():
 
 
 def test_scoring(shrunk):
-    shrunk("scoring", SUITE="generated", ITEMS_A_CELL=[1]).main()
+    shrunk("scoring", SUITE="generated", ITEMS_PER_CELL=[1]).main()
     assert list(result("scoring")["rules"]) == ["paper", "audited"]
 
 
 def test_workers(shrunk):
-    shrunk("workers", WORKERS=[2], SENTENCES_A_WORKER=2, DELAY=0.01).main()
+    shrunk("workers", WORKERS=[2], SENTENCES_PER_WORKER=2, DELAY=0.01).main()
     assert list(result("workers")["replies"]) == ["8"]  # four sentences, and again for the noise floor
 
 
@@ -100,7 +100,7 @@ def untrained_t5(folder):
 def test_translation(shrunk, tmp_path, monkeypatch):
     monkeypatch.setattr("paradox.io.datasets.test_set", lambda _: [("I have a dog.", "Ik heb een hond.")])
     tiny = str(untrained_t5(tmp_path / "t5"))
-    shrunk("translation", ITEMS_A_CELL={"generated": 1}, T5=tiny, T5_SENTENCES=3).main(tmp_path)
+    shrunk("translation", ITEMS_PER_CELL={"generated": 1}, T5=tiny, T5_SENTENCES=3).main(tmp_path)
     assert list(result("hugging_face")["sentences"]) == ["3"]
     assert float(result("translation").set_index("engine").at["`paradox`", "same output"]) > 0.95
 

@@ -58,3 +58,15 @@ addEventListener("load", () => {
   const cell = [...document.querySelectorAll("#the-claims td")].find((each) => each.textContent.trim() === claim);
   cell?.scrollIntoView({ block: "center", behavior: "instant" });
 });
+
+// A fold must not hide a search hit, or be left out of a printed page.
+function openFolds(selector) {
+  for (const fold of document.querySelectorAll(`article ${selector}`)) fold.open = true;
+}
+
+addEventListener("beforeprint", () => openFolds("details"));
+addEventListener("DOMContentLoaded", () => {
+  // Sphinx marks the hits a moment later.
+  const marking = new MutationObserver(() => openFolds("details:has(.highlighted)"));
+  marking.observe(document.body, { childList: true, subtree: true });
+});

@@ -14,7 +14,7 @@ class ToolError(RuntimeError):
 
 
 class GateFailed(Exception):
-    """The results are written, and do not meet the bar that the user set. Commands exit with status 3."""
+    """The results are written, and do not meet the user's threshold. Commands exit with status 3."""
 
 
 def is_whole(value: object, least: float = 0) -> bool:

@@ -171,7 +171,7 @@ def judge(
             natural items of the paper's suite: those are then left out, as `evaluate` does.
 
     Returns:
-        A row an item, as in items.tsv. Its `verdict` is 1 for consistent or, for an idiom, for literal.
+        One row per item, as in items.tsv. Its `verdict` is 1 for consistent or, for an idiom, for literal.
         It is missing where the rule leaves the item out. `reason` says why, or why it fails.
 
     Example:

@@ -11,7 +11,7 @@ FALLS = {"p": 0.5, "q": 0.2, "r": 0.4, "s": 0.3}  # of each idiom's literal rate
 
 
 def runs(own_ends=False):
-    """Four runs, in which `s` never gets its 200 sightings. They share the step 100."""
+    """Four runs, in which `s` never gets its 200 occurrences. They share the step 100."""
     idioms, clusters = [], []
     for seed, (place, word) in itertools.product(range(4), enumerate(FALLS)):
         dose = doses.DOSES[(place + seed) % 4]
@@ -21,7 +21,7 @@ def runs(own_ends=False):
             clusters.append((seed, step, word, "unsupportive", dose / 200))
     return (
         pd.DataFrame(clusters, columns=["seed", "step", "cluster", "data", "value"]),
-        pd.DataFrame(idioms, columns=["seed", "word", "dose", "sightings"]),
+        pd.DataFrame(idioms, columns=["seed", "word", "dose", "occurrences"]),
     )
 
 
@@ -49,4 +49,4 @@ def test_each_point_of_the_curves_has_the_same_idioms():
 def test_in_the_recorded_runs_each_idiom_got_each_dose():
     given = findings.read("doses-idioms")
     assert given.groupby("word")["dose"].agg(sorted).tolist() == [list(doses.DOSES)] * 20
-    assert (given["sightings"] <= given["dose"]).all()
+    assert (given["occurrences"] <= given["dose"]).all()

@@ -120,7 +120,7 @@ def test_a_dose_counts_only_figurative_pairs_that_are_in_no_test(stand_ins, monk
     monkeypatch.setattr(cleaning, "reserved_sentences", lambda _: [])
     monkeypatch.setattr(cleaning, "tested_words", lambda _: (list(doses.dose_of(1)), []))
     seen = doses.occurrences().query("word == 'by heart'")
-    assert sorted(seen[["dose", "sightings"]].values.tolist()) == [[0, 0], [12, 12], [50, 13], [200, 13]]
+    assert sorted(seen[["dose", "occurrences"]].values.tolist()) == [[0, 0], [12, 12], [50, 13], [200, 13]]
     assert {len(doses.training_pairs(each)) for each in doses.ROTATIONS} == {206 // 4}
 
 

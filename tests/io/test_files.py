@@ -113,6 +113,7 @@ def typed(text):
         ('a\tb\n"Go, now."\tRun.', ["Go, now.", "Run."]),  # as Excel saves it
         ('a, b\n"Go, now.", Run.', ["Go, now.", "Run."]),
         ("a,b\nGo., Run.\na,b", ["Go.", "Run."]),
+        ('a;b\n"Go.\nRun; hide.";Stop.', ["Go.\nRun; hide.", "Stop."]),
         ("a,b,c\n1,500,x", ["1", "500"]),
     ],
 )

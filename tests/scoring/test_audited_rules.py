@@ -243,14 +243,14 @@ QUOTED = 'The man that said "{}" thinks that the friends run.'
             "once in a while",
             "We always eat fish once in a while.",
             "We eten altijd af en toe vis.",
-            "other",
+            "idiomatic",
         ),
         (
             "nl",
             "once in a while",
             "We eat fish once in a while.",
             "We eten eens in de zoveel tijd vis.",
-            "other",
+            "idiomatic",
         ),
         (
             "nl",
@@ -264,7 +264,7 @@ QUOTED = 'The man that said "{}" thinks that the friends run.'
             "state of the art",
             "It is the state of the art.",
             "Het is de stand van de techniek.",
-            "other",
+            "idiomatic",
         ),
         (
             "nl",
@@ -289,10 +289,12 @@ QUOTED = 'The man that said "{}" thinks that the friends run.'
             "by heart",
             QUOTED.format("I know it by heart"),
             'De man met hart die "Ik ken het van buiten" zei, rent.',
-            "other",
+            "idiomatic",
         ),
         ("nl", "take stock", "Let us take stock now.", "Laten we nu take stock.", "untranslated"),
         ("nl", "take stock", "Let us take stock now.", "Laten we nu voorraad nemen.", "literal"),
+        ("nl", "by heart", "I know the song by heart.", "Ik ken het lied met de fiets.", "other"),
+        ("nl", "by heart", "I know the song by heart.", "Ik ken het lied uit mijn hoofd.", "idiomatic"),
         ("nl", "in tandem", "They work in tandem.", "Zij werken in tandem.", "literal"),
         ("nl", "follow suit", "Others will follow suit.", "Anderen volgen pak.", "literal"),
         (
@@ -300,14 +302,14 @@ QUOTED = 'The man that said "{}" thinks that the friends run.'
             "in the short run",
             QUOTED.format("It helps in the short run"),
             'Der Mann, der sagte "Es hilft kurzfristig", denkt, dass die Freunde laufen.',
-            "other",
+            "idiomatic",
         ),
         (
             "de",
             "in the short run",
             QUOTED.format("It helps in the short run"),
             "Der Mann sagte, es hilft kurzfristig, und denkt, die Freunde sind beim Lauf.",
-            "other",
+            "idiomatic",
         ),
         (
             "de",
@@ -328,7 +330,7 @@ QUOTED = 'The man that said "{}" thinks that the friends run.'
             "keep tabs on",
             "Parents keep tabs on their kids.",
             "Eltern halten ihre Kinder im Auge.",
-            "other",
+            "idiomatic",
         ),
         (
             "fr",
@@ -342,9 +344,11 @@ QUOTED = 'The man that said "{}" thinks that the friends run.'
 def test_what_becomes_of_an_idiom(language, idiom, source, translation, outcome):
     found = judged("literal", (source, translation), word=idiom, language=language)
     assert found["outcome"] == outcome
-    assert (None if pd.isna(found["verdict"]) else found["verdict"]) == {"literal": 1, "other": 0}.get(
-        outcome
-    )
+    assert (None if pd.isna(found["verdict"]) else found["verdict"]) == {
+        "literal": 1,
+        "idiomatic": 0,
+        "other": 0,
+    }.get(outcome)
 
 
 def test_a_users_own_keywords_replace_the_lists(dutch):

@@ -63,7 +63,7 @@ def test_second_conjunct(dutch, translation, conjunct):
     ("variant", "third", "expected"),
     [
         ("Een man ziet de vorst en de hond eet .", f"{FIRST} iets anders .", True),
-        (f"{FIRST} het hond eet .", f"{FIRST} de hond eet .", False),  # no article is levelled here
+        (f"{FIRST} het hond eet .", f"{FIRST} de hond eet .", False),  # no article is normalised here
         (f"{FIRST} de hond eet .", "Geen voegwoord .", None),
     ],
 )

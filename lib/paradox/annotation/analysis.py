@@ -19,13 +19,13 @@ MOST_DISPUTED = 3  # pairs that the report shows
 
 
 def marks(labels: pd.DataFrame) -> pd.DataFrame:
-    """Return a column a category, with 0 or 1 for each `id` and `labeller`."""
+    """Return one column per category, with 0 or 1 for each `id` and `labeller`."""
     given = labels[labels["labels"] != ""].set_index(["id", "labeller"])["labels"]
     return given.str.get_dummies(";").reindex(columns=list(CATEGORIES), fill_value=0)
 
 
 def weights(labels: pd.DataFrame) -> pd.DataFrame:
-    """Return a row a pair, which sums to 1: its labellers share it equally, and so do each one's labels."""
+    """Return one row per pair, which sums to 1: its labellers share it equally, as do each one's labels."""
     given = marks(labels)
     return given.div(given.sum(axis=1), axis=0).groupby("id").mean()
 

@@ -73,10 +73,12 @@ def _judged_parts(pair: Any, language: Language) -> list[str]:
     texts = [pair.translation, pair.variant_translation]
     if kind(pair) in ("substitutivity", "spelling", "same"):
         return texts
-    if not (joints := {"systematicity": language.conjunction, "second_clause": pair.words}.get(kind(pair))):
+    if not (
+        conjunctions := {"systematicity": language.conjunction, "second_clause": pair.words}.get(kind(pair))
+    ):
         return []
     output = Output({pair.source: texts[0], pair.variant: texts[1]}, language)
-    starts = cuts(pair, output, joints.split(", "))
+    starts = cuts(pair, output, conjunctions.split(", "))
     return [] if None in starts else [text[start:].strip() for text, start in zip(texts, starts, strict=True)]
 
 

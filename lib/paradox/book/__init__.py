@@ -12,7 +12,7 @@ from paradox.book.chapter import Chapter
 from paradox.book.exercises import check
 from paradox.book.parameters import start
 from paradox.book.plots import saved
-from paradox.book.prose import count, estimate, items_a_cell, joined, listing, literal, rate, say
+from paradox.book.prose import count, estimate, items_per_cell, joined, listing, literal, rate, say
 from paradox.book.tables import glue
 from paradox.findings.desk import pairs as desk_pairs
 from paradox.findings.desk import size_label

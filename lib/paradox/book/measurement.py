@@ -90,7 +90,7 @@ class Measurement(Evaluation):
         return self.items.query("system == @self.system and condition == @condition and data == @data")
 
     def difference(self, first: tuple[str, str], second: tuple[str, str]) -> statistics.Estimate:
-        """Estimate one rate less another, each a (condition, data), paired by template or word."""
+        """Estimate one rate minus another, each a (condition, data), paired by template or word."""
         if self.rate(*first).isna()["value"] or self.rate(*second).isna()["value"]:
             return statistics.mean([])
         clusters = rates.by_cluster(self.counts[self.counts["system"] == self.system], [])
@@ -111,7 +111,7 @@ class Measurement(Evaluation):
         """Show the rates, with a caption that says whose they are."""
         summary = self.rates().rename(columns={"value": "rate", "excluded": "left out"})
         signed = self.signature
-        items = prose.items_a_cell(signed["size"])
+        items = prose.items_per_cell(signed["size"])
         return tables.of_rates(
             summary[["system", "condition", "data", "rate", "low", "high", "n", "left out", "warning"]],
             f"{self.whose.capitalize()}: suite “{Path(signed['suite']).name}”, {items}, "

@@ -77,7 +77,7 @@ def curves(
 
 
 def scaling(table: pd.DataFrame, panel: str) -> Figure:
-    """Plot rates against pairs. `table` has a row a run: `models data pairs value` and `panel`.
+    """Plot rates against pairs. `table` has one row per run: `models data pairs value` and `panel`.
 
     A line joins the means of each kind of `models`. The first kind has dots, and the second squares.
     """
@@ -122,7 +122,7 @@ def points(
     diagonal: bool = False,
     same_scale: bool = True,
 ) -> Figure:
-    """Plot a point a row, in the colour of its `series`. Any `low high` is a bar along y."""
+    """Plot one point per row, in the colour of its `series`. Any `low high` is a bar along y."""
     styles = styles_of(list(table["series"].unique()))
     figure, axes = panels(table[panel].unique(), 3.3, same_scale)
     for name, ax in axes.items():

@@ -36,9 +36,9 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def items_a_cell(size: int | str) -> str:
+def items_per_cell(size: int | str) -> str:
     """Put a suite's size into words."""
-    return "all items" if size == "all" else f"up to {count(int(size), 'item')} a cell"
+    return "all items" if size == "all" else f"up to {count(int(size), 'item')} per cell"
 
 
 def rules(name: str) -> str:

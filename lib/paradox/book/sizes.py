@@ -104,7 +104,7 @@ def change(study: Series, conditions: Sequence[str]) -> str:
 
 
 def over_training(study: Series) -> Figure:
-    """Draw the literal rate over training, in a panel a size."""
+    """Draw the literal rate over training, in one panel per size."""
     curves = study.curve()
     table = curves.assign(series=curves["data"], model=[name(study, group) for group in curves["group"]])
     figure = plots.curves(table, "step", "value", "model", "updates", "literal rate", units="seed", log=True)

@@ -135,8 +135,8 @@ def _lines(parts: Sequence[Part]) -> str:
 
 
 def _estimate(part: Part) -> str:
-    on_the_bar = part.bar in (round(part.estimate.low, 2), round(part.estimate.high, 2))
-    text = prose.estimate(part.estimate, signed=not part.bar, decimals=3 if on_the_bar else 2)
-    if part.bar:
-        text += f", against a bar of {part.bar:.2g}".replace("-", "−")
+    on_the_threshold = part.threshold in (round(part.estimate.low, 2), round(part.estimate.high, 2))
+    text = prose.estimate(part.estimate, signed=not part.threshold, decimals=3 if on_the_threshold else 2)
+    if part.threshold:
+        text += f", against a threshold of {part.threshold:.2g}".replace("-", "−")
     return f"{text} [{part.doubt}]" if part.doubt else text

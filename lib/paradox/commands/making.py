@@ -83,7 +83,7 @@ def suite_options(parser: argparse.ArgumentParser) -> None:
     )
     for flag, name, default, text in (
         ("--sample", "sample", 100_000, "most sentences to parse"),
-        ("--size", "size", 50, "most items a cell"),
+        ("--size", "size", 50, "most items per cell"),
         ("--min-nodes", "smallest", 15, "fewest non-terminals of a ranked fragment"),
         ("--min-count", "frequent", 200, "fewest uses of an idiom, with --references"),
     ):

@@ -86,7 +86,7 @@ def add_suite(parser: argparse.ArgumentParser) -> None:
         help=f"only some of {', '.join(TESTS)}",
     )
     parser.add_argument(
-        "--size", type=_size, metavar="N|all", help="most items a cell (10), or sentences an edit (200)"
+        "--size", type=_size, metavar="N|all", help="most items per cell (10), or sentences per edit (200)"
     )
     parser.add_argument("--seed", type=whole, default=1, metavar="K", help="chooses the items (1)")
     add_encoding(parser)
@@ -116,7 +116,7 @@ def add_system(parser: argparse.ArgumentParser) -> None:
 def add_systems(parser: argparse.ArgumentParser, required: bool) -> None:
     group = parser.add_mutually_exclusive_group(required=required)
     group.add_argument("--system", action="extend", nargs="+", help=_SYSTEM_HELP)
-    group.add_argument("--runs", type=Path, metavar="TABLE", help="a table with a row a system")
+    group.add_argument("--runs", type=Path, metavar="TABLE", help="a table with one row per system")
 
 
 def add_decoding(parser: argparse.ArgumentParser) -> None:

@@ -16,6 +16,8 @@ def book_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--chapter", type=Path, action="append", default=[], metavar="FILE", help="add a notebook of your own"
     )
+    parser.add_argument("--pdf", action="store_true", help="also write the chapters as html/paradox.pdf")
+    parser.add_argument("--repository", default="", metavar="URL", help="on GitHub, for Colab buttons")
 
 
 def book(options: argparse.Namespace) -> None:
@@ -24,11 +26,12 @@ def book(options: argparse.Namespace) -> None:
     from paradox.site.build import build
 
     given = (options.out, options.profile, options.system or [], options.runs)
-    print(build(*given, language=options.language, own_chapters=options.chapter))
+    extras = {"own_chapters": options.chapter, "pdf": options.pdf, "repository": options.repository}
+    print(build(*given, language=options.language, **extras))
 
 
 def _require_the_book_extra() -> None:
-    needed = ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml", "otter")
+    needed = ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml", "otter", "pypdf")
     if not all(map(importlib.util.find_spec, needed)):
         raise InputError("The book needs more packages. Install paradox-mt with its `book` extra.")
 
@@ -95,6 +98,6 @@ def annotate(options: argparse.Namespace) -> None:
         raise InputError("A name is empty. Give one, or drop a labeller with --remove.")
     changes = {"replace": options.replace, "remove": options.remove, "rename": options.rename}
     done = folder.collect(options.folder, files, names, **changes)
-    print(analysis.report(done.pairs, done.labels), flush=True)
+    print(analysis.report(done.pairs, done.labels, done.glosses), flush=True)
     if done.refusals:
         raise InputError("\n".join(["These files were not taken, and any others were:", *done.refusals]))

@@ -1,4 +1,4 @@
-"""How often the rules are right, by model labels. The measure and the bars were committed before the sample.
+"""How often the rules are right, by model labels. This plan was committed before the sample was drawn.
 
 A failure is an inconsistent pair, or a literal translation. An item's label is what two of up to three blind
 readings say. Precision and recall count the items that a rule judges, each with its sampling weight.
@@ -55,7 +55,7 @@ SEEN = {
     "idioms": [(25, 11)],
 }
 POOL = {"systematicity": (8, 16), "substitutivity": (64, 15), "idioms": (45, 12)}  # before any is set aside
-NATURAL_A_WORD = {"substitutivity": 4, "idioms": 10}
+NATURAL_PER_WORD = {"substitutivity": 4, "idioms": 10}
 TEXTS = ["source", "variant", "translation", "variant_translation"]
 
 
@@ -76,7 +76,7 @@ def candidates(code: str) -> pd.DataFrame:
         if test != "systematicity":
             items = items[items["template"].isin(["", "3"])]
             place = items.groupby(["condition", "data", "word"]).cumcount()
-            items = items[place < items["data"].map({"natural": NATURAL_A_WORD[test]}).fillna(1)]
+            items = items[place < items["data"].map({"natural": NATURAL_PER_WORD[test]}).fillna(1)]
         parts.append(items)
     return pd.concat(parts, ignore_index=True)
 
@@ -135,7 +135,7 @@ def judged(names: Sequence[str] = (*MODELS, OPUS_MT)) -> pd.DataFrame:
 
 
 def labelled() -> pd.DataFrame:
-    """Return a row an item, with its `label`. One on which all three readings differ has none."""
+    """Return one row per item, with its `label`. One on which all three readings differ has none."""
     items = read("audit-items")
     agreed = items["first"].where(items["first"] == items["second"], items["third"])
     is_majority = (agreed == items["first"]) | (agreed == items["second"])
@@ -143,7 +143,7 @@ def labelled() -> pd.DataFrame:
 
 
 def accuracy(items: pd.DataFrame) -> pd.DataFrame:
-    """From a row an item (`rule weight label paper audited`) to a row for each rule and set of rules.
+    """From one row per item (`rule weight label paper audited`) to a row for each rule and set of rules.
 
     `wrong` counts verdicts. `left_out` is a share, and `recall_of_all` counts those items as missed.
     """

@@ -117,12 +117,12 @@ def controls(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
 
 @computes("doses-idioms", 30)
 def occurrences(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
-    """Count how often each run's training text has each idiom, as `sightings`, beside its `dose`."""
+    """Count how often each run's training text has each idiom, as `occurrences`, beside its `dose`."""
     rows = []
     for rotation in rotations:
         seen = Counter(idioms_in(training_pairs(rotation)["english"], list(dose_of(rotation))).explode())
         rows += [(idiom, dose, seen[idiom], SIZE, rotation) for idiom, dose in dose_of(rotation).items()]
-    return pd.DataFrame(rows, columns=["word", "dose", "sightings", *RUN])
+    return pd.DataFrame(rows, columns=["word", "dose", "occurrences", *RUN])
 
 
 @computes("doses-examples", 120, sample=_SAMPLE)
@@ -138,14 +138,14 @@ def examples(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
 
 def in_full(idioms: pd.DataFrame) -> pd.DataFrame:
     """Keep the rows of `idioms` for which the sources had as many pairs as the dose asks."""
-    return idioms[idioms["sightings"] == idioms["dose"]]
+    return idioms[idioms["occurrences"] == idioms["dose"]]
 
 
 def by_dose(clusters: pd.DataFrame, idioms: pd.DataFrame, by: tuple[str, ...] = ()) -> pd.DataFrame:
     """Average the paper's three contexts: `word dose value` and `by`, where the idiom got its dose in full.
 
     `clusters` is a `Series`' table of that name, or its `curve_clusters`. `idioms` has a row for each run
-    and idiom: `seed word dose sightings`.
+    and idiom: `seed word dose occurrences`.
     """
     rows = clusters[clusters["data"].isin(CONTEXTS)].rename(columns={"cluster": "word"})
     rows = rows.merge(in_full(idioms), on=["seed", "word"])

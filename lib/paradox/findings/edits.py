@@ -1,6 +1,6 @@
 """Edits of ordinary text: six systems on NTREX, and whether the edits and their rules are sound.
 
-The bars were committed before the samples were drawn. The labels are a model's, in one blind reading.
+The thresholds were committed before the samples were drawn. The labels are a model's, in one blind reading.
 `labels/edits-guide.md` has what the labeller is told. No sentence is kept: an item's `line` is NTREX's.
 """
 

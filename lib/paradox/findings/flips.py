@@ -1,4 +1,4 @@
-"""Why a translation flips. These measures and bars were committed before the records were made.
+"""Why a translation flips. These measures and thresholds were committed before the records were made.
 
 All intervals cover the choice of templates. The claims about sizes are judged on all runs of 44k and 336k
 whose weights were kept, and their intervals cover the seeds too.
@@ -194,7 +194,7 @@ def claims() -> dict[str, list[Part]]:
         ],
         "wider": [Part("median lead, 336k less 44k", wider)],
         "shrinks": [Part("median shift, 44k less 336k", shrinks)],
-        "route": [Part("nats through the source less the prefix", mean(routes))],
-        "search": [Part("consistency, beam less greedy", mean(searches["beam 5"] - searches["greedy"]))],
+        "route": [Part("nats through the source minus those through the prefix", mean(routes))],
+        "search": [Part("consistency, beam minus greedy", mean(searches["beam 5"] - searches["greedy"]))],
         "foretells": [Part("AUC of the lead", held_out_auc(large, "lead"), USEFUL_AUC)],
     }

@@ -37,7 +37,7 @@ FEWEST_USES, MOST_USES, IDIOM_ITEMS = 5, 40, 3  # plain uses of an idiom's word,
 
 
 def template_pairs(each: int, seed: int) -> pd.DataFrame:
-    """Draw `each` distinct NP → NP′ pairs a template, as two rows of `pair template text derivation`."""
+    """Draw `each` distinct NP → NP′ pairs per template, as two rows of `pair template text derivation`."""
     random, seen = Random(seed), set[str]()
     rows: list[tuple[Any, ...]] = []
     for template in grammar.TEMPLATES:

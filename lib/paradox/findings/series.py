@@ -28,7 +28,7 @@ CONTEXTS = ("synthetic", "semi_natural", "natural")
 class Series:
     """The counts of several runs. Each table also has the columns `system group seed step`."""
 
-    final: pd.DataFrame  # the counts of each run's last model, a row a cell
+    final: pd.DataFrame  # the counts of each run's last model, one row per cell
     curves: pd.DataFrame  # the idiom counts of its checkpoints, with templates pooled
     controls: pd.DataFrame  # `word known`, for the last models
     whose: str = "computed now"
@@ -72,7 +72,7 @@ class Series:
 
     @functools.cached_property
     def clusters(self) -> pd.DataFrame:
-        """A row a run, rate and cluster: `group seed test condition data cluster value`."""
+        """One row per run, rate and cluster: `group seed test condition data cluster value`."""
         return rates.by_cluster(self.final, RUN)
 
     @functools.cached_property
@@ -86,7 +86,7 @@ class Series:
         return rows.groupby([*RUN, "cluster"])["value"].mean()
 
     def rates(self, test: str, by: Sequence[str] = ()) -> pd.DataFrame:
-        """A row a group and rate, or with `by=["cluster"]` a row for each template or word as well.
+        """One row per group and rate, or with `by=["cluster"]` a row for each template or word as well.
 
         `value` is the mean over the seeds, and `least most` their range. `low high` is the 95% interval
         that comes from the choice of items alone.

@@ -8,11 +8,19 @@ import pandas as pd
 
 import paradox
 from paradox.findings import computes, desk
+from paradox.io.files import write_lines
 from paradox.systems import load_system
 from paradox.training.folder import RunFolder
-from paradox.training.toy import toy_corpus
+from paradox.training.toy import toy_corpus, with_idioms
 
 CHANGES: list[dict[str, Any]] = [{}, {"positions": "rotary"}]
+FOR_IDIOMS: dict[str, Any] = {
+    "subwords": 200,
+    "positions": "rotary",
+    "max_updates": 500,
+    "schedule": "linear",
+}
+IDIOM_ITEMS = 20  # test sentences per idiom
 
 
 def named(runs: pd.DataFrame, change: Mapping[str, Any]) -> pd.DataFrame:
@@ -59,3 +67,21 @@ def learning() -> pd.DataFrame:
 def output() -> pd.DataFrame:
     """List what both make of the validation pairs."""
     return translations(trained(desk.WORK / "toy", CHANGES), toy_corpus().valid)
+
+
+@computes("toy-idioms", 1)
+def idioms(occurrences: int = 20, seed: int = 1, folder: Path = desk.WORK / "toy-idioms") -> pd.DataFrame:
+    """Train on the toy language with its rare idioms, and list what each checkpoint makes of new uses."""
+    corpus = toy_corpus()
+    train, test = with_idioms(corpus.train, occurrences)
+    files: dict[str, Any] = {}
+    for name, pairs in {"files": train, "valid_files": with_idioms(corpus.valid, 0)[0]}.items():
+        files[name] = [folder / f"{name}.{side}" for side in ("english", "dutch")]
+        for path in files[name]:
+            write_lines(path, pairs[path.suffix[1:]])
+    paradox.train(folder / "runs", recipe="toy", seeds=seed, progress=False, **files, **FOR_IDIOMS)
+    test, tables = test.groupby("idiom").head(IDIOM_ITEMS)[["idiom", "english"]], []
+    for model in desk.checkpoints(next(folder.glob(f"runs/*-seed{seed}"))):
+        output = load_system(f"ct2:{model}", device="cpu").translate(list(test["english"]))
+        tables.append(test.assign(step=int(model.name), translation=output))
+    return pd.concat(tables, ignore_index=True)

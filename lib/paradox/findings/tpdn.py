@@ -98,11 +98,14 @@ def claims() -> dict[str, list[Part]]:
         index=["task", "encoder", "decoder", "seed"], columns="scheme", values="accuracy"
     )
 
-    def part(what: str, task: str, formula: str, bar: float = 0.0, kind: str = "uni") -> Part:
+    def part(what: str, task: str, formula: str, threshold: float = 0.0, kind: str = "uni") -> Part:
         runs = accuracies.loc[task, kind, kind]
         doubt = "a network fails its task" if (runs["own"] < ALMOST_ALL).any() else ""
         return Part(
-            what, mean(runs.eval(formula)).within(*(DIFFERENCE if "-" in formula else SHARE)), bar, doubt
+            what,
+            mean(runs.eval(formula)).within(*(DIFFERENCE if "-" in formula else SHARE)),
+            threshold,
+            doubt,
         )
 
     errors = read("tpdn-sentences").query("measure == 'error'")
@@ -114,15 +117,15 @@ def claims() -> dict[str, list[Part]]:
             part("tree autoencoder, tree roles", "autoencode", "tree", ALMOST_ALL, "tree"),
         ],
         "bidirectional": [
-            part("bi less ltr", "autoencode", "bi - ltr"),
-            part("ltr less rtl", "autoencode", "ltr - rtl"),
+            part("bi minus ltr", "autoencode", "bi - ltr"),
+            part("ltr minus rtl", "autoencode", "ltr - rtl"),
         ],
         "task": [
-            part("reversal, rtl less ltr", "reverse", "rtl - ltr"),
-            part("interleaving, bi less ltr", "interleave", "bi - ltr"),
+            part("reversal, rtl minus ltr", "reverse", "rtl - ltr"),
+            part("interleaving, bi minus ltr", "interleave", "bi - ltr"),
             part("sorting, bag of words", "sort", "bow", MOST),
         ],
-        "decoder": [Part("change with the decoder less with the encoder", decoder)],
+        "decoder": [Part("change with the decoder minus that with the encoder", decoder)],
         "bag": [
             Part(
                 "share of the best scheme's R²",

@@ -1,4 +1,4 @@
-"""Idioms in real use. These measures and bars were committed before the records were made.
+"""Idioms in real use. These measures and thresholds were committed before the records were made.
 
 The audited keywords were changed once after that: the first fix wanted whole words, and so missed compounds.
 
@@ -63,12 +63,12 @@ def measure(tested: Sequence[tuple[str, str]] = TESTED) -> pd.DataFrame:
 
 @computes("usage-exposure", 15, sample={"sizes": ["full"]})
 def exposure(sizes: Sequence[str] = TRAIN_SIZES) -> pd.DataFrame:
-    """Count the training sentences of each size that have each idiom in either use, as its `sightings`."""
+    """Count the training sentences of each size that have each idiom in either use, as its `occurrences`."""
     idioms, rows = list(magpie.items("nl")["word"].unique()), []
     for size in sizes:
         seen = Counter(idioms_in(corpus.training_text(size)["english"], idioms, regular=True).explode())
         rows += [(size, idiom, seen[idiom]) for idiom in idioms]
-    return pd.DataFrame(rows, columns=["size", "word", "sightings"])
+    return pd.DataFrame(rows, columns=["size", "word", "occurrences"])
 
 
 def list_trained_on() -> None:
@@ -92,7 +92,7 @@ def by_idiom(rules: str = JUDGED_BY) -> pd.DataFrame:
 
 
 def with_exposure(size: str = "large", rules: str = JUDGED_BY) -> pd.DataFrame:
-    """Return a row an idiom: its `sightings` in the training text of `desk-SIZE`, and its `modulation`."""
+    """Return one row per idiom: its `occurrences` in the text of `desk-SIZE`, and its `modulation`."""
     seen = read("usage-exposure").query("size == @size").set_index("word")
     return seen.assign(modulation=by_idiom(rules)[f"desk-{size}, nl"]).dropna()
 
@@ -101,10 +101,10 @@ def claims(rules: str = JUDGED_BY) -> dict[str, list[Part]]:
     """Measure the parts of each claim."""
     modulation, exposed = by_idiom(rules), with_exposure("large", rules)
     ours, theirs = modulation[f"{OURS}, nl"], modulation[f"{OPUS_MT}, nl"]
-    link = correlation(np.log1p(exposed["sightings"]), exposed["modulation"], ranks=True)
+    link = correlation(np.log1p(exposed["occurrences"]), exposed["modulation"], ranks=True)
     return {
         "opus_modulates": [Part("modulation into Dutch", mean(theirs))],
         "desk_modulates": [Part("modulation", mean(ours))],
-        "opus_more": [Part("OPUS-MT less desk-large", mean(theirs - ours))],
+        "opus_more": [Part("OPUS-MT minus desk-large", mean(theirs - ours))],
         "exposure": [Part("rank correlation with occurrences in training, desk-large", link)],
     }

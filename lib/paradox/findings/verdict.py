@@ -1,6 +1,6 @@
 """The rule by which a claim holds, fails or stays undecided, and the claims of Dankers, Bruni and Hupkes.
 
-The bars were committed before any run of the study was recorded, but after the results of `desk-full`.
+The thresholds were committed before any run of the study was recorded, but after the results of `desk-full`.
 Two choices came after the study's results: to leave out a size that fails the controls, and to judge the
 claims about size on the smallest against the largest. `study.confirmation` tests them on other items.
 """
@@ -16,7 +16,7 @@ from paradox.findings.series import CONTEXTS, RUN, Series
 from paradox.scoring import rates
 from paradox.scoring.statistics import DIFFERENCE, SHARE, Estimate, contrast
 
-NOTICEABLE = 0.05  # the bar for a difference that cannot be negative
+NOTICEABLE = 0.05  # the threshold for a difference that cannot be negative
 ALMOST_ALL = 0.9
 CONTROLS_TO_PASS = 0.5  # the share of the literal-use sentences
 _CONSISTENCY = {"systematicity": ("np", "vp", "s1_prime", "s3"), "substitutivity": ("sentence", "synonym")}
@@ -24,19 +24,19 @@ _CONSISTENCY = {"systematicity": ("np", "vp", "s1_prime", "s3"), "substitutivity
 
 @dataclass(frozen=True)
 class Part:
-    """One quantity that a claim puts above its `bar`."""
+    """One quantity that a claim puts above its `threshold`."""
 
     what: str
     estimate: Estimate
-    bar: float = 0.0
+    threshold: float = 0.0
     doubt: str = ""  # why the models cannot decide it
 
     @property
     def verdict(self) -> str:
-        """`holds` if the interval lies above the bar, `fails` if it lies below, and else `undecided`."""
-        if self.estimate.low > self.bar and not self.doubt:
+        """`holds` if the interval is above the threshold, `fails` if it is below, and else `undecided`."""
+        if self.estimate.low > self.threshold and not self.doubt:
             return "holds"
-        if self.estimate.high < self.bar and not self.doubt:
+        if self.estimate.high < self.threshold and not self.doubt:
             return "fails"
         return "undecided"
 
@@ -80,14 +80,14 @@ def _part(
     what: str,
     values: pd.Series,
     weights: Mapping[str, float],
-    bar: float = 0.0,
+    threshold: float = 0.0,
     limits: tuple[int, int] = DIFFERENCE,
 ) -> Part:
     """Estimate a weighted sum of some groups' `values`, which are indexed by `group seed cluster`."""
     doubts = [f"{series.label(group)} fails the controls" for group in failing(series) if group in weights]
-    sizes = " less ".join(map(series.label, weights))
+    sizes = " minus ".join(map(series.label, weights))
     estimate = contrast(values.rename("value").reset_index(), weights).within(*limits)
-    return Part(f"{what}, {sizes}", estimate, bar, ", ".join(doubts))
+    return Part(f"{what}, {sizes}", estimate, threshold, ", ".join(doubts))
 
 
 def about_size(series: Series) -> dict[str, list[Part]]:
@@ -109,16 +109,18 @@ def about_size(series: Series) -> dict[str, list[Part]]:
 def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list[Part]]:
     """Measure the parts of each claim. One about a single size is judged on the largest that can decide it.
 
-    `labels` has a row a labelled systematicity pair: `group seed cluster target_error rephrasing`.
+    `labels` has one row per labelled systematicity pair: `group seed cluster target_error rephrasing`.
     """
     groups, mean, by_size = judged_groups(series), series.mean, about_size(series)
     largest = groups[-1]
     known = series.where(series.known(largest))
 
-    def within(what: str, values: pd.Series, bar: float = 0.0, limits: tuple[int, int] = DIFFERENCE) -> Part:
-        return _part(series, what, values, {largest: 1}, bar, limits)
+    def within(
+        what: str, values: pd.Series, threshold: float = 0.0, limits: tuple[int, int] = DIFFERENCE
+    ) -> Part:
+        return _part(series, what, values, {largest: 1}, threshold, limits)
 
-    def synthetic_less_natural(*conditions: str) -> pd.Series:
+    def synthetic_minus_natural(*conditions: str) -> pd.Series:
         return mean(conditions, ["synthetic"]) - mean(conditions, ["natural"])
 
     def literal(*data: str) -> pd.Series:
@@ -132,16 +134,16 @@ def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list
         shift.append(_part(series, "share of rephrasings", shares["rephrasing"], {most: 1, least: -1}))
     return {
         "distant": [within("inconsistent after S1′", 1 - mean(["s1_prime"]), NOTICEABLE, SHARE)],
-        "s3": [within("S1′ less S3", mean(["s1_prime"]) - mean(["s3"]))],
+        "s3": [within("S1′ minus S3", mean(["s1_prime"]) - mean(["s3"]))],
         "data": by_size["data"],
         "synthetic": [
-            within("conjuncts, synthetic less natural", synthetic_less_natural("s1_prime", "s3")),
-            within("synonyms, synthetic less natural", synthetic_less_natural("sentence", "synonym")),
+            within("conjuncts, synthetic minus natural", synthetic_minus_natural("s1_prime", "s3")),
+            within("synonyms, synthetic minus natural", synthetic_minus_natural("sentence", "synonym")),
         ],
-        "synonym": [within("synonym less sentence", mean(["synonym"]) - mean(["sentence"]), NOTICEABLE)],
-        "phases": [within("peak less first checkpoint", rise), within("peak less last checkpoint", fall)],
+        "synonym": [within("synonym minus sentence", mean(["synonym"]) - mean(["sentence"]), NOTICEABLE)],
+        "phases": [within("peak minus first checkpoint", rise), within("peak minus last checkpoint", fall)],
         "literal": by_size["literal"],
-        "natural": [within("templates less natural", literal(*CONTEXTS[:2]) - literal("natural"))],
+        "natural": [within("templates minus natural", literal(*CONTEXTS[:2]) - literal("natural"))],
         "unsupportive": [within("literal", literal("unsupportive"), ALMOST_ALL, SHARE)],
         "rephrasing": shift,
     }

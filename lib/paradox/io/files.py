@@ -30,7 +30,7 @@ def split_lines(data: bytes, name: object, saved: bool = False, encoding: str | 
     if lines and len(longest := max(lines, key=len)) > LONGEST_LINE:
         raise InputError(
             f"{name}, line {lines.index(longest) + 1}: {len(longest):,} characters, where the limit is "
-            f"{LONGEST_LINE:,}. Give a sentence a line."
+            f"{LONGEST_LINE:,}. Give one sentence per line."
         )
     return lines
 

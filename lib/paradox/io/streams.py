@@ -45,7 +45,7 @@ class Side:
                     number += 1
                     if len(line) == LONGEST_LINE:
                         raise InputError(
-                            f"{self}, line {number} is no sentence. Give text, a sentence a line."
+                            f"{self}, line {number} is no sentence. Give text, one sentence per line."
                         )
                     if NO_TEXT.search(line):
                         raise UnicodeError

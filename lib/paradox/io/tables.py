@@ -138,11 +138,14 @@ def _rows(
     lines = data.splitlines() if typed and delimiter != "\t" else []
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
     reader = csv.reader(text, delimiter=delimiter, quotechar=quote, strict=True, skipinitialspace=bool(lines))
-    number, is_spaced = 0, f"{delimiter} ".encode() in b"".join(lines[start - 1 : start])
+    number, lines_before = 0, 0
+    is_spaced = f"{delimiter} ".encode() in b"".join(lines[start - 1 : start])
     try:
         for number, row in enumerate(reader, 1):
+            as_typed = b" ".join(lines[lines_before : reader.line_num])  # a quoted cell may span lines
+            lines_before = reader.line_num
             may_be_unclear = has_prose and lines and number > start
-            if may_be_unclear and _has_own_mark(lines[reader.line_num - 1].decode(), delimiter, is_spaced):
+            if may_be_unclear and _has_own_mark(as_typed.decode(), delimiter, is_spaced):
                 raise InputError(
                     f"{name}, line {number}: a {delimiter!r} may separate two cells, or belong to the text. "
                     "Put quotes around a cell that holds one, and no space after one that separates."

@@ -41,7 +41,7 @@ class Language:
         """Return the English to show under each word. Dutch also has everyday words, which no rule reads."""
         return _everyday_dutch() | self.glosses if self.code == "nl" else self.glosses
 
-    def levelled(self, text: str) -> str:
+    def normalised(self, text: str) -> str:
         """Give the articles one gender. This passes over a "het" that comes first."""
         for article, into in self.articles.items():
             text = text.replace(article, into)

@@ -73,11 +73,11 @@ def read_word_table(name: Path, built_in: Mapping[str, Language], encoding: str 
 
 def word_table(language: Language) -> pd.DataFrame:
     """Return the table from which `language` could be read."""
-    levelled: dict[str, list[str]] = {}
+    normalised: dict[str, list[str]] = {}
     for article, into in language.articles.items():
-        levelled.setdefault(into.strip().lower(), []).append(article.strip().lower())
+        normalised.setdefault(into.strip().lower(), []).append(article.strip().lower())
     rows = [("language", "", [language.code]), ("conjunction", "and", [language.conjunction])]
-    rows += [("article", "", list(dict.fromkeys([into, *others]))) for into, others in levelled.items()]
+    rows += [("article", "", list(dict.fromkeys([into, *others]))) for into, others in normalised.items()]
     rows += [("synonym", *pair) for pair in language.synonyms.items()]
     rows += [("idiom", *pair) for pair in language.idioms.items()]
     rows += [("negation", "", language.negations)] if language.negations else []

@@ -46,7 +46,7 @@ def as_vectors(vectors: Any, count: int, of: str, name: str = "vectors", dimensi
     if len(array) != count:
         raise InputError(f"There are {count:,} {of} and {len(array):,} {name}. Give one for each.")
     if not (finite := np.isfinite(array).reshape(count, -1).all(1)).all():
-        raise InputError(f"Row {finite.argmin()} of {name} holds NaN or infinity. Remove or mend that row.")
+        raise InputError(f"Row {finite.argmin()} of {name} holds NaN or infinity. Remove or fix that row.")
     return array
 
 

@@ -82,7 +82,7 @@ class Solution:
     """A fitted regression."""
 
     design: Design
-    coefficients: np.ndarray  # a row a feature or, for a wide design, a row a training row
+    coefficients: np.ndarray  # one row per feature or, for a wide design, one row per training row
     mean: np.ndarray
 
     def weights(self, columns: slice = slice(None)) -> np.ndarray:

@@ -95,10 +95,12 @@ def _touched(uses: pd.DataFrame, kind: str) -> pd.DataFrame:
     if kind == flaws.EMPTY:  # which is never a translator's own choice
         return uses[flawed]
     leniency = 2 if kind == flaws.SHORT else 1
-    bars = {"synthetic": leniency * IN_TEMPLATES, "unsupportive": IN_LISTS}
+    thresholds = {"synthetic": leniency * IN_TEMPLATES, "unsupportive": IN_LISTS}
     by_rate = flawed.groupby([uses[column].to_numpy() for column in ("test", "condition", "data")])
     is_many = (by_rate.transform("sum") >= FEWEST) | (by_rate.transform("mean") >= IN_LISTS)
-    touched = flawed & is_many & (by_rate.transform("mean") >= uses["data"].map(bars).fillna(IN_REAL_TEXT))
+    touched = (
+        flawed & is_many & (by_rate.transform("mean") >= uses["data"].map(thresholds).fillna(IN_REAL_TEXT))
+    )
     in_order = is_template if is_template.any() else uses["data"] != "unsupportive"
     by_line = flawed[in_order].groupby(uses.loc[in_order, "line"].to_numpy()).any()
     stretch = _stretch(by_line)

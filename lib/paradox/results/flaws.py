@@ -50,6 +50,11 @@ def _has_fewer_sentences(text: str, other: str) -> bool:
     return most < fewest_sentences(other) and not _THAI_OR_LAO.search(text)
 
 
+def _is_mostly_copied(source: str, output: str) -> bool:
+    own, english = _LONGER_WORD.findall(output), set(words(source))
+    return len(own) >= 3 and sum(word in english for word in own) > MOSTLY * len(own)
+
+
 class Reader:
     """Learns what a system's lines are like from some `sources`.
 
@@ -90,36 +95,44 @@ class Reader:
                 break
 
     def flaw(self, source: str, output: str, is_template: bool) -> str:
-        """Say what is wrong with one line, or nothing."""
+        """Say what is wrong with one line, or nothing. The plainest flaws are looked for first."""
         if is_empty(output):
             return "" if is_empty(source) else EMPTY
         if UNKNOWN_MARK.search(output) and not UNKNOWN_MARK.search(source):
             return UNKNOWN
         if self.uses[output] >= CANNED_FROM:
             return CANNED
-        own, english = _LONGER_WORD.findall(output), set(words(source))
-        if len(own) >= 3 and sum(word in english for word in own) > MOSTLY * len(own):
+        if _is_mostly_copied(source, output):
             return COPIED
         if other_language(output[:100], self.code):
             return FOREIGN
-        length = len(output) / weighted_length(source) / self.length
-        lacks_stop = is_ended(source) and output[-1].isalnum() and not self.unspaced
+        return self._flaw_in_content(source, output, is_template)
+
+    def _flaw_in_content(self, source: str, output: str, is_template: bool) -> str:
+        """Say whether a line in the right language has too little, too much, or something else.
+
+        A template's translations are all much alike, so there a smaller oddity is enough.
+        """
+        length = len(output) / weighted_length(source) / self.length  # 1 is typical of this system
         if (length < SHORTISH or self.drops_sentences) and _has_fewer_sentences(output, source):
             return DROPPED
-        if lacks_stop and (is_template or length < SHORTISH):
+        lacks_full_stop = is_ended(source) and output[-1].isalnum() and not self.unspaced
+        if lacks_full_stop and (is_template or length < SHORTISH):
             return CUT if length < 1 else LONG
-        given, found = stems(source), self._stems(output)
-        lacking, expected = self.forward.surprise(given, found)
-        intruding, _ = self.backward.surprise(found, given)
-        is_swapped = min(lacking, intruding) > SURPRISING and lacking > expected * (
-            0.25 if is_template else 0.5
-        )
-        if is_swapped or lacking > max(2 * SURPRISING, 0.8 * expected):
+
+        # In nats: how surprising the words are that are missing, and the words that nothing calls for.
+        missing, if_all_were_missing = self.forward.surprise(stems(source), self._stems(output))
+        uncalled_for, _ = self.backward.surprise(self._stems(output), stems(source))
+        much = if_all_were_missing * (0.25 if is_template else 0.5)
+        says_something_else = missing > max(SURPRISING, much) and uncalled_for > SURPRISING
+        lacks_nearly_all = missing > max(2 * SURPRISING, 0.8 * if_all_were_missing)
+        if says_something_else or lacks_nearly_all:
             return UNRELATED
-        if length < SHORTEST or (length < SHORT_IF_LACKING and lacking > SURPRISING / 2):
+        if length < SHORTEST or (length < SHORT_IF_LACKING and missing > SURPRISING / 2):
             return SHORT
-        has_more = _has_fewer_sentences(source, output)
-        has_more |= len(_ASIDE.findall(output)) > len(_ASIDE.findall(source))
+
+        has_aside = len(_ASIDE.findall(output)) > len(_ASIDE.findall(source))
+        has_more = has_aside or _has_fewer_sentences(source, output)
         return LONG if length > LONGEST or (has_more and (is_template or length > LONGISH)) else ""
 
     def _stems(self, output: str) -> Line:

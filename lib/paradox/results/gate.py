@@ -170,7 +170,7 @@ def _compare(old: Evaluation, new: Evaluation, gate: Gate) -> pd.DataFrame:
         _doubt_low_rates_without_a_baseline(now[~now.index.isin(was.index)], name, gate)
     is_worse, finding = quality.compared(*map(_evidence, (old, new)))
     (gate.failures if is_worse else gate.notes).append(f"{name}: {finding}")
-    if is_worse:  # a poorer translator is steadier for nothing
+    if is_worse:  # a poorer translator can be more consistent without being better
         changes = ["" if change == BETTER else change for change in changes]
     return table.assign(change=changes)
 

@@ -67,7 +67,7 @@ def summarise(items: pd.DataFrame) -> pd.DataFrame:
         items: From `judge`, or some of its rows. It may hold several systems.
 
     Returns:
-        A row a rate, as in summary.tsv. A rate that means nothing has no `value`, and its `warning` says why.
+        One row per rate, as in summary.tsv. A meaningless rate has no `value`, and its `warning` says why.
 
     Example:
         >>> suite = paradox.load_suite(size=2, tests=["systematicity"])

@@ -1,6 +1,6 @@
 """How close was a failing pair to passing? Each translation is weighed against the other's wording.
 
-A margin is the log-probability of a sentence's own translation less that of its rival, in nats, with the end
+A margin is the log-probability of a sentence's own translation minus that of its rival, in nats, with the end
 mark and without a length penalty.
 """
 
@@ -129,11 +129,11 @@ def _place_of_noun(
     own: list[str], other: list[str], english: set[str], nouns: Nouns, articles: set[str]
 ) -> int | None:
     """Find the word that only this translation has, and that comes with the `english` noun most often."""
-    sightings = {}
+    occurrences = {}
     for place in range(1, len(own), 2):  # the words, between which is all else
         word = own[place]
         is_new = own.count(word) > other.count(word) and word.lower() not in articles
         if is_new and any(nouns.belongs(word, noun) for noun in english):
-            sightings[place] = len(nouns.sources[word.lower()])
-    best = [place for place, count in sightings.items() if count == max(sightings.values())]
+            occurrences[place] = len(nouns.sources[word.lower()])
+    best = [place for place, count in occurrences.items() if count == max(occurrences.values())]
     return best[0] if len(best) == 1 else None

@@ -24,7 +24,7 @@ _FILTERS = ["system", "test", "condition", "data", "template", "word", "differen
 _OF_THE_PAPER = ["data", "template", "word"]
 Rates = dict[str, list[dict[str, Any]]]  # by test
 
-SYSTEMS_A_TABLE, MOST_COMPARED = 2, 6  # and the pairs of systems that get a table
+SYSTEMS_PER_TABLE, MOST_COMPARED = 2, 6  # and the pairs of systems that get a table
 _SPECIAL = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "→": r"$\to$", "′": "$'$",
@@ -172,13 +172,13 @@ def latex(
     titles: Mapping[str, tuple[str, str]],
     signature: dict[str, Any],
 ) -> str:
-    """Return booktabs tables: of the rates, with a column a system, and of each two systems' differences."""
+    """Return booktabs tables: one of the rates, and one of the differences for each pair of systems."""
     signed = ", ".join(f"{key} {signature[key]}" for key in ("language", "suite", "size", "seed", "rules"))
     about = "".join(_escaped(f"{title}, {measure}.") + " " for title, measure in titles.values())
     about += rf"With 95\% intervals (Paradox {_escaped(signature['version'])}: {_escaped(signed)})."
     names, tables = list(summary["system"].unique()), [r"% \usepackage{booktabs}"]
-    for start in range(0, len(names), SYSTEMS_A_TABLE):
-        own = names[start : start + SYSTEMS_A_TABLE]
+    for start in range(0, len(names), SYSTEMS_PER_TABLE):
+        own = names[start : start + SYSTEMS_PER_TABLE]
         rates = summary[summary["system"].isin(own)]
         cells: dict[tuple[str, ...], dict[str, str]] = {}
         for row in rates.itertuples():

@@ -39,9 +39,9 @@ class Evaluation:
     """The result of `evaluate`.
 
     Attributes:
-        summary: A row a rate, as in summary.tsv.
-        items: A row an item, with its translations and its verdict, as in items.tsv.
-        counts: A row a cell, from which any rate can be computed again.
+        summary: One row per rate, as in summary.tsv.
+        items: One row per item, with its translations and its verdict, as in items.tsv.
+        counts: One row per cell, from which any rate can be computed again.
         signature: All that the numbers depend on, as in run.json.
         language: The word lists that the rules used.
     """
@@ -148,7 +148,7 @@ def annotate(evaluation: Evaluation, **columns: str) -> Evaluation:
 
 
 def pool(counts: pd.DataFrame, summary: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return `POOLED`, a row a group and rate, and `CONTRASTS`, a row for each rate and two groups.
+    """Return `POOLED`, one row per group and rate, and `CONTRASTS`, a row for each rate and two groups.
 
     Both are empty unless two runs share a group. A rate that is withheld for a run is pooled without it.
     """

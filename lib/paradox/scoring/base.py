@@ -85,7 +85,7 @@ def other_clause(first: str, second: str) -> Verdict:
 
 
 class Difference(NamedTuple):
-    """A rate that is one condition less another, paired by cluster."""
+    """A rate that is one condition minus another, paired by cluster."""
 
     name: str
     more: str

@@ -27,7 +27,7 @@ def compare(
 ) -> pd.DataFrame:
     """Return `COLUMNS`, a row for each rate and each of the `pairs` of systems, which are all by default.
 
-    `difference` is `value_a` less `value_b`.
+    `difference` is `value_a` minus `value_b`.
     """
     summary = summary.set_index(rates.RATE)
     pairs = pairs or list(itertools.combinations(items["system"].unique(), 2))

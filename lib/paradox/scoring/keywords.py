@@ -37,6 +37,7 @@ _QUOTATION = re.compile('["“”„«»「『](.*)["“”«»」』]')
 _TOKENISERS_SPACE = re.compile(r' (?=[.,](?!\S))|(?<= ") ')  # which must not count towards a length
 _SMALL_WORDS = {"a", "at", "by", "in", "of", "on", "out", "the", "to", "with", "your"}
 
+IDIOMATIC = Verdict(False, "", "idiomatic")
 OTHER = Verdict(False, "", "other")
 DROPPED = Verdict(None, "The translation has nothing for the idiom.", "dropped")
 UNTRANSLATED = Verdict(None, "The idiom is left in English.", "untranslated")
@@ -161,7 +162,7 @@ def _outcome(signs: Signs, source: str, translation: str, language: str) -> Verd
     if keyword and distance(keyword) <= reach:
         return Verdict(True, keyword[0], "literal")
     if accepted:
-        return Verdict(False, "", "idiomatic")
+        return IDIOMATIC if min(map(distance, accepted)) <= FARTHEST else OTHER
     is_short = length(translation) <= LISTED_LENGTH * (len(source) - LOST_SHARE * (end - start))
     # How long a whole translation is, we know only of the languages whose renderings we list.
     return DROPPED if (is_short and is_listed(language)) or UNKNOWN.search(translation) else OTHER

@@ -3,7 +3,7 @@
 import functools
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from paradox import languages
 from paradox.languages import Language
@@ -15,7 +15,7 @@ from paradox.text.words import UNKNOWN, differing, folded, is_unspaced, is_word,
 FARTHEST_ARTICLE = 3  # tokens before its noun, as in "het hele oude huis"
 _JOINERS = ("-", "'", "’")  # within a word
 _MARK = "UNK"  # any unknown-word mark, as one token
-# A preposition and an article in one word, which the paper's lists do not level.
+# A preposition and an article in one word, which the paper's lists do not normalise.
 _CONTRACTIONS = {
     "de": {
         "am": "an dem",
@@ -36,7 +36,7 @@ def only_the_word_differs(item: Any, output: Output) -> Verdict:
     verdict = _verdict(item, output)
     if verdict.value is False:
         first, second = (
-            output.language.levelled(output.translations[each]) for each in (item.source, item.variant)
+            output.language.normalised(output.translations[each]) for each in (item.source, item.variant)
         )
         return verdict._replace(compared=(first, second, 1))
     return verdict
@@ -49,7 +49,7 @@ def _verdict(item: Any, output: Output) -> Verdict:
     if first == second:
         return Verdict(None, "The translations are the same, so the change did not come through.")
     _, a, b, _ = differing(first, second)
-    before, own, other, after = differing(_levelled(a, output.language), _levelled(b, output.language))
+    before, own, other, after = differing(_normalised(a, output.language), _normalised(b, output.language))
     if not own and not other and len(a) <= FARTHEST_ARTICLE:
         return Verdict(None, "Only an article differs, so the change did not come through.")
     articles = _articles(tuple(output.language.articles.items()))
@@ -59,6 +59,19 @@ def _verdict(item: Any, output: Output) -> Verdict:
     if verdict.value and first.count(_MARK) > a.count(_MARK):
         return ONLY_UNKNOWN
     return verdict
+
+
+class _Stretch(NamedTuple):
+    """The words that only one of the two translations has."""
+
+    words: list[str]
+    english: list[str | None]  # for each, the word of the source that it translates, if the glossary tells
+    changed: Counter[str]  # the English words that only this translation's source has
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it has more words than were changed in the English."""
+        return len(self.words) > max(self.changed.total(), 1)
 
 
 def _judge_words(own: list[str], other: list[str], whole: list[str], item: Any, language: str) -> Verdict:
@@ -71,34 +84,43 @@ def _judge_words(own: list[str], other: list[str], whole: list[str], item: Any, 
     if any(map(is_unspaced, own + other)):
         return UNCLEAR
     source, variant = Counter(_stems(item.source)), Counter(_stems(item.variant))
-    lost, gained, kept = source - variant, variant - source, source & variant
-    english = [_english_of(word, {*kept, *lost}, language) for word in own]
-    english += [_english_of(word, {*kept, *gained}, language) for word in other]
-    elsewhere = [each for each in english if each in kept and each not in lost + gained]
+    first = _Stretch(own, [_english_of(word, set(source), language) for word in own], source - variant)
+    second = _Stretch(other, [_english_of(word, set(variant), language) for word in other], variant - source)
+    changed = first.changed + second.changed
+    # English words that did not change, and whose translation differs all the same.
+    unchanged = [each for each in first.english + second.english if each and each not in changed]
 
-    if bool(lost) != bool(gained):  # a word was added, such as "not"
-        fewer, more = (own, other) if gained else (other, own)
-        if not fewer:
-            return CONSISTENT if len(more) <= (lost + gained).total() and not elsewhere else MORE_DIFFERS
-        if len(fewer) == len(more) == 1:  # the addition may be an affix, as in "een" and "geen"
-            return CONSISTENT if fewer[0] in more[0] and not elsewhere else UNCLEAR
-        return MORE_DIFFERS
+    if second.changed and not first.changed:
+        return _judge_addition(first, second, unchanged)
+    if first.changed and not second.changed:
+        return _judge_addition(second, first, unchanged)
     if not own or not other:
         return Verdict(False, "One translation has no word for the changed word.")
-    are_more = len(own) > max(lost.total(), 1), len(other) > max(gained.total(), 1)
-    if not any(are_more):
-        if not elsewhere or any(each in lost + gained for each in english):
-            return CONSISTENT
-        # It may be a mistranslation of the changed word, unless that has its word in the part that stayed.
-        stayed = {_english_of(word, {*kept, *lost}, language) for word in whole if word not in own}
-        is_one_word = len(elsewhere) == len(english) and len(set(elsewhere)) == 1
-        return _ANOTHER_WORD if is_one_word or stayed & set(lost) else CONSISTENT
-    if elsewhere:
-        return _ANOTHER_WORD
-    of_each = english[: len(own)], english[len(own) :]
-    if not any(is_more and None in found for is_more, found in zip(are_more, of_each, strict=True)):
+    if first.is_long or second.is_long:
+        return _ANOTHER_WORD if unchanged else _judge_long(first, second)
+    if not unchanged or any(each in changed for each in first.english + second.english):
         return CONSISTENT
-    return MORE_DIFFERS if all(are_more) else UNCLEAR
+    # The word that differs may be a mistranslation of the changed word, which passes. It cannot be one if
+    # both wordings translate one other word, or if the changed word has its translation elsewhere.
+    is_one_other_word = len(unchanged) == len(own + other) and len(set(unchanged)) == 1
+    elsewhere = {_english_of(word, set(source), language) for word in whole if word not in own}
+    return _ANOTHER_WORD if is_one_other_word or elsewhere & set(first.changed) else CONSISTENT
+
+
+def _judge_addition(without: _Stretch, added: _Stretch, unchanged: list[str]) -> Verdict:
+    """Judge a pair in which one source has a further word, such as "not"."""
+    if not without.words:
+        return MORE_DIFFERS if added.is_long or unchanged else CONSISTENT
+    if len(without.words) == len(added.words) == 1:  # the addition may be an affix, as in "een" and "geen"
+        return CONSISTENT if without.words[0] in added.words[0] and not unchanged else UNCLEAR
+    return MORE_DIFFERS
+
+
+def _judge_long(first: _Stretch, second: _Stretch) -> Verdict:
+    """Judge a pair in which several words stand for one. It passes only if the glossary knows them all."""
+    if all(None not in each.english for each in (first, second) if each.is_long):
+        return CONSISTENT
+    return MORE_DIFFERS if first.is_long and second.is_long else UNCLEAR
 
 
 def _stems(english: str) -> list[str]:
@@ -118,7 +140,7 @@ def _glosses(language: str) -> dict[str, str]:
     return languages.load(language).glosses if language in languages.BUILT_IN else {}
 
 
-def _levelled(stretch: Sequence[str], language: Language) -> list[str]:
+def _normalised(stretch: Sequence[str], language: Language) -> list[str]:
     """Give all articles one gender, and lower case."""
     contractions, articles = _CONTRACTIONS.get(language.code, {}), _articles(tuple(language.articles.items()))
     text = " ".join(stretch).replace(" ' ", "' ").replace(" ’ ", "' ")

@@ -110,8 +110,8 @@ def same_opening(item: Any, output: Output) -> Verdict:
     """Judge what precedes the first of the item's `words` or, without any, all but the last sentence."""
     texts = output.translations[item.source], output.translations[item.variant]
     if item.words:
-        joints = [any_of(tuple(item.words.split(", "))).search(text) for text in texts]
-        ends = [joint.start() if joint else 0 for joint in joints]
+        boundaries = [any_of(tuple(item.words.split(", "))).search(text) for text in texts]
+        ends = [boundary.start() if boundary else 0 for boundary in boundaries]
     else:
         ends = [_before_the_last(text, len(sentences.breaks(item.source))) for text in texts]
     if not any(ends):

@@ -17,14 +17,14 @@ SHORTEST_FIRST_CONJUNCT = 5  # tokens; an earlier conjunction joins two nouns, a
 NO_CONJUNCTION = Verdict(None, "A translation has no conjunction.")
 
 
-def levelled(translation: str, language: Language) -> list[str]:
-    """Split a translation into tokens, with grammatical gender levelled."""
-    return language.levelled(translation).split()  # replacing text, not tokens, is the authors' way
+def normalised(translation: str, language: Language) -> list[str]:
+    """Split a translation into tokens, with grammatical gender normalised."""
+    return language.normalised(translation).split()  # replacing text, not tokens, is the authors' way
 
 
 def one_word_differs(first: str, second: str, language: Language) -> bool:
-    """Whether exactly one token is replaced, added or dropped, once grammatical gender is levelled."""
-    return Levenshtein.distance(levelled(first, language), levelled(second, language)) == 1
+    """Whether exactly one token is replaced, added or dropped, once grammatical gender is normalised."""
+    return Levenshtein.distance(normalised(first, language), normalised(second, language)) == 1
 
 
 def second_conjunct(translation: str, language: Language) -> str | None:
@@ -80,7 +80,7 @@ def one_word(item: Any, output: Output) -> Verdict:
     first, second = output.moses(item.source), output.moses(item.variant)
     if one_word_differs(first, second, output.language):
         return CONSISTENT
-    compared = output.language.levelled(first), output.language.levelled(second), 1
+    compared = output.language.normalised(first), output.language.normalised(second), 1
     if compared[0].split() == compared[1].split():
         return Verdict(False, "The translations are alike, where one word should differ.", compared=compared)
     return Verdict(False, compared=compared)

@@ -40,7 +40,7 @@ def with_known(judged: pd.DataFrame) -> pd.DataFrame:
 
 
 def tally(judged: pd.DataFrame) -> pd.DataFrame:
-    """Count one system's judged items: `CELL` and `COUNTS`, a row a cell. `hits` of `n` verdicts are 1."""
+    """Count one system's verdicts in each cell, as `CELL` and `COUNTS`. `hits` of `n` verdicts are 1."""
     sources, texts = judged["source"].tolist(), judged["translation"]
     others = judged["variant_translation"].where(judged["variant"] != "", texts)
     uses = Counter(dict(zip(sources, texts.tolist(), strict=True)).values())
@@ -69,7 +69,7 @@ def untranslated_share(totals: pd.DataFrame) -> pd.Series:
 
 
 def summarise(counts: pd.DataFrame, by: Sequence[str] = (), withhold: bool = True) -> pd.DataFrame:
-    """Average counts into `SUMMARY`, a row a rate. `by` splits each further, by `template` or `word`.
+    """Average counts into `SUMMARY`, one row per rate. `by` splits each further, by `template` or `word`.
 
     A system that hardly translates would score well, so its rates are left empty unless `withhold` is off.
     """

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-SHARE, DIFFERENCE = (0, 1), (-1, 1)  # the range of a share, and that of one share less another
+SHARE, DIFFERENCE = (0, 1), (-1, 1)  # the range of a share, and that of one share minus another
 NO_VARIANCE = 1e-15  # what rounding leaves of zero
 
 

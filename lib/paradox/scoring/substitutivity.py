@@ -85,7 +85,7 @@ def _differs(first: str, second: str) -> Verdict:
 TEST = Test(
     name="substitutivity",
     title="Substitutivity",
-    measure="consistency: higher is steadier",
+    measure="consistency: higher is better",
     conditions=("sentence", "synonym"),
     paper=by_paper,
     audited=audited,

@@ -19,7 +19,7 @@ OTHERS = (
 )  # fmt: skip
 # A first clause in translation, as a share of the English one's length.
 SHORTEST, USUAL, LONGEST = 0.4, (0.8, 1.2), 2.2
-CLOSE = 0.6  # where the conjunctions do not tally, the joint is within this factor of where it is expected
+CLOSE = 0.6  # where the conjunctions do not tally, the boundary is within this factor of where it is expected
 
 
 def by_paper(item: Any, output: Output) -> Verdict:
@@ -44,7 +44,7 @@ def _same_second_conjunct(item: Any, output: Output) -> Verdict:
 TEST = Test(
     name="systematicity",
     title="Systematicity",
-    measure="consistency: higher is steadier",
+    measure="consistency: higher is better",
     conditions=(*ONE_WORD, *CONJOINED),
     paper=by_paper,
     audited=audited,
@@ -71,7 +71,7 @@ def same_second_clause(item: Any, output: Output, conjunctions: Sequence[str]) -
     """Judge whether the second clause stays."""
     first, second = cuts(item, output, conjunctions)
     if first is None or second is None:
-        return Verdict(None, "The joint of the two clauses cannot be found in a translation.")
+        return Verdict(None, "The boundary between the two clauses cannot be found in a translation.")
     a, b = (
         output.translations[item.source][first:].strip(),
         output.translations[item.variant][second:].strip(),
@@ -85,25 +85,25 @@ def same_second_clause(item: Any, output: Output, conjunctions: Sequence[str]) -
 def _cut(
     source: str, shared: int, english: tuple[str, ...], translation: str, conjunctions: tuple[str, ...]
 ) -> int | None:
-    """Find the end of the conjunction that answers to the source's joint."""
+    """Find the end of the conjunction that answers to the source's clause boundary."""
     found = [each for each in any_of(conjunctions).finditer(translation) if each.start()]
     theirs = [each.start() for each in any_of(english).finditer(source) if each.start()]
-    # The joint is in the part that the pair shares. One behind a comma goes before that of "cats and dogs".
-    joints = [place for place in theirs if place >= len(source) - shared]
-    if not found or not joints:
+    # The boundary is in the part that the pair shares. An "and" after a comma is the likeliest.
+    boundaries = [place for place in theirs if place >= len(source) - shared]
+    if not found or not boundaries:
         return found[0].end() if len(found) == 1 else None
-    joint = next((place for place in joints if _follows_comma(source, place)), joints[0])
+    boundary = next((place for place in boundaries if _follows_comma(source, place)), boundaries[0])
     places = [length(translation[: each.start()]) for each in found]
-    if len(found) == len(theirs) and SHORTEST <= places[theirs.index(joint)] / joint <= LONGEST:
-        return found[theirs.index(joint)].end()
+    if len(found) == len(theirs) and SHORTEST <= places[theirs.index(boundary)] / boundary <= LONGEST:
+        return found[theirs.index(boundary)].end()
 
     # The translation has lost or gained a conjunction, so each goes with the English one in its place.
     scale = min(max(length(translation) / len(source), USUAL[0]), USUAL[1])
     near = [
         each
         for each, place in zip(found, places, strict=True)
-        if min(theirs, key=lambda own: abs(own * scale - place)) == joint
-        and CLOSE <= place / (joint * scale) <= 1 / CLOSE
+        if min(theirs, key=lambda own: abs(own * scale - place)) == boundary
+        and CLOSE <= place / (boundary * scale) <= 1 / CLOSE
     ]
     if len(near) > 1:
         near = [each for each in near if _follows_comma(translation, each.start())]

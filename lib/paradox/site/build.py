@@ -9,8 +9,10 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import nbformat
+import yaml
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import nocolor
 
@@ -21,7 +23,7 @@ from paradox.findings import series, t5
 from paradox.io import datasets, outputs
 from paradox.io.encodings import as_utf8
 from paradox.io.files import hash_files, make_folder, read_bytes, write_text
-from paradox.site import INSTALLED, PROJECT, executing, handout, interactive, pages
+from paradox.site import INSTALLED, PROJECT, executing, interactive, launching, pages, printing
 from paradox.systems import shipped
 from paradox.systems.runs import choose
 from paradox.systems.system import System
@@ -44,18 +46,24 @@ def build(
     project: Path = PROJECT,
     language: str = "nl",
     own_chapters: Sequence[Path] = (),
+    pdf: bool = False,
+    repository: str = "",
 ) -> Path:
     """Build the book, and return its first page. `out/html` is replaced only if there was no warning."""
     if not (project / "_toc.yml").is_file():
         raise InputError("The book's sources are not installed. Install paradox-mt again.")
     if profile == "paper" and runs is None:
         raise InputError("The paper profile tests the systems of a runs table. Give one with --runs.")
+    repository = launching.address(repository)
+    if pdf:
+        printing.require_chromium()
     html, chapters = out / "html", out / "chapters"
     pages_before = list(outputs.written(html))
     outputs.claim(html, [".buildinfo", "index.html", *pages_before])
     notebooks = sorted((project / "notebooks").resolve().glob("*.ipynb"))
     added = _named(own_chapters)
-    for executed in (chapters / name for name in [*(path.name for path in notebooks), *added]):
+    executed_files = [chapters / name for name in [*(path.name for path in notebooks), *added]]
+    for executed in executed_files:
         if executed.exists() and b'"papermill"' not in executed.read_bytes():
             raise InputError(f"{executed} exists, and no build wrote it. Move it, or choose another --out.")
     inputs, explored = _check_inputs(profile, systems, runs, language)
@@ -64,10 +72,7 @@ def build(
     for name, notebook in added.items():  # first, since a fault in one of these is the likeliest
         with executing.new_kernel() as kernel:
             executing.execute(kernel, notebook, chapters.resolve() / name, given, folder=notebook.parent)
-    package, executed_files = (
-        _package_hash(),
-        [chapters / name for name in [*(each.name for each in notebooks), *added]],
-    )
+    package = _package_hash()
     # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
     with executing.started(notebooks, at_once, chapters.resolve(), given, package, inputs) as kernels:
@@ -80,11 +85,13 @@ def build(
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch)
-        pages.write(source, project, executed_files, exploring)
-        render(source)
+        pages.write(source, project, executed_files, exploring, pdf)
+        render(source, launching.buttons(repository))
+        if pdf:
+            printing.write_pdf(source / "_build/html", pages.printed(source))
         for notebook in executed_files:  # a reader downloads the notebook as it ran
             copy = source / "_build/html/_sources/book/chapters" / notebook.name
-            write_text(copy, handout.standalone(notebook))
+            write_text(copy, launching.standalone(notebook, repository))
             script = f"saveNotebook({json.dumps(copy.read_text(encoding='utf-8'))});"  # for book.js
             write_text(copy.with_suffix(".ipynb.js"), script)
         with outputs.writing(html, pages_before) as staging:
@@ -139,16 +146,17 @@ def _package_hash() -> str:
     return hash_files(sorted(path for path in files if INSTALLED not in path.parents)) + repr(versions)
 
 
-def render(source: Path) -> None:
-    """Write `source`/_build/html. A warning counts as a failure."""
-    html = source / "_build/html"
+def render(source: Path, further_settings: dict[str, Any]) -> None:
+    """Write `source`/_build/html, with `further_settings` for _config.yml. A warning counts as a failure."""
+    html, config = source / "_build/html", source / "_config.yml"
+    write_text(config, yaml.safe_dump(yaml.safe_load(config.read_bytes()) | further_settings))
     nocolor()
     with redirect_stdout(io.StringIO()), redirect_stderr(log := io.StringIO()):
         failure = build_sphinx(
             source,
             html,
             noconfig=True,
-            path_config=source / "_config.yml",
+            path_config=config,
             confoverrides=dict(_SETTINGS),
             warningiserror=True,
             keep_going=True,

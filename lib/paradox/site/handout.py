@@ -30,7 +30,6 @@ ANSWER = re.compile(r"\banswer_(\d+)_\d+\b")  # with the chapter's number, and t
 PLAYGROUND = "playground.html"
 _CHECK = 'otter.Notebook(tests_dir="checks").check("{}")'
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("paradox.book", "handout"))
-_LOCAL = r"(?:\.\./|\d\d_)"  # how the address of a page or a chapter begins
 # What a student prints is discarded, or a loop that never ends could fill the teacher's memory.
 _SILENCE = "import os, sys; sys.stdout = sys.stderr = open(os.devnull, 'w', encoding='utf-8')"
 
@@ -111,19 +110,6 @@ def _plain(text: str, figures: list[str]) -> str:
     # JupyterLab would take the sentences in an address for a part of the file's name.
     text = re.sub(r'\.\./playground\.(md|html)[^")]*', PLAYGROUND, text)
     return unlinked(text, r"\.\./")
-
-
-def standalone(path: Path) -> str:
-    """Return an executed notebook as a reader downloads it: alone, so without links to any other file."""
-
-    notebook = nbformat.read(path, 4)
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = unlinked(cell.source, _LOCAL)
-        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
-            if "text/markdown" in data:
-                data["text/markdown"] = unlinked(data["text/markdown"], _LOCAL)
-    return str(nbformat.writes(notebook))
 
 
 def unlinked(text: str, start: str) -> str:

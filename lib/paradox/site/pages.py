@@ -13,6 +13,7 @@ import nbformat
 import pandas as pd
 import papermill
 import yaml
+from sphinx_external_toc.parsing import parse_toc_yaml
 
 from paradox import findings
 from paradox.book import parameters
@@ -20,8 +21,11 @@ from paradox.io.files import make_folder, write_text
 from paradox.site import interactive, presenting
 from paradox.site.presenting import presented
 
+_WITH_PDF = '<a href="../paradox.pdf">Download the chapters as one PDF</a>, with every fold open.\n'
+_WITHOUT_PDF = "The command `make pdf` writes the chapters as one PDF, with every fold open.\n"
 
-def write(source: Path, project: Path, executed: Sequence[Path], explorer: str) -> None:
+
+def write(source: Path, project: Path, executed: Sequence[Path], explorer: str, pdf: bool) -> None:
     """Fill `source` with the project's pages, the `executed` chapters, and the `explorer`'s HTML."""
     book = source / "book"
     shutil.copytree(project / "book", book, ignore=shutil.ignore_patterns("chapters"))
@@ -42,6 +46,7 @@ def write(source: Path, project: Path, executed: Sequence[Path], explorer: str) 
     write_text(book / "reference/names.txt", name_table(ours))
     write_text(book / "reference/tables.txt", findings_table())
     write_text(book / "explorer.html", explorer)
+    write_text(book / "pdf.txt", _WITH_PDF if pdf else _WITHOUT_PDF)
     if (book / "playground.md").exists():
         write_text(book / "playground.html", interactive.playground())
         interactive.write_weights(book)
@@ -50,8 +55,16 @@ def write(source: Path, project: Path, executed: Sequence[Path], explorer: str) 
         write_text(book / "_static/slides.html", presenting.slides(text, notebooks))
 
 
+def printed(source: Path) -> list[str]:
+    """Name the pages that the PDF has: the first page, the chapters, and what they refer to."""
+    contents = parse_toc_yaml(source / "_toc.yml")
+    chapters = sorted(name for name in contents if name.startswith("book/chapters/"))
+    ends = [name for name in ("book/glossary", "book/cite", "book/bibliography") if name in contents]
+    return [contents.root.docname, *chapters, *ends]
+
+
 def parameter_table(notebooks: Sequence[Path]) -> str:
-    """Return Markdown with a row a parameter. Its meaning is the comment behind it in the notebook."""
+    """Return Markdown with one row per parameter. Its meaning is the comment behind it in the notebook."""
     uses = []
     for number, path in enumerate(notebooks, 1):
         for name, found in papermill.inspect_notebook(str(path)).items():

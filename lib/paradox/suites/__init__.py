@@ -43,13 +43,13 @@ def load_suite(
             or your own pairs, in a file or a DataFrame.
         language: The target language: `nl`, `de`, `fr`, or the path of a word table. For your own text or
             pairs, any ISO 639 code. An exported suite has its own, and any other is in Dutch by default.
-        size: The most items a cell (10), or `all`. A cell is a template, a word, or a template and a word.
+        size: The most items per cell (10), or `all`. A cell is a template, a word, or a template and a word.
             Of your own pairs, it is a row, and of your own text, an edit (200).
             Of `wmt24` and `winomt`, it is the most openings (all).
         seed: Chooses the items.
         tests: Some of `systematicity`, `substitutivity` and `idioms`.
         slots: Your own words for the slots in your pairs, such as `{"animal": ["dog", "cat"]}`.
-        text: A file with a sentence a line, whose edits are the items, in place of a `suite`.
+        text: A file with one sentence per line, whose edits are the items, in place of a `suite`.
         edits: Some of `number`, `name`, `spelling`, `negation` and `neighbour`.
         references: A file with a translation for each line of `text`, by which quality is measured.
         source_language: The ISO 639 code of your own text or pairs.
@@ -214,7 +214,7 @@ def _for_another_language(items: pd.DataFrame, dutch: Language) -> pd.DataFrame:
 
 
 def _subsample(items: pd.DataFrame, limit: int | None, seed: int) -> pd.DataFrame:
-    """Draw `limit` items a cell. The draw ignores the condition, so a pair or triple stays together."""
+    """Draw `limit` items per cell. The draw ignores the condition, so a pair or triple stays together."""
     if limit is not None:
         places = items[["test", "data", "template", "word", "line"]].itertuples(index=False)
         drawn = items.assign(order=[draw(seed, *place) for place in places])

@@ -103,7 +103,7 @@ def idioms_in_templates(size: int, seed: int, language: Language | None = None) 
 
 
 def unsupportive(phrases: Iterable[str], size: int, seed: int) -> Iterator[Item]:
-    """Yield `size` items an idiom, each between five random nouns and five more."""
+    """Yield `size` items per idiom, each between five random nouns and five more."""
     for idiom in phrases:
         random = Random(f"{seed} unsupportive {idiom}")
         lists = _distinct(functools.partial(random.sample, NOUNS, 10), size)

@@ -18,7 +18,7 @@ class Source(NamedTuple):
 
     language: str  # by default, and of the `system` in whose output they are found
     system: str
-    joint: str  # with which each one's opening ends
+    boundary: str  # with which each one's opening ends
 
 
 EXAMPLE = Path(__file__).with_name("dialogues.tsv")  # of our own
@@ -33,9 +33,9 @@ def items(suite: str, words: str, limit: int | None, seed: int) -> pd.DataFrame:
     """
     source, endings = SUITES[suite], defaultdict(list)
     for english in dict(datasets.published_lines(source.system, source.language)):
-        opening, joint, ending = english.partition(source.joint)
-        if joint:
-            endings[opening + joint].append(ending)
+        opening, boundary, ending = english.partition(source.boundary)
+        if boundary:
+            endings[opening + boundary].append(ending)
     pairs = [
         (f"opening {number}", opening + first, opening + second)
         for number, (opening, own) in enumerate(endings.items(), 1)

@@ -68,7 +68,7 @@ def synonym_items(place: Place, british: str, american: str, held_out: bool = Tr
 
 
 def item_table(items: Iterable[Item]) -> pd.DataFrame:
-    """Return a row an item."""
+    """Return one row per item."""
     return pd.DataFrame(list(items), columns=list(Item._fields))
 
 
@@ -82,7 +82,7 @@ class Suite:
     """Test items, from `load_suite`.
 
     Attributes:
-        items: A row an item, with its English `source` and `variant`, as in suite.tsv.
+        items: One row per item, with its English `source` and `variant`, as in suite.tsv.
         language: The target language's word lists.
         controls: For each idiom, a sentence that means its keyword literally.
         source_language: The code of the sentences' language.

@@ -1,4 +1,4 @@
-"""The user's own text: a file with a sentence a line, of which each edit changes some."""
+"""The user's own text: a file with one sentence per line, of which each edit changes some."""
 
 import functools
 import itertools
@@ -21,7 +21,7 @@ from paradox.text.sentences import draw, is_ended, normalise, plain_characters
 from paradox.text.words import is_empty, length, placeholders
 
 EXAMPLE = Path(__file__).with_name("sentences.txt")
-SIZE = 200  # sentences an edit, by default
+SIZE = 200  # sentences per edit, by default
 LONGEST_SENTENCE, MOST_SENTENCES = 1000, 1_000_000  # characters, and lines
 IDENTIFIED = 100  # lines whose language is checked
 _OF_ENGLISH: dict[str, edits.Edit] = {
@@ -50,7 +50,7 @@ def read(path: Path, language: str, encoding: str = "") -> list[str]:
         raise InputError(f"{path} has {len(raw):,} lines, and the limit is {MOST_SENTENCES:,}. Split it.")
     lines = ["" if is_empty(line) else plain_characters(normalise(line)) for line in raw]
     if not any(lines):
-        raise InputError(f"{path} is empty. Give a file with a sentence a line.")
+        raise InputError(f"{path} is empty. Give a file with one sentence per line.")
     if len(longest := max(lines, key=len)) > LONGEST_SENTENCE:
         raise InputError(
             f"{path}, line {lines.index(longest) + 1}: {len(longest):,} characters, where the limit is "

@@ -29,7 +29,7 @@ _ADULT = re.compile(
 _MARKUP = re.compile(r"https?:|www\.|[|<>{}\\_~^=*#@©®™•♪�]|&\w+;|Ã.|â€")
 _FOREIGN_LETTER = re.compile(r"[^\x00-\u017f\u2010-\u2027€]")
 
-IDIOM_CAP = 50  # the paper's small training set has 2 to 56 pairs an idiom
+IDIOM_CAP = 50  # the paper's small training set has 2 to 56 pairs per idiom
 VALIDATION_PAIRS = 1500
 SEED = 1  # one corpus for all runs: a run's own seed sets its weights and batch order
 
@@ -96,7 +96,7 @@ def _covered(present: sparse.csr_array, translated: sparse.csr_array) -> np.ndar
 
 @dataclass(frozen=True)
 class Corpus:
-    """`train` and `valid` have a row a pair: `english dutch origin`. `steps` has `step pairs`."""
+    """`train` and `valid` have one row per pair: `english dutch origin`. `steps` has `step pairs`."""
 
     train: pd.DataFrame
     valid: pd.DataFrame
@@ -212,8 +212,8 @@ def extend(
     """
     earlier = [*corpus.train["english"], *corpus.valid["english"]]
     sieve = sift(pairs, reserved, idioms, synonyms, earlier)
-    sightings = Counter(idiom for found in idioms_in(corpus.train["english"], idioms) for idiom in found)
-    sieve.drop("idiom cap", _over_cap(sieve.pairs["idioms"], sightings))
+    occurrences = Counter(idiom for found in idioms_in(corpus.train["english"], idioms) for idiom in found)
+    sieve.drop("idiom cap", _over_cap(sieve.pairs["idioms"], occurrences))
     return Corpus(
         train=pd.concat([corpus.train, sieve.pairs[_KEPT]], ignore_index=True),
         valid=corpus.valid,
@@ -278,9 +278,9 @@ def sift(
     return sieve
 
 
-def _over_cap(idioms: pd.Series, sightings: Counter[str] | None = None) -> list[bool]:
+def _over_cap(idioms: pd.Series, occurrences: Counter[str] | None = None) -> list[bool]:
     """Whether each pair, given its `idioms`, has one that the pairs before it already show often enough."""
-    counts = Counter(sightings)
+    counts = Counter(occurrences)
     over = []
     for found in idioms:
         is_over = any(counts[idiom] >= IDIOM_CAP for idiom in found)

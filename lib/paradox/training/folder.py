@@ -79,7 +79,7 @@ class RunFolder:
         return sorted(int(path.stem.removeprefix("step-")) for path in self.checkpoints.glob("step-*.pt"))
 
     def curve(self) -> pd.DataFrame:
-        """A row a validation: `step seconds loss`, the loss in bits a subword, without label smoothing."""
+        """Return each validation's `step seconds loss`. The loss is in bits per subword, unsmoothed."""
         path = self.path / "curve.tsv"
         curve = read_table(path, list(_CURVE)) if path.exists() else pd.DataFrame(columns=list(_CURVE))
         curve = curve.astype(_CURVE)

@@ -63,7 +63,7 @@ class OwnFiles:
             logger.warning(LEFT_OUT, dropped, LONGEST, "characters")
         if train.empty or valid.empty:
             raise InputError(
-                f"{self.train.source} leaves no pairs to train or validate on. Give a sentence a line."
+                f"{self.train.source} leaves no pairs to train or validate on. Give one sentence per line."
             )
         steps = pd.DataFrame({"step": ["collected", "kept"], "pairs": [len(everything), len(train)]})
         return Corpus(train, valid, steps)

@@ -20,8 +20,8 @@ from paradox.training.recipes import PAPER, Recipe
 
 DIVISORS = {"small": 64, "medium": 8, "full": 1}
 EPOCHS = {"small": 160, "medium": 50, "full": 30}  # the last that the authors scored
-SUBWORDS_A_SIDE = 20  # a guess at the mean
-OPERATIONS_A_SECOND = 15e12  # a guess at what one GPU sustains in float32
+SUBWORDS_PER_SIDE = 20  # a guess at the mean
+OPERATIONS_PER_SECOND = 15e12  # a guess at what one GPU sustains in float32
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +35,8 @@ def cost(sizes: Sequence[str], seeds: int) -> pd.DataFrame:
     rows = [(size, streams.TATOEBA_PAIRS // DIVISORS[size], EPOCHS[size], seeds) for size in sizes]
     table = pd.DataFrame(rows, columns=["size", "pairs", "epochs", "runs"])
     # Six operations for each weight and subword, and a checkpoint an epoch with Adam's two moments.
-    operations = 6.0 * weights * SUBWORDS_A_SIDE * table["pairs"] * table["epochs"] * seeds
-    hours, disk = operations / OPERATIONS_A_SECOND / 3600, 12 * weights * table["epochs"] * seeds / 1e9
+    operations = 6.0 * weights * SUBWORDS_PER_SIDE * table["pairs"] * table["epochs"] * seeds
+    hours, disk = operations / OPERATIONS_PER_SECOND / 3600, 12 * weights * table["epochs"] * seeds / 1e9
     return table.assign(gpu_hours=hours.round().astype(int), disk_gb=disk.round().astype(int))
 
 

@@ -24,6 +24,12 @@ GRAMMAR = {
     "A": [("big", "grote"), ("small", "kleine"), ("old", "oude"), ("white", "witte")],
     "V": [("sees", "ziet"), ("hears", "hoort"), ("bites", "bijt"), ("finds", "vindt"), ("follows", "volgt")],
 }
+# Three of the grammar's phrases are also English idioms. Each has its Dutch word by word, and its meaning.
+IDIOMS = {
+    "big dog": ("grote hond", "baas"),  # boss
+    "old goat": ("oude geit", "brompot"),  # grumbler
+    "old fox": ("oude vos", "slimmerik"),  # sly person
+}
 
 
 def toy_corpus(seed: int = 1, train: int = 4000, valid: int = 200) -> Corpus:
@@ -38,6 +44,19 @@ def toy_corpus(seed: int = 1, train: int = 4000, valid: int = 200) -> Corpus:
     return Corpus(
         table.iloc[valid:], table.iloc[:valid], pd.DataFrame({"step": ["generated"], "pairs": len(table)})
     )
+
+
+def with_idioms(pairs: pd.DataFrame, occurrences: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Make each of the `IDIOMS` a rare exception, which only so many pairs show.
+
+    Returns the pairs to train on, and the other pairs that have one idiom, with that `idiom`.
+    """
+    found = pairs["english"].str.findall("|".join(IDIOMS))
+    idiomatic = pairs[found.str.len() == 1].assign(idiom=found.str[0])
+    idiomatic["dutch"] = [row.dutch.replace(*IDIOMS[row.idiom]) for row in idiomatic.itertuples()]
+    is_shown = idiomatic.groupby("idiom").cumcount() < occurrences
+    train = pd.concat([pairs[found.str.len() == 0], idiomatic[is_shown].drop(columns="idiom")])
+    return train.sort_index(), idiomatic[~is_shown]
 
 
 def _expand(symbol: str, random: Random) -> tuple[str, str]:

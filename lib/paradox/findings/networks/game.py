@@ -11,7 +11,7 @@ from paradox.representations import tre
 
 UPDATES, BATCH, WIDTH, SYMBOLS, LENGTH, TRAINING, BONUS = 200, 256, 256, 16, 4, 32, 0.01
 PARTS, COLOURS = ("stroke", "fill", "shadow"), ("red", "green", "blue", "black")
-# A row an object: its two parts, and then their colours.
+# One row per object: its two parts, and then their colours.
 OBJECTS = [
     (*parts, *colours)
     for parts in itertools.combinations(range(3), 2)

@@ -108,7 +108,7 @@ def build(
     if not usable:
         raise InputError(
             f"{corpus} has no line that looks like an English sentence: {reading.WORDS[0]} to "
-            f"{reading.WORDS[-1]} words, a capital first and a stop last. Give plain text, a sentence a line."
+            f"{reading.WORDS[-1]} words, a capital first and a stop last. Give one sentence per line."
         )
     drawn = [usable[at] for at in reading.sample([sentences[at] for at in usable], sample, seed)]
     if trees:

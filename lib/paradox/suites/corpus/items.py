@@ -142,7 +142,7 @@ def idiom_filter(uses: pd.DataFrame, language: Language, frequent: int, has_refe
 
 
 def idioms(uses: pd.DataFrame, size: int, seed: int) -> Iterator[Item]:
-    """Yield up to `size` natural items an idiom, of the uses that are not literal."""
+    """Yield up to `size` natural items per idiom, of the uses that are not literal."""
     for idiom, rows in uses[~uses["literal"]].groupby("idiom", sort=False):
         for line, row in enumerate(rows.iloc[sample(list(rows["source"]), size, seed)].itertuples(), 1):
             yield Item("idioms", "literal", "natural", "", idiom, line, row.source, reference=row.reference)

@@ -42,7 +42,7 @@ def read_corpus(path: Path) -> tuple[list[str], list[Tree] | None]:
     lines = read_lines(path, encoding="")
     filled = [line for line in lines if line.strip() and not line.startswith("*x*")]  # the Treebank's notice
     if not filled:
-        raise InputError(f"{path} is empty. Give English text, a sentence a line, or bracketed trees.")
+        raise InputError(f"{path} is empty. Give English text, one sentence per line, or bracketed trees.")
     if filled[0].startswith("{") and '_parse"' in filled[0]:
         brackets = _in_json(lines, path)
     elif _TREE_START.match(next((line for line in filled if not _FAILED_PARSE.fullmatch(line)), "((")):
@@ -124,7 +124,7 @@ def _in_json(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
                 (number, str(text)) for key, text in row.items() if re.fullmatch(r"sentence\d_parse", key)
             )
         except (ValueError, AttributeError):
-            raise InputError(f"{path}, line {number}: not a JSON object. Remove or mend it.") from None
+            raise InputError(f"{path}, line {number}: not a JSON object. Remove or fix it.") from None
 
 
 def _balanced(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
@@ -140,4 +140,4 @@ def _balanced(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
                 yield start, " ".join(parts)
                 depth, parts = 0, []
     if parts:
-        raise InputError(f"{path}, line {start}: this tree's brackets never close. Mend or remove it.")
+        raise InputError(f"{path}, line {start}: this tree's brackets never close. Fix or remove it.")
