@@ -98,7 +98,7 @@ def _published() -> tuple[pd.DataFrame, dict[str, str]]:
 
 @functools.cache
 def pool(system: str) -> pd.DataFrame:
-    """Return all of one system's items, by `id`, with each set of rules' `flag` and the audited `outcome`."""
+    """Return all of one system's items, by `id`, with a column of verdicts for each set of rules."""
     if system == OPUS_MT:
         code, (items, translations) = "nl", _published()
     else:
@@ -130,7 +130,7 @@ def sample(test: str) -> pd.DataFrame:
 @computes("audit-items", 40, sample={"names": [OPUS_MT]})
 def judged(names: Sequence[str] = (*MODELS, OPUS_MT)) -> pd.DataFrame:
     """Join today's verdicts to the labelled items. One whose translation has changed is left out."""
-    verdicts = pd.concat(map(pool, names))[["paper", "audited", "outcome"]]
+    verdicts = pd.concat(map(pool, names))[["paper", "audited"]]
     return labels("audit").astype({"weight": float}).join(verdicts, on="id", how="inner")
 
 
