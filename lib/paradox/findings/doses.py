@@ -4,6 +4,9 @@ Four runs differ in how often they see each idiom, and each idiom gets each dose
 Exposure is the cause if the largest dose lowers the literal rate, with the whole interval below zero.
 That counts every idiom that got the dose in full. The same effect over the `passing` ones stands beside it.
 
+A lower literal rate could also come from nonsense. So the idiom counts as learnt only if the largest dose
+raises the share of `idiomatic` outcomes too. That was committed after the runs, and before this scoring.
+
 Each run has as many pairs as the size `medium`, and shows each idiom as often as its dose says, or as the
 sources allow. The doses rotate, so that over the four runs each idiom gets each.
 """
@@ -17,7 +20,7 @@ from pathlib import Path
 import pandas as pd
 
 from paradox import languages
-from paradox.findings import computes, corpus, desk, series, study
+from paradox.findings import computes, corpus, desk, phases, series, study
 from paradox.findings.series import CONTEXTS, RUN
 from paradox.io import datasets
 from paradox.scoring.paper import literal_keyword
@@ -113,6 +116,15 @@ def curves(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
 def controls(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
     """Say which idioms' keywords each run knows."""
     return series.controls(last_models(rotations), languages.load("nl"))
+
+
+@computes("doses-outcomes", 120, sample=_SAMPLE)
+def outcomes(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
+    """List each idiom's shares of literal, idiomatic and other translations, for each run's last model."""
+    idioms = study.checkpoint_suite()
+    return pd.concat(
+        phases.outcomes(each, idioms).assign(seed=own["seed"]) for each, own in last_models(rotations)
+    )
 
 
 @computes("doses-idioms", 30)
