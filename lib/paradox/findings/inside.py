@@ -1,4 +1,4 @@
-"""TPDNs and TRE on a desk model's encoder, and whether their errors predict what the model says."""
+"""Fit TPDNs and TRE to a desk model's encoder, and test whether their errors predict its translations."""
 
 import itertools
 import re
@@ -37,7 +37,10 @@ FEWEST_USES, MOST_USES, IDIOM_ITEMS = 5, 40, 3  # plain uses of an idiom's word,
 
 
 def template_pairs(each: int, seed: int) -> pd.DataFrame:
-    """Draw `each` distinct NP → NP′ pairs per template, as two rows of `pair template text derivation`."""
+    """Draw `each` distinct pairs per template, whose two sentences differ in one noun (NP → NP′).
+
+    The table has one row per sentence, and the columns `pair`, `template`, `text` and `derivation`.
+    """
     random, seen = Random(seed), set[str]()
     rows: list[tuple[Any, ...]] = []
     for template in grammar.TEMPLATES:
@@ -62,7 +65,7 @@ def pooled(states: Sequence[np.ndarray]) -> dict[tuple[str, int], np.ndarray]:
     """Return vectors (sentences, width) for each pooling and layer.
 
     Each sentence has `states` (layers, subwords, width), as `paradox.encode` gives them without a pooling.
-    They are centred first, or their sum would mostly tell the sentence's length.
+    The mean state is subtracted first, since otherwise a sum would mostly reflect the sentence's length.
     """
     centre = np.concatenate(states, 1).mean(1, keepdims=True)
     sums = np.stack([(each - centre).sum(1) for each in states], 1)  # (layers, sentences, width)
@@ -72,9 +75,10 @@ def pooled(states: Sequence[np.ndarray]) -> dict[tuple[str, int], np.ndarray]:
 
 
 def errors(pairs: pd.DataFrame, vectors: np.ndarray, method: str) -> np.ndarray:
-    """Each sentence's error under a role scheme (1 − R² on average), or under additive cosine `tre`.
+    """Return each sentence's held-out error. The `method` is a role scheme, `tre` or `shuffled tre`.
 
-    Half of the pairs are fitted and the others scored, and then the other way round.
+    For a role scheme, the mean of the errors is the TPDN's 1 − R². TRE uses addition and the cosine distance.
+    The method is fitted on half of the pairs and scored on the others, and then the halves are swapped.
     """
     trees, found = pairs["derivation"], np.empty(len(pairs))
     tokens = trees.map(tokens_of)
@@ -90,7 +94,7 @@ def errors(pairs: pd.DataFrame, vectors: np.ndarray, method: str) -> np.ndarray:
 
 
 def inconsistent(system: System, pairs: pd.DataFrame, language: Language) -> np.ndarray:
-    """Translate the pairs, and return 1 for each that fails the paper's rule, and else 0."""
+    """Translate the pairs, and return 1 for each that is inconsistent by the paper's rule, or else 0."""
     rows = pairs["text"].to_numpy().reshape(-1, 2)
     items = item_table(replacement_items(("synthetic", "", "", n), *row)[0] for n, row in enumerate(rows))
     english = sentences(items)
@@ -106,9 +110,9 @@ def mean_error(pairs: pd.DataFrame, found: np.ndarray) -> Estimate:
 def prediction(
     pairs: pd.DataFrame, found: np.ndarray, failed: np.ndarray, states: Sequence[np.ndarray]
 ) -> Estimate:
-    """How much likelier a pair is to be inconsistent for a standard deviation more error.
+    """Estimate how much likelier a pair is to be inconsistent if its error is one standard deviation higher.
 
-    It compares pairs of one template, and holds the two sentences' numbers of subwords fixed.
+    It compares pairs of the same template, and holds the two sentences' numbers of subwords fixed.
     """
     lengths = np.reshape([each.shape[1] for each in states], (-1, 2))
     templates, error = pairs["template"].to_numpy()[::2], found.reshape(-1, 2).mean(1)
@@ -117,7 +121,7 @@ def prediction(
 
 
 def word_states(encoder: Encoder, texts: Sequence[str]) -> list[list[tuple[str, np.ndarray]]]:
-    """For each sentence, its lower-case words, each with the sum of its pieces' states in the last layer."""
+    """List each sentence's lower-case words, each with the sum of its subwords' states in the last layer."""
     found = []
     for text, states in zip(texts, encoder.states(texts), strict=True):
         row: list[tuple[str, np.ndarray]] = []
@@ -132,9 +136,11 @@ def word_states(encoder: Encoder, texts: Sequence[str]) -> list[list[tuple[str, 
 
 
 def idiom_errors(encoder: Encoder, plain: Sequence[str], uses: pd.DataFrame) -> pd.Series:
-    """The cosine distance of each of the `uses` (`word source`) from its words' sum in `plain` sentences.
+    """Return the cosine distance between each use of an idiom and the sum of its words' usual vectors.
 
-    It is missing where the idiom is inflected, or one of its words has too few plain uses.
+    `uses` has the idiom in its column `word`, and the sentence in `source`. The usual vectors are fitted on
+    the `plain` sentences. The distance is missing where the idiom is inflected, or where one of its words
+    occurs in those sentences too rarely.
     """
     wanted = {word for idiom in uses["word"] for word in idiom.split()}
     seen = [each for row in word_states(encoder, plain) for each in row]
@@ -156,7 +162,7 @@ def idiom_errors(encoder: Encoder, plain: Sequence[str], uses: pd.DataFrame) -> 
 
 
 def idiom_slope(course: pd.DataFrame, error: str = "error") -> Estimate:
-    """Estimate the slope of the literal rate on the error, within idioms and checkpoints."""
+    """Estimate the slope of the literal rate on the error, holding the idiom and the checkpoint fixed."""
     rows = course[course["known"] == 1].dropna(subset=error)
     controls = np.column_stack([pd.get_dummies(rows[column]) for column in ("word", "step")])
     return slope(rows["literal"].to_numpy(), rows[error].to_numpy(), controls, rows["word"].to_numpy())

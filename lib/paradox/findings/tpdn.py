@@ -1,5 +1,6 @@
-"""Do TPDNs approximate trained networks, as McCoy et al. (2019) claim? The thresholds were committed first.
+"""Do TPDNs approximate trained networks, as McCoy et al. (2019) claim?
 
+The thresholds of the claims were committed before the results were measured.
 `tpdn-digits` needs PyTorch. `tpdn-sentences` needs the extras `hf`, `parser` and `findings`.
 """
 
@@ -26,8 +27,9 @@ NETWORKS = list(itertools.product(digits.TASKS, KINDS, KINDS))  # each a task, a
 
 @functools.cache
 def trained(encoder: str, decoder: str) -> dict[tuple[str, int], Any]:
-    """Train one architecture on each task, or load it if that is done. Returns weights by task and seed.
+    """Train one architecture on each task, or load the weights if it has been trained already.
 
+    Returns the weights for each task and seed.
     The three autoencoders and the four unidirectional networks have three seeds, and the others one.
     """
     import torch
@@ -93,7 +95,7 @@ def sentence_encoders(names: Sequence[str] = ENCODERS) -> pd.DataFrame:
 
 
 def claims() -> dict[str, list[Part]]:
-    """Measure the claims of McCoy et al."""
+    """Measure the quantities behind each claim of McCoy et al. "Accuracy" is the substitution accuracy."""
     accuracies = read("tpdn-digits").pivot(
         index=["task", "encoder", "decoder", "seed"], columns="scheme", values="accuracy"
     )
@@ -113,22 +115,22 @@ def claims() -> dict[str, list[Part]]:
     decoder = mean(decoder_effect(accuracies.xs(1, level="seed")))
     return {
         "approximates": [
-            part("left-to-right autoencoder, bi roles", "autoencode", "bi", ALMOST_ALL),
-            part("tree autoencoder, tree roles", "autoencode", "tree", ALMOST_ALL, "tree"),
+            part("accuracy of bidirectional roles, left-to-right network", "autoencode", "bi", ALMOST_ALL),
+            part("accuracy of tree roles, tree network", "autoencode", "tree", ALMOST_ALL, "tree"),
         ],
         "bidirectional": [
-            part("bi minus ltr", "autoencode", "bi - ltr"),
-            part("ltr minus rtl", "autoencode", "ltr - rtl"),
+            part("accuracy of bidirectional minus left-to-right roles", "autoencode", "bi - ltr"),
+            part("accuracy of left-to-right minus right-to-left roles", "autoencode", "ltr - rtl"),
         ],
         "task": [
-            part("reversal, rtl minus ltr", "reverse", "rtl - ltr"),
-            part("interleaving, bi minus ltr", "interleave", "bi - ltr"),
-            part("sorting, bag of words", "sort", "bow", MOST),
+            part("reverse: accuracy of right-to-left minus left-to-right roles", "reverse", "rtl - ltr"),
+            part("interleave: accuracy of bidirectional minus left-to-right roles", "interleave", "bi - ltr"),
+            part("sort: accuracy of a bag of words", "sort", "bow", MOST),
         ],
-        "decoder": [Part("change with the decoder minus that with the encoder", decoder)],
+        "decoder": [Part("effect on accuracy of changing the decoder, minus that of the encoder", decoder)],
         "bag": [
             Part(
-                "share of the best scheme's R²",
+                "R² of a bag of words, as a share of the best role scheme's R²",
                 mean(explained["bow"] / explained.max(axis=1)).within(-np.inf, 1),
                 MOST,
             )
@@ -137,7 +139,11 @@ def claims() -> dict[str, list[Part]]:
 
 
 def decoder_effect(accuracies: pd.DataFrame) -> list[float]:
-    """For each task, how much more the six accuracies change with the decoder than with the encoder."""
+    """Return, for each task, how much more the accuracies depend on the decoder than on the encoder.
+
+    This is the mean absolute difference between networks that differ only in their decoder, minus that
+    between networks that differ only in their encoder.
+    """
 
     def change(runs: pd.DataFrame, fixed: str) -> float:
         gaps = []

@@ -1,5 +1,6 @@
-"""Does tree reconstruction error behave as Andreas (2019) claims? The thresholds were committed first.
+"""Does tree reconstruction error behave as Andreas (2019) claims?
 
+The thresholds of the claims were committed before the results were measured.
 `tre-concepts` and `tre-game` need PyTorch, and `tre-compounds` the extra `hf`.
 """
 
@@ -45,7 +46,7 @@ def unit_vectors(name: str, texts: Sequence[str]) -> np.ndarray:
 def compounds(names: Iterable[str] = PRETRAINED) -> pd.DataFrame:
     """Measure the TRE of the noun compounds of Reddy, McCarthy and Manandhar (2011), beside their ratings.
 
-    The paper's own vectors cannot be had. Every encoder and distance that we tried is here.
+    The paper's own vectors are not available. The table has every encoder and distance that we tried.
     """
     rows = [line.split() for line in fetch_file("compounds").decode().strip().split("\n")[1:]]
     pairs = [(row[0].rpartition("-")[0], row[1].rpartition("-")[0]) for row in rows]
@@ -84,7 +85,7 @@ def before_the_best(concepts: pd.DataFrame) -> pd.DataFrame:
 
 
 def claims() -> dict[str, list[Part]]:
-    """Measure the claims of Andreas."""
+    """Measure the quantities behind each claim of Andreas. Each claim expects a positive correlation."""
     early, game = before_the_best(read("tre-concepts")), read("tre-game")
     compounds = read("tre-compounds").groupby("encoder", sort=False)
     games = {"all runs": game, "good runs": game[game["test"] > GOOD_RUN]}
@@ -92,13 +93,13 @@ def claims() -> dict[str, list[Part]]:
         "information": [Part("correlation", correlation(early["information"], early["tre"], early["run"]))],
         "compounds": [
             Part(
-                f"rank correlation with opacity, {name}",
+                f"rank correlation of TRE with how non-literal a compound is, {name}",
                 correlation(-rows["rating"], rows["cosine"], ranks=True),
             )
             for name, rows in compounds
         ],
         "gap": [
-            Part(f"correlation, {name}", correlation(runs["tre"], runs["train"] - runs["test"]))
+            Part(f"correlation over {name}", correlation(runs["tre"], runs["train"] - runs["test"]))
             for name, runs in games.items()
         ],
     }
