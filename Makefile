@@ -27,7 +27,7 @@ test: $(READY)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
-	"$(BIN)/paradox" book --profile quick --pdf
+	"$(BIN)/paradox" book --profile quick $(if $(shell command -v chromium),--pdf)
 	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses logical --maxprocesses 4 --dist worksteal
 
 test-slow: $(READY)

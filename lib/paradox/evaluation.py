@@ -65,7 +65,7 @@ def evaluate(
         cache: Whether to read and keep translations on disk.
         cache_key: The version of a function, command or server. Without one, only models are cached.
         noise: How many sentences to translate a second time, for the noise floor.
-        quality: Whether to add chrF and `carried` on a sample of FLORES, which is downsuite once.
+        quality: Whether to add chrF and `carried` on a sample of FLORES, which is downloaded once.
         explain: Whether to add each failing pair's margins to the items.
 
     Returns:

@@ -1,5 +1,7 @@
 """The chapters beyond the paper say in words what their records show. A new record may outdate that."""
 
+from random import Random
+
 import pandas as pd
 import pytest
 
@@ -33,14 +35,42 @@ def test_what_helps():
         assert found.low < 0 < found.high
 
 
-def test_todays_translators():
+def test_the_translators_of_2024():
     counts = findings.read("today-counts")
-    assert verdicts(today.claims(counts)) == ["holds"] * 4
+    assert verdicts(today.claims(counts)) == ["holds"] * 5
     rates = today.summary(counts).set_index("system")["value"]
     assert rates[list(today.CHAT_MODELS)].between(1 / 2, 2 / 3).all()
     assert (rates[list(today.SERVICES)] > 0.995).all()
     causes = today.causes()
-    assert causes["rewording"].low > 0.5 and causes["gender"].low < 0.2 < causes["gender"].high
+    assert causes.to_numpy().sum() == today.LABELLED < 2 * causes["rewording"].sum()
+    assert causes.at["systems that do not repeat themselves", "error"] > causes["error"].sum() / 2
+
+
+def test_the_lower_bounds_are_those_that_the_headlines_give():
+    least = (
+        findings.read("today-guesses")
+        .groupby(["system", "language"])
+        .apply(lambda own: today.bounds(own)[0].value)
+    )
+    assert least["GPT-4"].between(0.09, 0.15).all() and least["Claude-3.5"].between(0.2, 0.25).all()
+
+
+@pytest.mark.parametrize("caused", [0, 0.3, 1])
+def test_the_guess_bounds_the_share_of_changes_that_the_late_word_caused(caused):
+    random, rows = Random(1), []
+    for cluster in range(2000):
+        late = random.sample("abcdef", 2)
+        brought = late if random.random() < caused else random.sample("abcdef", 2)
+        rows.append((cluster, late, [f"she said {each * 3}" for each in brought]))
+    right = today.guesses(pd.DataFrame(rows, columns=["cluster", "late", "openings"])).mean()
+    assert 2 * right - 1 == pytest.approx(caused, abs=0.07)
+
+
+def test_a_pair_does_not_vote_for_its_own_opening():
+    alone = pd.DataFrame(
+        {"cluster": "a", "late": [("sad", "glad")] * 3, "openings": [("she sighed", "she said")] * 3}
+    )
+    assert today.guesses(alone).tolist() == [0.5] * 3
 
 
 def test_the_two_routes_add_up_to_the_swing():

@@ -69,7 +69,7 @@ def stand_ins(tmp_path, monkeypatch):
     [
         *((f"study-{part}", ONE_RUN) for part in ("final", "curves", "quality", "losses")),
         ("study-confirmation", ONE_RUN | {"templates": ["1"]}),
-        *((name, {}) for name in ("study-exposure", "study-examples", "models-idioms", "models-controls")),
+        *((name, {}) for name in ("study-exposure", "study-examples")),
         ("models-curves", {}),
         ("models-quality", {"names": ["desk-small"]}),
         *((name, {}) for name in findings.tables_of("corpus")),

@@ -73,8 +73,8 @@ def test_a_size_that_fails_the_controls_is_left_out():
     made = study(unknown="small")
     assert verdict.judged_groups(made) == ["medium", "full"]
     assert set(verdicts(unknown="small").values()) == {"holds"}
-    assert verdict.claims(made)["data"][0].what == "systematicity, full less medium"
-    assert verdict.claims(study())["data"][0].what == "systematicity, full less small"
+    assert verdict.claims(made)["data"][0].what == "consistency in systematicity, at full minus at medium"
+    assert verdict.claims(study())["data"][0].what == "consistency in systematicity, at full minus at small"
 
 
 def test_one_size_that_passes_cannot_decide_a_claim_about_sizes():

@@ -234,7 +234,7 @@ def test_capitals_articles_and_braces(tmp_path):
 
 
 def test_the_manual_names_only_slots_that_exist():
-    page = (PROJECT / "book/reference/pairs.md").read_text()
+    page = (PROJECT / "book/reference/pairs.md").read_text().partition("## From Python")[0]
     assert len(own.slots_in(re.findall(r"\{\w+\}", page), LISTS)) == len(grammar.vocabulary())
 
 

@@ -42,4 +42,5 @@ from paradox.training import paper as paper_recipe
 from paradox.training.corpus import IDIOM_CAP
 from paradox.training.recipes import DESK, PAPER_TRAIN_SIZES, TRAIN_SIZES
 from paradox.training.settings import SETTINGS
+from paradox.training.toy import IDIOMS as TOY_IDIOMS
 from paradox.training.toy import toy_corpus

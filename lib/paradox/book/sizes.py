@@ -15,9 +15,9 @@ from paradox.io.files import write_table
 from paradox.scoring.statistics import DIFFERENCE, contrast, mean
 
 _PANELS = {
-    "s1_prime": "Steady after a noun",
-    "sentence": "Steady after a synonym",
-    "literal": "Literal idioms",
+    "s1_prime": "Consistency: a noun",
+    "sentence": "Consistency: a synonym",
+    "literal": "Literal rate of idioms",
 }
 
 
@@ -31,8 +31,8 @@ def describe(study: Series) -> str:
     seeds = study.final.groupby("group")["seed"].nunique()
     runs = prose.joined([_runs(seeds[group], study.label(group)) for group in study.groups])
     if study.is_ours:
-        text = f"Our study names each size by its sentence pairs, and has {runs}. All had one recipe"
-        text += " and one stopping rule, and were tested on the paper's suite, by its rules."
+        text = f"We name each size by its number of training pairs, and trained {runs}. All had the same"
+        text += " recipe and stopping rule. We tested them on the paper's sentences, by the paper's rules."
     else:
         text = f"Your runs table has {runs}. To stand beside the paper's, they are judged by its rules."
     if len(study.groups) == 1:
@@ -47,7 +47,7 @@ def endings(runs: pd.DataFrame) -> str:
     """Say what stopped the trainings. `runs` has `group updates max_updates`."""
     capped = runs["updates"] >= runs["max_updates"]
     return " ".join(
-        f"{'The cap' if at_cap else 'Patience'} ended {_runs(len(rows), group)}, after "
+        f"{'The limit on updates' if at_cap else 'Early stopping'} ended {_runs(len(rows), group)}, after "
         f"{prose.joined([f'{each:,}' for each in rows['updates'].unique()])} updates."
         for (group, at_cap), rows in runs.groupby(["group", capped], sort=False)
     )
@@ -99,8 +99,10 @@ def change(study: Series, conditions: Sequence[str]) -> str:
             note = " With only one seed, that interval covers just the choice of items."
         first, second = (prose.listing([study.label(group)]) for group in (less, more))
         found = found.within(*DIFFERENCE)
-        sentences.append(f"From {first} to {second}, the mean rate changes by {prose.estimate(found)}.{note}")
-    return " ".join(sentences)
+        sentences.append(f"From {first} to {second}, it changes by {prose.estimate(found)}.{note}")
+    rate = "literal rate" if "literal" in conditions else "consistency"
+    opening = f"Take the {rate} of each training size, averaged over the conditions and the kinds of data."
+    return " ".join([opening, *sentences]) if sentences else ""
 
 
 def over_training(study: Series) -> Figure:
@@ -120,4 +122,6 @@ def phases(study: Series) -> str:
     for group, seeds in study.curve().groupby("group", sort=False)["seed"].nunique().items():
         finding = f"shows {shown[len(verdict.phases(study, group))]}" if seeds > 1 else "has only one seed"
         found.append(f"{prose.listing([study.label(group)])} {finding}")
-    return f"Over all idioms, and counting the spread of the seeds: {'; '.join(found)}."
+    return (
+        f"We call a change clear if its 95% interval over idioms and seeds excludes zero: {'; '.join(found)}."
+    )

@@ -56,6 +56,10 @@ def evidence(chapter: str, ours: Claims, authors: Claims | None = None) -> table
     shown = pd.DataFrame(rows, columns=["claim", "whose", "quantity", "estimate", "SE, items", "SE, seeds"])
     shown.loc[shown["claim"].duplicated(), "claim"] = ""
     caption = "Recorded: what each claim rests on, with 95% intervals, beside the paper's evidence."
+    if authors:
+        caption += (
+            " A size such as 336k counts training pairs, and SE is the standard error from each choice."
+        )
     shown = shown if authors else shown.iloc[:, :4]
     return tables.table(shown, caption, 3, f"table-claims-{chapter[:2]}")
 
@@ -72,7 +76,7 @@ def table(
     rows = []
     for key in [key for key in claims if key in wording]:
         (claim, finding), theirs = wording[key], _measured(authors or {}, key)
-        row = {"claim": claim, "verdict": verdict(claims[key]), "ours": _lines(claims[key]) or "not measured"}
+        row = {"claim": claim, "outcome": verdict(claims[key]), "ours": _lines(claims[key]) or "not measured"}
         if authors:
             row["on their runs"] = verdict(theirs) if theirs else "no runs"
         rows.append(row | {"the paper's": _lines(theirs) or finding})
@@ -86,7 +90,7 @@ def findings(claims: Claims, name: str, sampled: str) -> tables.Html:
     """Show the verdict on claims of our own. Their intervals cover the choice of what was `sampled`."""
     rows = [(FINDINGS[key], verdict(parts), _lines(parts)) for key, parts in claims.items()]
     caption = f"Recorded: our own claims, with 95% intervals that cover the choice of {sampled}."
-    return tables.table(pd.DataFrame(rows, columns=["claim", "verdict", "evidence"]), caption, name=name)
+    return tables.table(pd.DataFrame(rows, columns=["claim", "outcome", "evidence"]), caption, name=name)
 
 
 def numbers(claims: Claims) -> pd.DataFrame:
@@ -108,7 +112,7 @@ def tally(claims: Claims, wording: Wording) -> str:
         counts.append(f"{number} {kind if number == 1 else plural}")
     text = f"Of these {len(found)} claims, **{counts[0]}, {counts[1]}, and {counts[2]}**."
     if failed := [wording[key][0] for key in found if found[key] == "fails"]:
-        text += f" What fails: {prose.listing(failed)}."
+        text += f" This fails: {prose.listing(failed)}."
     return text
 
 
@@ -117,11 +121,11 @@ def undecided(ours: Claims, authors: Claims, wording: Wording) -> str:
     sentences = []
     for key in (key for key in ours if verdict(ours[key]) == "undecided"):
         for own, theirs in zip(ours[key], _measured(authors, key), strict=False):
-            if own.verdict == "undecided" and pd.notna(own.estimate.high):
+            if own.verdict == "undecided" and not own.doubt and pd.notna(own.estimate.high):
                 verb = "excludes" if own.estimate.high < theirs.estimate.value else "leaves room for"
                 sentences.append(
-                    f"For *{wording[key][0]}*, our interval reaches {own.estimate.high:+.2f}, which {verb} "
-                    f"an effect as large as the paper's {theirs.estimate.value:+.2f}."
+                    f"For *{wording[key][0]}*, our interval reaches up to {own.estimate.high:+.2f}, "
+                    f"which {verb} an effect as large as the paper's {theirs.estimate.value:+.2f}."
                 )
     return " ".join(sentences).replace(" -", " −")
 

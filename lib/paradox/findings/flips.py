@@ -192,8 +192,8 @@ def claims() -> dict[str, list[Part]]:
         "near_ties": [
             Part("share with both margins under 1 nat", mean(near_ties(large)).within(*SHARE), 0.5)
         ],
-        "wider": [Part("median lead, 336k less 44k", wider)],
-        "shrinks": [Part("median shift, 44k less 336k", shrinks)],
+        "wider": [Part("median lead, at 336k minus at 44k", wider)],
+        "shrinks": [Part("median shift, at 44k minus at 336k", shrinks)],
         "route": [Part("nats through the source minus those through the prefix", mean(routes))],
         "search": [Part("consistency, beam minus greedy", mean(searches["beam 5"] - searches["greedy"]))],
         "foretells": [Part("AUC of the lead", held_out_auc(large, "lead"), USEFUL_AUC)],

@@ -12,10 +12,9 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from paradox import languages, systems
+from paradox import systems
 from paradox.evaluation import run
-from paradox.findings import computes, corpus, desk, read, series, signature
-from paradox.findings.series import RUN
+from paradox.findings import computes, corpus, desk, read, signature
 from paradox.io import datasets
 from paradox.io.download import catalogue
 from paradox.names import TESTS
@@ -24,7 +23,6 @@ from paradox.results.quality import quality as measure_quality
 from paradox.suites import load_suite
 from paradox.systems import load_system
 from paradox.systems.model import read_card
-from paradox.systems.runs import Run
 from paradox.systems.system import System
 from paradox.training.corpus import IDIOM_CAP
 from paradox.training.desk import SHARES
@@ -36,7 +34,6 @@ TESTED = ("desk-full", "desk-large")
 ITEMS = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # per cell: the chapters' defaults
 PUBLIC = {"FLORES-101 devtest": "flores", "NTREX-128": "ntrex"}
 TEST_SETS = ("validation", *PUBLIC)
-CHECKPOINT_ITEMS = 3
 
 
 def test_set(name: str) -> Sequence[Sequence[str]]:
@@ -82,23 +79,6 @@ def tests(
         tables.append(done.counts.assign(suite=suite))
         signatures[f"{name} {suite} {test}"] = done.signature
     return desk.signed(pd.concat(tables), runs=signatures)
-
-
-def _checkpoints() -> list[Run]:
-    return [desk.as_run(each, "large", "desk-large") for each in desk.checkpoints(desk.trained("large", 1))]
-
-
-@computes("models-idioms", 120)
-def idioms() -> pd.DataFrame:
-    """Count the literal translations of each checkpoint of desk-large, on the generated suite."""
-    suite = load_suite("generated", size=CHECKPOINT_ITEMS, tests=["idioms"])
-    return series.curve_counts(_checkpoints(), suite).drop(columns=RUN)
-
-
-@computes("models-controls", 120)
-def controls() -> pd.DataFrame:
-    """Say which idioms' keywords each of those checkpoints knows."""
-    return series.controls(_checkpoints(), languages.load("nl"))[["word", "known", "step"]]
 
 
 def card(name: str) -> str:

@@ -161,15 +161,19 @@ def _planned(cells: pd.DataFrame) -> pd.Series:
 
 
 def power(draws: int = 100) -> pd.Series:
-    """Return the share of draws in which each claim is decided, if the study's rates are the true ones."""
+    """Return the share of draws in which each claim's intervals exclude zero, at the study's rates."""
     whole, random, decided = series.of_finding(), np.random.default_rng(1), []
     cells = whole.final[whole.final.set_index(RUN).index.isin(desk.KEPT) & (whole.final["n"] > 0)]
     cells = cells.assign(rate=cells["hits"] / cells["n"], n=_planned(cells).clip(upper=cells["n"]))
     for _ in range(draws):
         drawn = cells.assign(hits=random.binomial(cells["n"], cells["rate"]))
         claims = verdict.about_size(dataclasses.replace(whole, final=drawn))
-        decided.append({key: verdict.verdict(parts) != "undecided" for key, parts in claims.items()})
+        decided.append({key: all(map(_has_a_direction, parts)) for key, parts in claims.items()})
     return pd.DataFrame(decided).mean()
+
+
+def _has_a_direction(part: Part) -> bool:
+    return part.estimate.low > 0 or part.estimate.high < 0
 
 
 def confirmation() -> dict[str, list[Part]]:

@@ -34,6 +34,7 @@ LANGUAGES = {"es": "Spanish", "cs": "Czech"}
 CHAT_MODELS, SERVICES = ("GPT-4", "Claude-3.5"), ("ONLINE-A", "ONLINE-G")
 SAMPLER = "Unbabel-Tower70B"  # whose rate says nothing of context
 OFTEN, NEARLY_ALWAYS, ALIKE = 0.2, 0.95, 0.5  # two shares of pairs, and a rank correlation
+REPEATS_ITSELF = 0.9  # the share of repeated sentences to which a system gives the same translation
 LABELLED = 240  # failing pairs, drawn equally from both languages
 WMT = [(system, code) for code in LANGUAGES for system in datasets.published_systems(code)]
 DUTCH = [
@@ -144,10 +145,13 @@ def summary(counts: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["system", "language", "value", "low", "high", "n", "excluded"])
 
 
-def causes() -> pd.Series:
-    """Return the share of each label among the failing pairs that were read, with its interval."""
-    given = labels("today")["label"]
-    return pd.Series({name: mean(given == name).within(*SHARE) for name in given.value_counts().index})
+def causes() -> pd.DataFrame:
+    """Count each label (columns) among the failing pairs that were read, for three groups of systems."""
+    given, noisy = labels("today"), read("today-repeats").query("same < @REPEATS_ITSELF")["system"]
+    group = pd.Series("the other systems", given.index)
+    group[given["system"].isin(CHAT_MODELS)] = " and ".join(CHAT_MODELS)
+    group[given["system"].isin(noisy)] = "systems that do not repeat themselves"
+    return pd.crosstab(group.rename("systems"), given["label"]).rename_axis(columns=None)
 
 
 def claims(counts: pd.DataFrame) -> dict[str, list[Part]]:
@@ -161,15 +165,16 @@ def claims(counts: pd.DataFrame) -> dict[str, list[Part]]:
     def changed(system: str) -> Estimate:
         return Estimate(*(1 - czech.loc[system, ["value", "high", "low"]]))
 
-    given = labels("today")["label"]
-    by_system = read("today-guesses").query("language == 'cs'").groupby("system")
+    def caused(system: str) -> Estimate:
+        return bounds(guessed_in_czech[guessed_in_czech["system"] == system])[0]
+
+    guessed_in_czech = read("today-guesses").query("language == 'cs'")
+    order = correlation(both["es"], both["cs"], ranks=True)
+    not_gender = mean(labels("today")["label"] != "gender").within(*SHARE)
     return {
-        "context": [
-            Part(f"least share changed by the word, {each}", bounds(by_system.get_group(each))[0], NOTICEABLE)
-            for each in CHAT_MODELS
-        ],
-        "chat_models": [Part(f"share changed, {each}", changed(each), OFTEN) for each in CHAT_MODELS],
-        "services": [Part(f"share kept, {each}", kept(each), NEARLY_ALWAYS) for each in SERVICES],
-        "same_order": [Part("rank correlation", correlation(both["es"], both["cs"], ranks=True), ALIKE)],
-        "not_gender": [Part("share with no change of gender", mean(given != "gender").within(*SHARE), 0.5)],
+        "chat_models": [Part(f"share changed by {each}", changed(each), OFTEN) for each in CHAT_MODELS],
+        "context": [Part(f"lower bound for {each}", caused(each), NOTICEABLE) for each in CHAT_MODELS],
+        "services": [Part(f"share kept by {each}", kept(each), NEARLY_ALWAYS) for each in SERVICES],
+        "same_order": [Part("rank correlation of the systems' rates", order, ALIKE)],
+        "not_gender": [Part("share of changes that are not of gender", not_gender, 0.5)],
     }

@@ -1,5 +1,6 @@
-"""The toy experiment, which the chapter on training shows where fairseq is missing, and how it reads runs."""
+"""The experiments on the toy language. The chapters run them, or read their records if fairseq is missing."""
 
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from paradox.training.folder import RunFolder
 from paradox.training.toy import toy_corpus, with_idioms
 
 CHANGES: list[dict[str, Any]] = [{}, {"positions": "rotary"}]
+# We tried four settings, and kept the one whose three phases are clearest within half a minute.
 FOR_IDIOMS: dict[str, Any] = {
     "subwords": 200,
     "positions": "rotary",
@@ -70,18 +72,23 @@ def output() -> pd.DataFrame:
 
 
 @computes("toy-idioms", 1)
-def idioms(occurrences: int = 20, seed: int = 1, folder: Path = desk.WORK / "toy-idioms") -> pd.DataFrame:
+def idioms(occurrences: int = 20, seed: int = 1) -> pd.DataFrame:
     """Train on the toy language with its rare idioms, and list what each checkpoint makes of new uses."""
     corpus = toy_corpus()
-    train, test = with_idioms(corpus.train, occurrences)
-    files: dict[str, Any] = {}
-    for name, pairs in {"files": train, "valid_files": with_idioms(corpus.valid, 0)[0]}.items():
-        files[name] = [folder / f"{name}.{side}" for side in ("english", "dutch")]
-        for path in files[name]:
-            write_lines(path, pairs[path.suffix[1:]])
-    paradox.train(folder / "runs", recipe="toy", seeds=seed, progress=False, **files, **FOR_IDIOMS)
-    test, tables = test.groupby("idiom").head(IDIOM_ITEMS)[["idiom", "english"]], []
-    for model in desk.checkpoints(next(folder.glob(f"runs/*-seed{seed}"))):
-        output = load_system(f"ct2:{model}", device="cpu").translate(list(test["english"]))
-        tables.append(test.assign(step=int(model.name), translation=output))
+    train, unseen = with_idioms(corpus.train, occurrences)
+    valid, _ = with_idioms(corpus.valid, 0)
+    test, tables = unseen.groupby("idiom").head(IDIOM_ITEMS)[["idiom", "english"]], []
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        files = {"files": _written(train, folder / "train"), "valid_files": _written(valid, folder / "valid")}
+        paradox.train(folder / "runs", recipe="toy", seeds=seed, progress=False, **files | FOR_IDIOMS)
+        for model in desk.checkpoints(next(folder.glob("runs/*-seed*[0-9]"))):
+            output = load_system(f"ct2:{model}", device="cpu").translate(list(test["english"]))
+            tables.append(test.assign(step=int(model.name), translation=output))
     return pd.concat(tables, ignore_index=True)
+
+
+def _written(pairs: pd.DataFrame, stem: Path) -> list[Path]:
+    write_lines(stem.with_suffix(".en"), pairs["english"])
+    write_lines(stem.with_suffix(".nl"), pairs["dutch"])
+    return [stem.with_suffix(".en"), stem.with_suffix(".nl")]

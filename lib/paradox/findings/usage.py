@@ -105,6 +105,6 @@ def claims(rules: str = JUDGED_BY) -> dict[str, list[Part]]:
     return {
         "opus_modulates": [Part("modulation into Dutch", mean(theirs))],
         "desk_modulates": [Part("modulation", mean(ours))],
-        "opus_more": [Part("OPUS-MT minus desk-large", mean(theirs - ours))],
+        "opus_more": [Part("modulation of OPUS-MT minus that of desk-large", mean(theirs - ours))],
         "exposure": [Part("rank correlation with occurrences in training, desk-large", link)],
     }

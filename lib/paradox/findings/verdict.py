@@ -6,7 +6,7 @@ claims about size on the smallest against the largest. `study.confirmation` test
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -85,7 +85,7 @@ def _part(
 ) -> Part:
     """Estimate a weighted sum of some groups' `values`, which are indexed by `group seed cluster`."""
     doubts = [f"{series.label(group)} fails the controls" for group in failing(series) if group in weights]
-    sizes = " minus ".join(map(series.label, weights))
+    sizes = " minus ".join(f"at {series.label(group)}" for group in weights)
     estimate = contrast(values.rename("value").reset_index(), weights).within(*limits)
     return Part(f"{what}, {sizes}", estimate, threshold, ", ".join(doubts))
 
@@ -97,12 +97,15 @@ def about_size(series: Series) -> dict[str, list[Part]]:
         return {"data": [], "literal": []}
     least, most = groups[0], groups[-1]
     literal = series.where(series.known(least, most)).mean(["literal"])
+    falls = _part(series, "literal rate", literal, {least: 1, most: -1})
+    if series.is_ours:  # the paper's larger training sets also have more of each idiom
+        falls = replace(falls, doubt="not a test of the claim, since we cap the idioms at every size")
     return {
         "data": [
-            _part(series, test, series.mean(conditions), {most: 1, least: -1})
+            _part(series, f"consistency in {test}", series.mean(conditions), {most: 1, least: -1})
             for test, conditions in _CONSISTENCY.items()
         ],
-        "literal": [_part(series, "literal", literal, {least: 1, most: -1})],
+        "literal": [falls],
     }
 
 
@@ -133,18 +136,23 @@ def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list
         shift.append(_part(series, "share of errors", shares["target_error"], {least: 1, most: -1}))
         shift.append(_part(series, "share of rephrasings", shares["rephrasing"], {most: 1, least: -1}))
     return {
-        "distant": [within("inconsistent after S1′", 1 - mean(["s1_prime"]), NOTICEABLE, SHARE)],
-        "s3": [within("S1′ minus S3", mean(["s1_prime"]) - mean(["s3"]))],
+        "distant": [within("inconsistency under S1′", 1 - mean(["s1_prime"]), NOTICEABLE, SHARE)],
+        "s3": [within("consistency under S1′ minus that under S3", mean(["s1_prime"]) - mean(["s3"]))],
         "data": by_size["data"],
         "synthetic": [
-            within("conjuncts, synthetic minus natural", synthetic_minus_natural("s1_prime", "s3")),
-            within("synonyms, synthetic minus natural", synthetic_minus_natural("sentence", "synonym")),
+            within("synthetic minus natural, for clauses", synthetic_minus_natural("s1_prime", "s3")),
+            within("synthetic minus natural, for synonyms", synthetic_minus_natural("sentence", "synonym")),
         ],
-        "synonym": [within("synonym minus sentence", mean(["synonym"]) - mean(["sentence"]), NOTICEABLE)],
-        "phases": [within("peak minus first checkpoint", rise), within("peak minus last checkpoint", fall)],
+        "synonym": [within("the synonym's consistency minus its sentence's", synonym_gap, NOTICEABLE)],
+        "phases": [within("rise of the literal rate to its peak", rise), within("fall from that peak", fall)],
         "literal": by_size["literal"],
-        "natural": [within("templates minus natural", literal(*CONTEXTS[:2]) - literal("natural"))],
-        "unsupportive": [within("literal", literal("unsupportive"), ALMOST_ALL, SHARE)],
+        "natural": [
+            within(
+                "literal rate in templates minus in natural sentences",
+                literal(*CONTEXTS[:2]) - literal("natural"),
+            )
+        ],
+        "unsupportive": [within("literal rate", literal("unsupportive"), ALMOST_ALL, SHARE)],
         "rephrasing": shift,
     }
 
