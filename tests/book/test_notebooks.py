@@ -266,7 +266,7 @@ INTERPRETING = {
 @pytest.mark.parametrize("chapter", [slow(3), 4])
 def test_the_prose_finds_no_failure_in_a_perfectly_consistent_system(shared_kernel, tmp_path, chapter):
     text = " ".join(prose_of(shared_kernel, tmp_path, chapter, "consistent").values())
-    assert re.search(r"consistent (has|translates the second with) a consistency of 1\.00", text)
+    assert re.search(r"consistent has a consistency of 1\.00", text)
     assert [sentence for sentence in INTERPRETING[chapter] if sentence in text] == []
     assert not re.search(r"\bnan\b|not measured|from 1\.00[^.]* to 1\.00", text)
 

@@ -162,9 +162,9 @@ class Chapter:
         item = ranked.sort_values(["unglossed", "length"], kind="stable").iloc[0]
         pairs = [(item["source"], item["translation"]), (item["variant"], item["variant_translation"])]
         made = "Recorded from" if measurement.replayed else "Translated now by"
-        caption = f"{made} {measurement.system}: a short example, not a random one."
+        caption = f"{made} {measurement.system}. We chose this example for its shortness, not at random."
         if condition == "literal" and verdict:
-            caption += f" The idiom is “{item['word']}”, and the keyword “{item['reason']}”."
+            caption += f" The idiom is “{item['word']}”, and the keyword is “{item['reason']}”."
         return tables.glossed([pair for pair in pairs if pair[0]], language.all_glosses(), caption)
 
     def _measure(self, test: str, suite: str, size: int | str) -> Measurement:

@@ -34,6 +34,6 @@ def example(name: str, samples: Mapping[str, Labelled]) -> tables.Html:
             changed = words.map(lambda row: sum(row.count(word) % 2 for word in set(row)))
             pair = pairs.loc[(tables.unglossed(pairs, glosses) + changed / 2 + words.map(len) / 8).idxmin()]
             both = [(pair["source"], pair["translation"]), (pair["variant"], pair["variant_translation"])]
-            return tables.glossed(both, glosses, f"Recorded from {pair['system']}, and model-labelled.")
+            return tables.glossed(both, glosses, f"Recorded: a model-labelled pair from {pair['system']}.")
     guides = taxonomy.CATEGORIES[name].example
-    return tables.glossed([], {}, f"No pair has this label alone. The guide's example is {guides}.")
+    return tables.glossed([], {}, f"No pair has only this label. The guide's example is {guides}.")

@@ -103,9 +103,8 @@ class Measurement(Evaluation):
         if pd.isna(own["value"]) or pd.isna(other["value"]):
             return f"{prose.rate(own)}."
         difference = prose.estimate(self.difference(first, second))
-        return (
-            f"{prose.rate(own)}, against {other['value']:.2f} {where}: a paired difference of {difference}."
-        )
+        compared = f"{prose.rate(own)}, compared with {other['value']:.2f} {where}"
+        return f"{compared}. The paired difference is {difference}."
 
     def table(self, name: str = "") -> tables.Html:
         """Show the rates, with a caption that says whose they are."""
@@ -114,9 +113,9 @@ class Measurement(Evaluation):
         items = prose.items_per_cell(signed["size"])
         return tables.of_rates(
             summary[["system", "condition", "data", "rate", "low", "high", "n", "left out", "warning"]],
-            f"{self.whose.capitalize()}: suite “{Path(signed['suite']).name}”, {items}, "
-            f"seed {signed['seed']}, by the {prose.rules(signed['rules'])}. "
-            "Low and high bound the 95% interval, and n counts the items scored.",
+            f"{self.whose.capitalize()}: suite “{Path(signed['suite']).name}” with {items} and "
+            f"seed {signed['seed']}, scored by the {prose.rules(signed['rules'])}. "
+            "Low and high are the ends of the 95% interval, and n is the number of items that were scored.",
             name=name,
         )
 
@@ -139,7 +138,7 @@ class Measurement(Evaluation):
             if _identity(earlier.signature) == _identity(signed):  # the records are by the paper's rules
                 now = self.by_papers_rules.rates().query("system == @self.system")["value"]
                 return _agreement(now, earlier.rates(), "paper")
-        return "No recorded run has these items and this model, so there is nothing to check against."
+        return "We have no recorded result for this model on these items, so we cannot check these rates."
 
 
 def papers_rates(test: str) -> pd.DataFrame:
@@ -155,9 +154,9 @@ def _identity(signature: dict[str, Any]) -> tuple[object, ...]:
 def _agreement(now: pd.Series, earlier: pd.DataFrame, rules: str) -> str:
     gap = np.nanmax(abs(now.to_numpy() - earlier["value"].to_numpy()))
     return (
-        f"By the {prose.rules(rules)}, this run and the recorded one "
-        f"{'agree' if gap <= TOLERANCE else '**do not agree**'}: "
-        f"the largest difference is {gap:.3f}, against a tolerance of {TOLERANCE}."
+        f"Scored by the {prose.rules(rules)}, the rates of this run and of our recorded run "
+        f"{'agree' if gap <= TOLERANCE else '**do not agree**'}. "
+        f"The largest difference is {gap:.3f}, and we allow {TOLERANCE} because processors round differently."
     )
 
 
