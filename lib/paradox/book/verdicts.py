@@ -29,10 +29,11 @@ def wording() -> Wording:
     reverse, interleave = uni.eval("rtl - ltr")["reverse"], uni.eval("bi - ltr")["interleave"]
     errors = published.table("labels").query("test == 'systematicity' and label == 'target_error'")
     before, after = errors.set_index("size")["value"][["small", "full"]]
+    schemes = {"bi": "bidirectional", "ltr": "left-to-right", "rtl": "right-to-left"}
     numbers = {
         "rephrasing": f"The share of errors falls from {before:.2f} to {after:.2f}",
         "approximates": f"{uni.bi['autoencode']:.2f} and {digits.tree['autoencode', 'tree', 'tree']:.2f}",
-        "bidirectional": ", ".join(f"{each} {uni[each]['autoencode']:.2f}" for each in ("bi", "ltr", "rtl")),
+        "bidirectional": ", ".join(f"{name} {uni[key]['autoencode']:.2f}" for key, name in schemes.items()),
         "task": f"{reverse:+.2f}, {interleave:+.2f} and {uni.bow['sort']:.2f}",
         "decoder": f"{pd.Series(tpdn.decoder_effect(digits)).mean():+.2f}",
         "information": f"{tre['before the best round']:+.2f}",

@@ -130,6 +130,8 @@ def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list
         return known.mean(["literal"], data)
 
     rise, fall = _rise_and_fall(known, largest)
+    synonym_gap = mean(["synonym"]) - mean(["sentence"])
+    literal_gap = literal(*CONTEXTS[:2]) - literal("natural")
     shift = []
     if labels is not None and len(read := [group for group in groups if group in set(labels["group"])]) > 1:
         shares, least, most = labels.set_index([*RUN, "cluster"]), read[0], read[-1]
@@ -146,12 +148,7 @@ def claims(series: Series, labels: pd.DataFrame | None = None) -> dict[str, list
         "synonym": [within("the synonym's consistency minus its sentence's", synonym_gap, NOTICEABLE)],
         "phases": [within("rise of the literal rate to its peak", rise), within("fall from that peak", fall)],
         "literal": by_size["literal"],
-        "natural": [
-            within(
-                "literal rate in templates minus in natural sentences",
-                literal(*CONTEXTS[:2]) - literal("natural"),
-            )
-        ],
+        "natural": [within("literal rate in templates minus in natural sentences", literal_gap)],
         "unsupportive": [within("literal rate", literal("unsupportive"), ALMOST_ALL, SHARE)],
         "rephrasing": shift,
     }
