@@ -20,6 +20,7 @@ from paradox.findings import (
     usage,
     verdict,
 )
+from paradox.scoring import rates
 from paradox.site import PROJECT
 
 NOTEBOOKS = sorted((PROJECT / "notebooks").glob("*.ipynb"))
@@ -89,14 +90,15 @@ def test_the_answers_rest_on_these_verdicts():
 
 def test_the_answer_on_idioms_rests_on_these_doses():
     """If this changes, rewrite "The answer" of chapter 5, and the finding on the first page."""
-    dosed, given = series.of_finding("doses"), findings.read("doses-idioms")
-    assert given.groupby("word")["dose"].apply(sorted).tolist() == [list(doses.DOSES)] * 20
-    for counted in (given, doses.passing(given, dosed.controls)):
-        rates = doses.by_dose(dosed.clusters, counted)
-        small, middle, large = (doses.effect(rates, dose) for dose in doses.DOSES[1:])
+    clusters, given = rates.by_cluster(findings.read("doses-final"), ["seed"]), findings.read("doses-idioms")
+    right = doses.paired(findings.read("doses-outcomes").merge(doses.in_full(given)), 200, "idiomatic")
+    assert right[0].mean() < 0.15 < 0.6 < right[200].mean() < 0.75
+    for counted in (given, doses.passing(given, findings.read("doses-controls"))):
+        table = doses.by_dose(clusters, counted)
+        small, middle, large = (doses.effect(table, dose) for dose in doses.DOSES[1:])
         assert 0 > small.value > middle.value > large.value
         assert large.high < 0
-        paired = doses.paired(rates, 200)
+        paired = doses.paired(table, 200)
         assert paired[200].mean() < paired[0].mean() / 2
 
 

@@ -1,5 +1,6 @@
 """The chapters beyond the paper say in words what their records show. A new record may outdate that."""
 
+import itertools
 from random import Random
 
 import pandas as pd
@@ -7,8 +8,9 @@ import pytest
 
 from paradox import findings
 from paradox.book.verdicts import FINDINGS
-from paradox.findings import flips, remedies, today, usage
+from paradox.findings import flips, phases, remedies, today, usage
 from paradox.findings.verdict import verdict
+from paradox.training.toy import IDIOMS, toy_corpus, with_idioms
 
 
 def verdicts(claims):
@@ -82,3 +84,41 @@ def test_the_auc_is_scikit_learns():
     metrics = pytest.importorskip("sklearn.metrics")
     scores, flipped = pd.Series([3, 1, 2, 2, 5, 0]), pd.Series([True, False, True, False, False, True])
     assert flips.auc(scores, flipped) == pytest.approx(metrics.roc_auc_score(flipped, scores))
+
+
+@pytest.mark.parametrize(
+    ("idiomatic", "known", "expected"),
+    [(0.5, 1, "holds"), (0.1, 1, "undecided"), (0.5, 0.5, "fails")],
+    ids=["learnt", "nonsense", "keywords lost"],
+)
+def test_a_falling_literal_rate_is_a_third_phase_only_if_the_idioms_are_learnt(
+    monkeypatch, idiomatic, known, expected
+):
+    random, course = Random(1), {1: (0, 0, 0), 2: (0.7, 0.1, 1), 3: (0.3, idiomatic, known)}
+    rows = [
+        (seed, step, word, *(share + random.gauss(0, 0.05) for share in course[step]))
+        for seed, step, word in itertools.product(phases.SEEDS, course, "abcdefgh")
+    ]
+    table = pd.DataFrame(rows, columns=["seed", "step", "word", "literal", "idiomatic", "known"])
+    monkeypatch.setattr(phases, "read", lambda _: table.assign(other=0, dropped=0, untranslated=0))
+    assert verdict(phases.claims()["third phase"]) == expected
+
+
+def test_the_toy_learns_the_rule_before_its_exceptions():
+    said = findings.read("toy-idioms")
+    literal, right = (
+        pd.Series([IDIOMS[row.idiom][side] in row.translation for row in said.itertuples()])
+        .groupby(said["step"])
+        .mean()
+        for side in (0, 1)
+    )
+    assert literal.iloc[0] == 0 and literal.max() > 0.4 > 0.1 > literal.iloc[-1]
+    assert right[literal.idxmax()] < 0.1 < 0.9 < right.iloc[-1]
+
+
+def test_each_toy_idiom_is_shown_so_often_and_never_word_by_word():
+    train, unseen = with_idioms(toy_corpus().train, 7)
+    for idiom, (literal, meaning) in IDIOMS.items():
+        assert train["english"].str.contains(idiom).sum() == train["dutch"].str.contains(meaning).sum() == 7
+        assert not train["dutch"].str.contains(literal).any()
+    assert len(unseen) > 60 and not unseen["english"].isin(train["english"]).any()

@@ -10,17 +10,16 @@ from paradox.findings import doses
 FALLS = {"p": 0.5, "q": 0.2, "r": 0.4, "s": 0.3}  # of each idiom's literal rate, at the largest dose
 
 
-def runs(own_ends=False):
-    """Four runs, in which `s` never gets its 200 occurrences. They share the step 100."""
+def runs():
+    """Four runs, in which `s` never gets its 200 occurrences."""
     idioms, clusters = [], []
     for seed, (place, word) in itertools.product(range(4), enumerate(FALLS)):
         dose = doses.DOSES[(place + seed) % 4]
         idioms.append((seed, word, dose, min(dose, 60) if word == "s" else dose))
-        for step in (100, 200 + 100 * seed) if own_ends else (100,):
-            clusters.append((seed, step, word, "natural", 0.6 + place / 10 - FALLS[word] * dose / 200))
-            clusters.append((seed, step, word, "unsupportive", dose / 200))
+        clusters.append((seed, word, "natural", 0.6 + place / 10 - FALLS[word] * dose / 200))
+        clusters.append((seed, word, "unsupportive", dose / 200))
     return (
-        pd.DataFrame(clusters, columns=["seed", "step", "cluster", "data", "value"]),
+        pd.DataFrame(clusters, columns=["seed", "cluster", "data", "value"]),
         pd.DataFrame(idioms, columns=["seed", "word", "dose", "occurrences"]),
     )
 
@@ -38,12 +37,6 @@ def test_with_the_controls_an_idiom_counts_only_where_both_of_its_runs_pass():
     rates = doses.by_dose(clusters, doses.passing(idioms, idioms.assign(known=(~fails).astype(int))))
     assert doses.effect(rates, 200).value == pytest.approx(-0.3)
     assert doses.effect(rates, 50).value == pytest.approx(-0.35 / 4)
-
-
-def test_each_point_of_the_curves_has_the_same_idioms():
-    lines = doses.over_training(doses.by_step(*runs(own_ends=True)))
-    assert list(lines["step"]) == [100] * 4
-    assert list(lines["value"]) == pytest.approx([0.7 - 1.1 / 3 * dose / 200 for dose in doses.DOSES])
 
 
 def test_in_the_recorded_runs_each_idiom_got_each_dose():

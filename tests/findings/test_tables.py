@@ -17,6 +17,7 @@ from paradox.findings import (
     fragments,
     inside,
     models,
+    phases,
     rotary,
     study,
     t5,
@@ -73,7 +74,7 @@ def stand_ins(tmp_path, monkeypatch):
         ("models-curves", {}),
         ("models-quality", {"names": ["desk-small"]}),
         *((name, {}) for name in findings.tables_of("corpus")),
-        *((f"doses-{part}", {"rotations": [1]}) for part in ("final", "curves", "controls")),
+        *((f"doses-{part}", {"rotations": [1]}) for part in ("final", "outcomes", "controls")),
         ("inside-fits", {"encoders": ["untrained", "400"], "methods": ["bow"]}),
         ("inside-slopes", {"sizes": ["medium"], "methods": ["bow"]}),
         ("inside-idioms", {}),
@@ -90,6 +91,12 @@ def stand_ins(tmp_path, monkeypatch):
 def test_a_function_gives_the_columns_of_its_record(stand_ins, name, parameters):
     now, _ = findings.compute(name, **parameters)
     assert len(now) and set(now) == set(findings.read(name))
+
+
+def test_the_three_phases_are_measured_at_each_checkpoint(stand_ins):
+    table = phases.over_training([1])
+    assert table["step"].nunique() == 1 and len(table) == 20
+    assert table[phases.OUTCOMES].sum(axis=1).tolist() == pytest.approx([1] * 20)
 
 
 def test_the_corpus_is_counted(stand_ins):

@@ -21,7 +21,7 @@ from paradox.io.files import read_lines
 from paradox.names import TESTS, label
 from paradox.representations import analogies, digits
 from paradox.representations.reconstruction import edit_distance
-from paradox.representations.roles import SCHEMES, assign, tokens_of, valid_under
+from paradox.representations.roles import SCHEMES, tokens_of, valid_under
 from paradox.results import noise, published
 from paradox.results.quality import TOLERANCE, quality
 from paradox.results.stored import judged_again
@@ -39,7 +39,6 @@ from paradox.systems.model import read_card
 from paradox.systems.network import EncoderDecoder
 from paradox.text.sentences import tokenise
 from paradox.training import paper as paper_recipe
-from paradox.training.corpus import IDIOM_CAP
 from paradox.training.recipes import DESK, PAPER_TRAIN_SIZES, TRAIN_SIZES
 from paradox.training.settings import SETTINGS
 from paradox.training.toy import IDIOMS as TOY_IDIOMS

@@ -44,6 +44,8 @@ def table(
     frame = frame.assign(
         **{key: frame[key].map(label) for key in ("condition", "data", "label") if key in frame}
     )
+    if "warning" in frame:  # a chapter writes no files
+        frame["warning"] = frame["warning"].str.replace(r", from line [\d,]+ of source\.txt", "", regex=True)
     numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes]
     cells = frame.astype(object).map(_text, decimals=decimals).rename(columns=_text)
     sides = [

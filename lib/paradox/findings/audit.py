@@ -43,7 +43,6 @@ PER_STRATUM = {  # of each system, by the audited verdict
     "synonym": {FAILS: 40, PASSES: 40, LEFT_OUT: 8},
     "literal": {FAILS: 35, PASSES: 45, LEFT_OUT: 15},
 }
-READINGS = ["first", "second", "third"]
 SEED, LONGEST = 12, 32  # and the most words of a sentence
 OPUS_MT = "OPUS-MT"
 MODELS = {"desk-large": ("desk-large", "nl"), "t5-small": ("hf:google-t5/t5-small", "de")}

@@ -105,13 +105,6 @@ def final(rotations: Sequence[int] = ROTATIONS, templates: Sequence[str] | None 
     return series.final_counts(last_models(rotations), [desk.of_templates(study.suite("idioms"), templates)])
 
 
-@computes("doses-curves", 120)
-def curves(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
-    """Count those of each checkpoint."""
-    models = [desk.as_run(model, SIZE) for each in rotations for model in desk.checkpoints(trained(each))]
-    return series.curve_counts(models, study.checkpoint_suite()).drop(columns="system")
-
-
 @computes("doses-controls", 120, sample=_SAMPLE)
 def controls(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
     """Say which idioms' keywords each run knows."""
@@ -153,15 +146,14 @@ def in_full(idioms: pd.DataFrame) -> pd.DataFrame:
     return idioms[idioms["occurrences"] == idioms["dose"]]
 
 
-def by_dose(clusters: pd.DataFrame, idioms: pd.DataFrame, by: tuple[str, ...] = ()) -> pd.DataFrame:
-    """Average the paper's three contexts: `word dose value` and `by`, where the idiom got its dose in full.
+def by_dose(clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
+    """Average the paper's three contexts: `word dose value`, where the idiom got its dose in full.
 
-    `clusters` is a `Series`' table of that name, or its `curve_clusters`. `idioms` has a row for each run
-    and idiom: `seed word dose occurrences`.
+    `clusters` has `seed data cluster value`, and `idioms` has `seed word dose occurrences`.
     """
     rows = clusters[clusters["data"].isin(CONTEXTS)].rename(columns={"cluster": "word"})
     rows = rows.merge(in_full(idioms), on=["seed", "word"])
-    return rows.groupby(["word", "dose", *by], as_index=False)["value"].mean()
+    return rows.groupby(["word", "dose"], as_index=False)["value"].mean()
 
 
 def passing(idioms: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
@@ -170,27 +162,12 @@ def passing(idioms: pd.DataFrame, controls: pd.DataFrame) -> pd.DataFrame:
     return idioms.merge(passed, on=["seed", "word"])
 
 
-def by_step(curve_clusters: pd.DataFrame, idioms: pd.DataFrame) -> pd.DataFrame:
-    """Return `word dose step value`. So that they compare, each dose and step has the same idioms.
-
-    Those are the idioms that got every dose in full, and the steps at which every run was tested.
-    """
-    runs_at_step = curve_clusters.groupby("step")["seed"].transform("nunique")
-    rates = by_dose(curve_clusters[runs_at_step == idioms["seed"].nunique()], idioms, by=("step",))
-    return rates[rates.groupby("word")["dose"].transform("nunique") == len(DOSES)]
-
-
-def over_training(rates: pd.DataFrame) -> pd.DataFrame:
-    """Average the `rates` of `by_step` over the idioms: `dose step value`."""
-    return rates.groupby(["dose", "step"], as_index=False)["value"].mean()
-
-
 def paired(table: pd.DataFrame, dose: int, values: str = "value") -> pd.DataFrame:
     """Set `values` at dose 0 beside those at `dose`, with a row for each idiom that has both."""
     return table.pivot(index="word", columns="dose", values=values).reindex(columns=[0, dose]).dropna()
 
 
-def effect(rates: pd.DataFrame, dose: int) -> Estimate:
+def effect(table: pd.DataFrame, dose: int) -> Estimate:
     """Estimate how far `dose` moves the literal rate from that at dose 0, paired by idiom."""
-    both = paired(rates, dose)
+    both = paired(table, dose)
     return mean(both[dose] - both[0])

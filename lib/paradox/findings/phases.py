@@ -32,10 +32,9 @@ from paradox.systems.system import System
 SIZE, SEEDS = "medium", (1, 2, 3)
 SETTINGS = {
     "dropout": 0.1,
-    "max_updates": 16_400,
+    "max_updates": 16_400,  # an epoch has about 400
     "fairseq_options": "--patience 0 --validate-interval-updates 200",
 }
-UPDATES_PER_EPOCH = 400
 KEYWORDS_LOST = 0.1
 OUTCOMES = ["literal", "idiomatic", "other", "dropped", "untranslated"]
 

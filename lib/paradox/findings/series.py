@@ -107,14 +107,14 @@ class Series:
         return table.sort_values("group", key=lambda names: names.map(self.groups.index), kind="stable")
 
 
-def of_finding(name: str = "study") -> Series:
-    """Return the desk study, which is on the paper's suite, or the runs of the finding `doses`."""
-    return _of_finding(name, tuple(findings.recomputed()))
+def of_finding() -> Series:
+    """Return the desk study, which is on the paper's suite."""
+    return _of_finding(tuple(findings.recomputed()))
 
 
 @functools.cache
-def _of_finding(name: str, _: tuple[str, ...]) -> Series:
-    tables = [f"{name}-{part}" for part in ("final", "curves", "controls")]
+def _of_finding(_: tuple[str, ...]) -> Series:
+    tables = ["study-final", "study-curves", "study-controls"]
     final, curves, controls = map(read, tables)
     pairs = {size: desk.pairs(size) for size in final["group"].unique()}
     return Series(final, curves, controls, findings.whose(*tables), pairs, is_ours=True)
