@@ -1,11 +1,15 @@
 import contextlib
+import re
+import shutil
 
 import nbformat
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from pypdf import PdfReader
 
 from paradox import InputError, ToolError
+from paradox.site import PROJECT, launching
 from paradox.site.build import build
 
 
@@ -133,3 +137,64 @@ def test_each_build_has_its_own_chapters_and_a_new_name_runs_them_again(tmp_path
         build(tmp_path / out, runs=tmp_path / "runs.tsv", project=tmp_path)
     for out, name in (("a", "Bea"), ("b", "Cor")):
         assert name in (tmp_path / out / "chapters/one.ipynb").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="the PDF needs Chromium")
+def test_the_pdf_has_contents_open_folds_and_no_link_to_this_machine(tmp_path):
+    write_project(
+        tmp_path,
+        "print('behind' + 'a fold')",
+        "# Start\n\nSee [it](chapters/one.ipynb) and {download}`a file <start.md>`.\n",
+    )
+    notebook = nbformat.read(tmp_path / "notebooks/one.ipynb", 4)
+    notebook.cells[-1].metadata.update(tags=["folded"], summary="More")
+    nbformat.write(notebook, tmp_path / "notebooks/one.ipynb")
+    build(tmp_path / "out", project=tmp_path, pdf=True)
+    reader = PdfReader(tmp_path / "out/html/paradox.pdf")
+    contents, _, chapter = (page.extract_text() for page in reader.pages)
+    assert re.search(r"Start\s*2\s*One\s*3", contents) and "behinda fold" in chapter
+    links = [each.get_object() for page in reader.pages for each in page.annotations or []]
+    assert links and not any("/A" in link for link in links)
+    build(tmp_path / "out", project=tmp_path)
+    assert not (tmp_path / "out/html/paradox.pdf").exists()
+
+
+def test_with_a_repository_a_chapter_opens_in_colab_and_installs_the_package(tmp_path):
+    write_project(tmp_path, "")
+    build(tmp_path / "out", project=tmp_path, repository="https://github.com/some-one/a.book.git")
+    page = (tmp_path / "out/html/book/chapters/one.html").read_text()
+    path = re.search(r'colab.research.google.com/github/some-one/a.book/blob/built-for-colab/([^"]+)"', page)[
+        1
+    ]
+    first = nbformat.read(tmp_path / "out/html/_sources" / path, 4).cells[0]
+    assert '%pip install --quiet "paradox-mt[book] @ git+https://github.com/some-one/a.book"' in first.source
+    assert f"refs/heads/{launching.BRANCH}\n" in (PROJECT / ".github/workflows/pages.yml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("chapter", "trains"), [("02_training", True), ("05_idioms", True), ("09_tre", False)]
+)
+def test_a_chapter_that_trains_installs_fairseq(chapter, trains):
+    text = launching.standalone(PROJECT / f"notebooks/{chapter}.ipynb", "https://github.com/a/b")
+    assert ("fairseq==" in nbformat.reads(text, 4).cells[0].source) == trains
+
+
+@pytest.mark.parametrize("address", ["a/b", "https://example.org/a/b", 'https://github.com/a/b"; rm x'])
+def test_an_address_that_colab_cannot_open_is_refused_at_once(tmp_path, address):
+    with pytest.raises(InputError, match=r"https://github\.com/OWNER/NAME"):
+        build(tmp_path, repository=address)
+
+
+def test_a_readers_own_notebook_runs_in_its_folder_and_becomes_a_chapter(tmp_path):
+    write_project(tmp_path, "")
+    (tmp_path / "_toc.yml").write_text(
+        "format: jb-book\nroot: book/start\n"
+        "parts: [{caption: A, numbered: 1, chapters: [file: book/chapters/one]}]"
+    )
+    (mine := tmp_path / "mine").mkdir()
+    (mine / "word.txt").write_text("aardvark")
+    cells = [new_markdown_cell("# My test"), new_code_cell("print(open('word.txt').read())")]
+    nbformat.write(new_notebook(cells=cells), mine / "my test.ipynb")
+    build(tmp_path / "out", project=tmp_path, own_chapters=[mine / "my test.ipynb"])
+    assert "aardvark" in (tmp_path / "out/html/book/chapters/own_1_my_test.html").read_text()
+    assert "My test" in (tmp_path / "out/html/book/start.html").read_text()

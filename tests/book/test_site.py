@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import pytest
+import yaml
+from pypdf import PdfReader
 
 import paradox
 from paradox import findings, systems
@@ -123,7 +125,7 @@ def test_a_chapter_shows_what_a_reader_needs_and_nothing_of_its_making(browser, 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_on_a_phone_every_cell_plot_and_caption_is_whole_on_screen(browser, name):
-    outside = """() => [...document.querySelectorAll("article :is(td, img, .caption-text)")]
+    outside = """() => [...document.querySelectorAll("article :is(td, .has-narrow img, .caption-text, math)")]
         .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 391)
         .map((each) => each.textContent || each.alt)"""
     shrunk = """() => [...document.querySelectorAll("figure.has-narrow img")]
@@ -136,6 +138,8 @@ def test_on_a_phone_every_cell_plot_and_caption_is_whole_on_screen(browser, name
         assert page.evaluate(outside) + page.evaluate(shrunk) == []
         plots = page.locator("figure", has=page.locator("a.download")).count()
         assert page.locator("figure.has-narrow").count() >= plots - DRAWINGS.get(Path(name).name, 0)
+        for drawing in page.locator("figure:has(a.download):not(.has-narrow) img").all():
+            assert drawing.bounding_box()["width"] > 700  # at which its labels can be read
 
 
 def test_on_a_phone_a_wide_table_names_each_cell_and_the_contents_close(browser):
@@ -167,6 +171,35 @@ def test_search_finds_a_chapter(browser):
     with visit(browser, SITE / "search.html", query="?q=overgeneralised") as (page, faults):
         page.wait_for_selector("#search-results a[href*='05_idioms']")
         assert faults == []
+
+
+def test_a_search_hit_opens_its_fold_and_printing_opens_all(browser):
+    closed = "article details:not([open])"
+    with visit(browser, SITE / "book/chapters/12_idioms_in_use.html", query="?highlight=trouwring") as (
+        page,
+        _,
+    ):
+        page.wait_for_selector(".highlighted", state="visible")
+        assert page.locator(closed).count()
+        page.pdf()
+        assert not page.locator(closed).count()
+
+
+@pytest.mark.skipif(not (SITE / "paradox.pdf").exists(), reason="the book was built without --pdf")
+def test_the_pdf_has_every_chapter_on_the_page_that_its_contents_give():
+    pages = [page.extract_text() for page in PdfReader(SITE / "paradox.pdf").pages]
+    listed = re.findall(r"(?m)^(\d+)\. .*?(\d+)$", pages[0])
+    assert len(listed) == len(CHAPTERS)
+    assert all(pages[int(start) - 1].startswith(f"{number}. ") for number, start in listed)
+    assert "Dankers" in pages[-2] + pages[-1]
+
+
+def test_the_page_on_citing_agrees_with_the_citation_file():
+    cited, page = (
+        yaml.safe_load((PROJECT / "CITATION.cff").read_text()),
+        (PROJECT / "book/cite.md").read_text(),
+    )
+    assert all(text in page for text in (cited["title"], cited["version"], cited["authors"][0]["name"]))
 
 
 def test_a_formula_is_typeset(browser):
