@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from paradox.errors import InputError
 from paradox.io.download import catalogue, fetch, fetch_file
 from paradox.io.files import split_lines
-from paradox.text.sentences import draw, fingerprint, normalise, plain_characters
+from paradox.text.sentences import draw, fingerprint, standardise
 
 HELD_OUT_SHARE = 0.2
 
@@ -119,7 +119,7 @@ def published_lines(system: str, language: str) -> list[tuple[str, str]]:
     else:
         files = f"wmt24-{language}-sources", f"wmt24-{language}-output-{system}"
         pairs = list(zip(*map(_lines, files), strict=True))
-    return [(plain_characters(normalise(english)), translation) for english, translation in pairs]
+    return [(standardise(english), translation) for english, translation in pairs]
 
 
 def _lines(name: str) -> list[str]:

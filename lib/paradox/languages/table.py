@@ -11,7 +11,7 @@ from paradox.errors import InputError
 from paradox.io.spreadsheets import read_spreadsheet
 from paradox.io.tables import split_list
 from paradox.languages.language import Language
-from paradox.text.sentences import normalise, plain_characters, tokenise, words
+from paradox.text.sentences import normalise, plain_characters, standardise, tokenise, words
 
 REQUIRED = ["kind", "english", "translations"]
 SENTENCE_CELLS = ["variant", "sentence", "plural", "control"]
@@ -95,9 +95,7 @@ def _rows(name: Path, encoding: str) -> list[dict]:
     rows = []
     seen: dict[str, int] = {}
     for line, cells in table.iterrows():
-        row: dict = {
-            cell: plain_characters(normalise(cells.get(cell, ""))) for cell in REQUIRED + SENTENCE_CELLS
-        }
+        row: dict = {cell: standardise(cells.get(cell, "")) for cell in REQUIRED + SENTENCE_CELLS}
         row["line"] = line
         row["kind"], row["english"] = row["kind"].lower().removesuffix("s"), row["english"].lower()
         row["translations"] = [

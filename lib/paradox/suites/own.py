@@ -18,7 +18,7 @@ from paradox.io.tables import split_list
 from paradox.names import OWN
 from paradox.suites import grammar
 from paradox.suites.suite import OWN_COLUMNS, Item
-from paradox.text.sentences import normalise, plain_characters
+from paradox.text.sentences import normalise, plain_characters, standardise
 
 EXAMPLE = Path(__file__).with_name("because.tsv")
 RULES = ("same", "one_word", "second_clause", "keyword", "contains", "differs", "opening")
@@ -177,7 +177,7 @@ def word_lists(own: Mapping[str, Iterable[str]] | None = None) -> Lists:
         if not (words and all(map(is_text, words))):
             raise InputError(f"The slot {name} needs a list of words, each of them text; found {given!r}.")
         words = sorted(words) if isinstance(given, set | frozenset) else words  # so that a seed repeats
-        lists[name.lower()] = tuple(dict.fromkeys(plain_characters(normalise(word)) for word in words))
+        lists[name.lower()] = tuple(dict.fromkeys(standardise(word) for word in words))
     return lists
 
 

@@ -17,7 +17,7 @@ from paradox.languages.codes import other_language
 from paradox.names import EDITS, EDITS_OF, OWN
 from paradox.suites import edits
 from paradox.suites.suite import Item, item_table
-from paradox.text.sentences import draw, is_ended, normalise, plain_characters
+from paradox.text.sentences import draw, is_ended, standardise
 from paradox.text.words import is_empty, length, placeholders
 
 EXAMPLE = Path(__file__).with_name("sentences.txt")
@@ -48,7 +48,7 @@ def read(path: Path, language: str, encoding: str = "") -> list[str]:
     raw = _lines(path, encoding)
     if len(raw) > MOST_SENTENCES:
         raise InputError(f"{path} has {len(raw):,} lines, and the limit is {MOST_SENTENCES:,}. Split it.")
-    lines = ["" if is_empty(line) else plain_characters(normalise(line)) for line in raw]
+    lines = ["" if is_empty(line) else standardise(line) for line in raw]
     if not any(lines):
         raise InputError(f"{path} is empty. Give a file with one sentence per line.")
     if len(longest := max(lines, key=len)) > LONGEST_SENTENCE:
@@ -77,7 +77,7 @@ def _lines(path: Path, encoding: str) -> list[str]:
 
 def references(lines: list[str], path: Path, encoding: str = "") -> list[tuple[str, str]]:
     """Pair each of the text's `lines` with that of `path`, unless either is empty."""
-    theirs = [plain_characters(normalise(line)) for line in _lines(path, encoding)]
+    theirs = [standardise(line) for line in _lines(path, encoding)]
     counts = [max((n for n, line in enumerate(each, 1) if line), default=0) for each in (theirs, lines)]
     if counts[0] != counts[1] and len(theirs) != len(lines):
         raise InputError(f"{path} has {counts[0]:,} lines, and the text {counts[1]:,}. Give one for each.")

@@ -195,6 +195,11 @@ def plain_characters(text: str) -> str:
     return text
 
 
+def standardise(sentence: str) -> str:
+    """Return a sentence in one spelling, whichever editor or keyboard it came from."""
+    return plain_characters(normalise(sentence))
+
+
 def is_ended(text: str) -> bool:
     """Whether a text closes with the end of a sentence."""
     return bool(_LAST.search(text))

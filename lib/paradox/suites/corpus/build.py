@@ -21,7 +21,7 @@ from paradox.suites import generated
 from paradox.suites.corpus import fragments, items, parsing, reading
 from paradox.suites.corpus import fragments as frames
 from paradox.suites.suite import Item, Suite, claim, item_table
-from paradox.text.sentences import boilerplate, normalise, plain_characters
+from paradox.text.sentences import boilerplate, normalise, plain_characters, standardise
 
 SAMPLE, SIZE = 100_000, 50
 FILES = ("trees.txt", "fragments.tsv", "templates.tsv", "idioms.tsv")  # beside those of any suite
@@ -93,11 +93,7 @@ def build(
     chosen = choice if choice in ("paper", "diverse") else read_fragments(Path(choice))
     language = with_idioms(language, idioms) if idioms else language
     sentences, trees = reading.read_corpus(corpus)
-    translations = (
-        [plain_characters(normalise(line)) for line in read_lines(references, encoding="")]
-        if references
-        else None
-    )
+    translations = list(map(standardise, read_lines(references, encoding=""))) if references else None
     if translations is not None and len(translations) != len(sentences):
         raise InputError(
             f"{corpus} has {len(sentences):,} {'trees' if trees else 'lines'}, and {references} has "
