@@ -14,8 +14,7 @@ from paradox.languages import Language, codes
 from paradox.names import ALL_TESTS, EDITS, OWN, TESTS, USAGE
 from paradox.suites import generated, magpie, own, paper, published
 from paradox.suites import text as own_text
-from paradox.suites.own import word_lists
-from paradox.suites.suite import Suite, item_table, read
+from paradox.suites.suite import LATER, Suite, item_table, read
 from paradox.text.sentences import draw, plain_characters
 
 NAMED = ("generated", "paper", "magpie", *published.SUITES)
@@ -97,9 +96,7 @@ def load_suite(
             )
         table = suite if isinstance(suite, pd.DataFrame) else Path(suite)
         target = _target(language or "nl", source, encoding)
-        items, known, rules = own.read(
-            table, limit or generated.LARGEST_CELL, seed, word_lists(slots), encoding
-        )
+        items, known, rules = own.read(table, limit, seed, own.word_lists(slots), encoding)
         return Suite(name, limit or "all", seed, target, items, {}, source, known, functions=rules)
     if name == "magpie":
         if USAGE not in tests:
@@ -108,12 +105,7 @@ def load_suite(
         return Suite(name, limit or "all", seed, target, _subsample(magpie.items(target.code), limit, seed))
     if name in published.SUITES:
         target = _target(language or published.SUITES[name].language, source, encoding)
-        if name == "winomt" and target.code not in published.BECAUSE:
-            raise InputError(
-                f"The suite winomt knows the word for “because” in {', '.join(published.BECAUSE)}."
-            )
-        words = published.BECAUSE[target.code] if name == "winomt" else ""
-        return Suite(name, limit or "all", seed, target, published.items(name, words, limit, seed))
+        return Suite(name, limit or "all", seed, target, published.items(name, target.code, limit, seed))
     return _of_the_papers_tests(name, language, limit, seed, tests, source, encoding)
 
 
@@ -146,12 +138,10 @@ def _of_the_papers_tests(
                 f"Give {stored.language.code} as the language, or make the suite again for {target.code}."
             )
         items = _subsample(stored.items[stored.items["test"].isin(tests)], limit, seed)
-        later = {key: getattr(stored, key) for key in ("source_language", "references", "unfit")}
+        later = {key: getattr(stored, key) for key in LATER}
     elif name == "generated":
         target = languages.with_lists(language or "nl", encoding)
-        items = item_table(
-            item for test in papers_tests for item in generated.items(test, limit, seed, target)
-        )
+        items = item_table(generated.items(papers_tests, limit, seed, target))
     else:
         target = languages.with_lists(language or "nl", encoding)
         files = datasets.release() if name == "paper" else paper.read_folder(folder, encoding)

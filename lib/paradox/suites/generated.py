@@ -27,16 +27,12 @@ _ANY_NOUN = {"singular": "that talks about the {}", "plural": "that talk about t
 
 def synonyms(language: Language | None = None) -> pd.DataFrame:
     """Return the paper's pairs, or a word table's: `british american`, and the clauses `singular plural`."""
-    if not (language and language.english):
-        return _papers("synonyms")
     cells = {"variant": "american", "sentence": "singular", "plural": "plural"}
     return _from_table("synonyms", language, cells, _ANY_NOUN)
 
 
 def idioms(language: Language | None = None) -> pd.DataFrame:
     """Return the paper's idioms, or a word table's: `idiom`, a `quotation` with it, and any `control`."""
-    if not (language and language.english):
-        return _papers("idioms")
     cells = {"sentence": "quotation", "control": "control"}
     return _from_table("idioms", language, cells, {"control": ""})
 
@@ -47,10 +43,12 @@ def _papers(name: str) -> pd.DataFrame:
 
 
 def _from_table(
-    kind: str, language: Language, cells: dict[str, str], default: dict[str, str]
+    kind: str, language: Language | None, cells: dict[str, str], default: dict[str, str]
 ) -> pd.DataFrame:
     """Return the language's `synonyms` or `idioms`. `cells` maps its word table's columns to the paper's."""
     papers = _papers(kind)
+    if not (language and language.english):
+        return papers
     key = papers.columns[0]
     known = {row[key]: row for row in papers.to_dict("records")}
     rows = []
@@ -81,7 +79,7 @@ def systematicity(size: int, seed: int) -> Iterator[Item]:
             yield from conjunction_items(("synthetic", str(template), "", line), *triple)
 
 
-def substitutivity(size: int, seed: int, language: Language | None = None) -> Iterator[Item]:
+def substitutivity(size: int, seed: int, language: Language) -> Iterator[Item]:
     """Yield `size` pairs for each template and synonym."""
     for template in grammar.TEMPLATES:
         for pair in synonyms(language).itertuples():
@@ -92,7 +90,7 @@ def substitutivity(size: int, seed: int, language: Language | None = None) -> It
                 yield from synonym_items(place, british, american)
 
 
-def idioms_in_templates(size: int, seed: int, language: Language | None = None) -> Iterator[Item]:
+def idioms_in_templates(size: int, seed: int, language: Language) -> Iterator[Item]:
     """Yield `size` items for each template and idiom."""
     for template in grammar.TEMPLATES:
         for row in idioms(language).itertuples():
@@ -112,16 +110,17 @@ def unsupportive(phrases: Iterable[str], size: int, seed: int) -> Iterator[Item]
             yield Item("idioms", "literal", "unsupportive", "", idiom, line, text)
 
 
-def items(test: str, size: int | None, seed: int, language: Language | None = None) -> Iterator[Item]:
-    """Yield the items of one test. Without a `size`, a cell is as large as the authors'."""
+def items(tests: Iterable[str], size: int | None, seed: int, language: Language) -> Iterator[Item]:
+    """Yield the items of the paper's `tests`. Without a `size`, a cell is as large as the authors'."""
     size = size or LARGEST_CELL
-    if test == "systematicity":
-        yield from systematicity(size, seed)
-    elif test == "substitutivity":
-        yield from substitutivity(size, seed, language)
-    else:
-        yield from idioms_in_templates(size, seed, language)
-        yield from unsupportive(idioms(language)["idiom"], size, seed)
+    for test in tests:
+        if test == "systematicity":
+            yield from systematicity(size, seed)
+        elif test == "substitutivity":
+            yield from substitutivity(size, seed, language)
+        else:
+            yield from idioms_in_templates(size, seed, language)
+            yield from unsupportive(idioms(language)["idiom"], size, seed)
 
 
 def _trees(template: int, size: int, cell: str) -> Iterator[tuple[int, Any, Random]]:

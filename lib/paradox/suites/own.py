@@ -17,6 +17,7 @@ from paradox.io.spreadsheets import read_spreadsheet
 from paradox.io.tables import split_list
 from paradox.names import OWN
 from paradox.suites import grammar
+from paradox.suites.generated import LARGEST_CELL
 from paradox.suites.suite import OWN_COLUMNS, Item
 from paradox.text.sentences import normalise, plain_characters, standardise
 
@@ -59,8 +60,9 @@ class Pairs(NamedTuple):
     functions: dict[str, Callable[[str, str], object]]
 
 
-def read(given: Path | pd.DataFrame, size: int, seed: int, lists: Lists, encoding: str = "") -> Pairs:
+def read(given: Path | pd.DataFrame, size: int | None, seed: int, lists: Lists, encoding: str = "") -> Pairs:
     """Make the items of a file or a DataFrame. The `lists` have the words for its slots."""
+    size = size or LARGEST_CELL
     if isinstance(given, pd.DataFrame):
         path, (table, functions) = "The DataFrame", _as_text(given)
     else:
@@ -153,9 +155,8 @@ def _checked(row: Row, functions: Container[str]) -> Row:
     sentences = plain_characters(row.source), plain_characters(variant)
     if sentences[0] == sentences[1]:  # then a curly apostrophe is the user's question, and no autocorrection
         sentences = row.source, variant
-    return Row(
-        *sentences, row.condition or "pairs", rule, words, row.cluster, plain_characters(row.reference)
-    )
+    condition, reference = row.condition or "pairs", plain_characters(row.reference)
+    return Row(*sentences, condition, rule, words, row.cluster, reference)
 
 
 def _check_size(count: int, path: str, size: int = 0) -> None:

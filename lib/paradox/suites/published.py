@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from paradox.errors import InputError
 from paradox.io import datasets
 from paradox.names import OWN
 from paradox.suites.suite import OWN_COLUMNS, Item
@@ -26,11 +27,14 @@ SUITES = {"wmt24": Source("es", "GPT-4", " laughed back. "), "winomt": Source("n
 BECAUSE = {"nl": "omdat, want, doordat", "de": "weil, denn", "fr": "parce que, parce qu', car"}
 
 
-def items(suite: str, words: str, limit: int | None, seed: int) -> pd.DataFrame:
-    """Return own pairs with the rule `opening`, and its `words`. Those with one opening are a cluster.
+def items(suite: str, language: str, limit: int | None, seed: int) -> pd.DataFrame:
+    """Return own pairs with the rule `opening`, for a target `language`.
 
-    A `limit` draws so many openings.
+    The pairs with one opening are a cluster. A `limit` draws so many openings.
     """
+    if suite == "winomt" and language not in BECAUSE:
+        raise InputError(f"The suite winomt knows the word for “because” in {', '.join(BECAUSE)}.")
+    words = BECAUSE[language] if suite == "winomt" else ""
     source, endings = SUITES[suite], defaultdict(list)
     for english in dict(datasets.published_lines(source.system, source.language)):
         opening, boundary, ending = english.partition(source.boundary)

@@ -17,13 +17,13 @@ from paradox.io import outputs
 from paradox.io.files import read_json, read_table, write_json, write_lines, write_table
 from paradox.languages import Language
 
-# 2 added the controls, 3 the `OWN_COLUMNS`, 4 the `USAGE_COLUMNS`, and 5 the fields in `_LATER`.
+# 2 added the controls, 3 the `OWN_COLUMNS`, 4 the `USAGE_COLUMNS`, and 5 the fields in `LATER`.
 FORMAT = 5
 FILES = ("source.txt", "suite.tsv", "language.json", "suite.json")
 SOURCES = ["source", "variant", "third"]
 OWN_COLUMNS = ["rule", "words"]  # which only the user's own pairs have
 USAGE_COLUMNS = ["english_keywords", "keywords", "audited_keywords"]
-_LATER = ("source_language", "references", "unfit")
+LATER = ("source_language", "references", "unfit")
 
 
 class Item(NamedTuple):
@@ -160,7 +160,7 @@ class Suite:
             raise InputError(
                 "A file cannot hold a function as its rule. Give this suite to `paradox.evaluate`."
             )
-        later = {key: getattr(self, key) for key in _LATER}
+        later = {key: getattr(self, key) for key in LATER}
         signature = {"format": FORMAT, **self.signature(), "controls": self.controls, **later}
         claim(folder, more)
         manifest = folder / "suite.json"
@@ -207,7 +207,7 @@ def read(folder: Path) -> Suite:
     controls = signature.get("controls", {})
     if not (isinstance(controls, dict) and all(map(is_text, controls.values()))):
         raise InputError(f"{manifest}: controls must give a sentence for each idiom. Export the suite again.")
-    later = {key: signature[key] for key in _LATER if key in signature}
+    later = {key: signature[key] for key in LATER if key in signature}
     suite = Suite(*named, language, items, controls, **later)
     if suite.signature()["suite_hash"] != signature.get("suite_hash"):
         raise InputError(f"The suite in {folder} has changed since it was written. Export it again.")
