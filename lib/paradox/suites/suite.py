@@ -3,8 +3,7 @@
 import dataclasses
 import functools
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -148,21 +147,19 @@ class Suite:
             "language": self.language.code,
         } | ({} if self.source_language == "en" else {"source_language": self.source_language})
 
-    def write(self, folder: Path) -> None:
-        """Export the suite to `folder`, as `paradox export` does."""
-        with self.writing(Path(folder)):
-            pass
+    def write(self, folder: Path, more: Mapping[str, Iterable[str]] | None = None) -> None:
+        """Export the suite to `folder`, as `paradox export` does.
 
-    @contextmanager
-    def writing(self, folder: Path, more: Sequence[str] = ()) -> Iterator[Path]:
-        """Export the suite together with the `more` files that the caller writes in the yielded folder."""
+        `more` has the lines of any other files to write with it, by their names.
+        """
+        folder, more = Path(folder), more or {}
         if self.functions:
             raise InputError(
                 "A file cannot hold a function as its rule. Give this suite to `paradox.evaluate`."
             )
         later = {key: getattr(self, key) for key in LATER}
         signature = {"format": FORMAT, **self.signature(), "controls": self.controls, **later}
-        claim(folder, more)
+        outputs.claim(folder, [*FILES, *more])
         manifest = folder / "suite.json"
         earlier = read_json(manifest, FORMAT) if manifest.exists() else signature
         has_other_lines = dict(earlier.get("references", ())).keys() != dict(self.references).keys()
@@ -176,20 +173,14 @@ class Suite:
             write_table(staging / "suite.tsv", self.items)
             self.language.write(staging / "language.json")
             write_json(staging / "suite.json", signature)
-            yield staging
-
-
-def claim(folder: Path, more: Sequence[str] = (), inputs: Sequence[Path | None] = ()) -> None:
-    """Refuse a folder to which no suite can be exported."""
-    outputs.claim(folder, [*FILES, *more], inputs=inputs)
+            for name, lines in more.items():
+                write_lines(staging / name, lines)
 
 
 def holds_own_pairs(path: Path) -> bool:
     """Whether `path` is a table of the user's own pairs, or an export of one."""
-    manifest = path / "suite.json"
-    if path.is_file() or not manifest.is_file():
-        return path.is_file()
-    return OWN_COLUMNS[0] in read(path).items
+    is_export = (path / "suite.json").is_file()
+    return OWN_COLUMNS[0] in read(path).items if is_export else path.is_file()
 
 
 def read(folder: Path) -> Suite:

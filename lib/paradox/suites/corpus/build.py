@@ -12,15 +12,17 @@ from nltk import Tree
 
 from paradox import suites
 from paradox.errors import InputError
-from paradox.io.files import make_folder, read_lines, write_lines, write_table
+from paradox.io import outputs
+from paradox.io.files import make_folder, read_lines
 from paradox.io.spreadsheets import read_spreadsheet
-from paradox.io.tables import split_list
+from paradox.io.tables import format_table, split_list
 from paradox.languages import Language
 from paradox.names import DATA, TESTS
 from paradox.suites import generated
 from paradox.suites.corpus import fragments, items, parsing, reading
 from paradox.suites.corpus import fragments as frames
-from paradox.suites.suite import Item, Suite, claim, item_table
+from paradox.suites.suite import FILES as SUITE_FILES
+from paradox.suites.suite import Item, Suite, item_table
 from paradox.text.sentences import boilerplate, normalise, plain_characters, standardise
 
 SAMPLE, SIZE = 100_000, 50
@@ -43,10 +45,9 @@ class Built:
 
     def write(self, out: Path) -> None:
         """Write the suite, its trees and its tables to `out`."""
-        with self.suite.writing(out, FILES) as staging:
-            write_lines(staging / "trees.txt", (tree.pformat(margin=10**9) for tree in self.trees))
-            for name in ("fragments", "templates", "idioms"):
-                write_table(staging / f"{name}.tsv", getattr(self, name))
+        trees = (tree.pformat(margin=10**9) for tree in self.trees)
+        tables = map(format_table, (self.fragments, self.templates, self.idioms))
+        self.suite.write(out, dict(zip(FILES, [trees, *tables], strict=True)))
 
     def shortfalls(self) -> list[str]:
         """Return a sentence for each part of the suite that is small or missing."""
@@ -89,7 +90,7 @@ def build(
     frequent: int = items.FREQUENT,
 ) -> Built:
     """Make a suite of `corpus`, and write it to `out`. A fault in a file shows before the parsing starts."""
-    claim(out, FILES, [corpus, references, idioms, Path(choice)])
+    outputs.claim(out, [*SUITE_FILES, *FILES], inputs=[corpus, references, idioms, Path(choice)])
     chosen = choice if choice in ("paper", "diverse") else read_fragments(Path(choice))
     language = with_idioms(language, idioms) if idioms else language
     sentences, trees = reading.read_corpus(corpus)
