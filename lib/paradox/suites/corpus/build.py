@@ -20,7 +20,6 @@ from paradox.languages import Language
 from paradox.names import DATA, TESTS
 from paradox.suites import generated
 from paradox.suites.corpus import fragments, items, parsing, reading
-from paradox.suites.corpus import fragments as frames
 from paradox.suites.suite import FILES as SUITE_FILES
 from paradox.suites.suite import Item, Suite, item_table
 from paradox.text.sentences import boilerplate, normalise, plain_characters, standardise
@@ -139,10 +138,10 @@ def assemble(
     uses = items.idiom_uses(sentences, references, language)
     idioms = items.idiom_filter(uses, language, frequent, references is not None)
     kept = list(idioms.loc[idioms["kept"], "idiom"])
-    occurrences = [list(frames.instances(fragment, trees)) if fragment else [] for fragment in chosen]
+    occurrences = [list(fragments.instances(fragment, trees)) if fragment else [] for fragment in chosen]
     found: list[Item] = []
     rows = []
-    for template, (_, slot) in frames.FRAMES.items():
+    for template, (_, slot) in fragments.FRAMES.items():
         phrases, fragment = list(dict.fromkeys(filter(None, occurrences[slot]))), chosen[slot]
         shape = fragments.brackets(fragment) if fragment else ""
         rows.append((template, shape, len(occurrences[slot]), len(phrases)))
@@ -172,11 +171,11 @@ def _order(column: pd.Series) -> pd.Series:
 def choose(how: str, ranked: pd.DataFrame) -> list[Tree | None]:
     """Pick three VP fragments and five NP fragments. None stands where too few recur."""
     if how == "paper":
-        return list(map(Tree.fromstring, frames.PAPERS))
+        return list(map(Tree.fromstring, fragments.PAPERS))
     chosen: list[Tree | None] = []
     for root, count in SLOTS.items():
         candidates = map(Tree.fromstring, ranked.loc[ranked["root"] == root, "fragment"])
-        fitting = [each for each in candidates if root == "NP" or frames.can_follow_a_subject(each)]
+        fitting = [each for each in candidates if root == "NP" or fragments.can_follow_a_subject(each)]
         chosen += [*fragments.diverse(fitting, count), *[None] * count][:count]
     return chosen
 
@@ -194,7 +193,7 @@ def read_fragments(path: Path) -> list[Tree]:
         root, place = fragment.label(), f"{path}, line {number}"
         if root not in SLOTS or fragment.leaves() or not len(fragment):
             raise InputError(f"{place}: write an NP or a VP without words, as (NP (NP) (PP (IN) (NP))).")
-        if root == "VP" and not frames.can_follow_a_subject(fragment):
+        if root == "VP" and not fragments.can_follow_a_subject(fragment):
             raise InputError(f"{place}: no frame takes a VP with {fragment[0].label()} first. Remove it.")
         if len(given[root]) == SLOTS[root]:
             raise InputError(f"{place}: the frames take only {SLOTS[root]} {root} fragments. Remove one.")
@@ -202,7 +201,7 @@ def read_fragments(path: Path) -> list[Tree]:
     if not any(given.values()):
         raise InputError(f"{path} has no fragment. Write one a line, or give paper or diverse.")
     for root, own in given.items():
-        papers = [each for each in map(Tree.fromstring, frames.PAPERS) if each.label() == root]
+        papers = [each for each in map(Tree.fromstring, fragments.PAPERS) if each.label() == root]
         own += papers[len(own) :]
     return given["VP"] + given["NP"]
 

@@ -3,22 +3,22 @@
 A tree-substitution fragment is a connected piece of a tree that keeps all of a node's children, or none.
 """
 
-import dataclasses
 import heapq
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from nltk import Tree
 
-from paradox.suites import grammar
 from paradox.suites.corpus.reading import text_of
 
 ROOTS = ("NP", "VP")
 SMALLEST, TOP = 15, 100  # non-terminals, and fragments kept of each root
+
+Phrase = tuple[str | None, str | None]  # its text for a singular and a plural noun, where it allows one
 
 _A = "(NP (NP) (PP (IN) (NP (NP) (PP (IN) (NP (NP) (PP (IN) (NP)))))))"
 # The paper speaks of five NP fragments, and its templates show four shapes: the first serves twice.
@@ -157,12 +157,11 @@ def diverse(candidates: Sequence[Tree], count: int) -> list[Tree]:
     return chosen
 
 
-@dataclass(frozen=True)
-class Filled:
+class Filled(NamedTuple):
     """A frame with its phrase and a noun for a person."""
 
     template: int
-    phrases: tuple[str | None, str | None]  # for a singular and a plural noun
+    phrases: Phrase
     plural: bool
     noun: str
 
@@ -174,24 +173,16 @@ class Filled:
             phrase += ","
         return frame.format(noun=noun, phrase=phrase, reads="read" if self.plural else "reads")
 
-    def nouns(self) -> list[str]:
-        """Return the nouns that could stand in it."""
-        return grammar.vocabulary()["People_pl" if self.plural else "People_sg"]
-
-    def about(self, noun: str) -> "Filled":
-        """Return a copy with that noun."""
-        return dataclasses.replace(self, noun=noun)
-
 
 def can_follow_a_subject(fragment: Tree) -> bool:
     """Whether some frame can put a subject before this VP."""
     return len(fragment) > 0 and fragment[0].label() in _HELPERS
 
 
-def instances(fragment: Tree, trees: Sequence[Tree]) -> Iterator[tuple[str | None, str | None] | None]:
+def instances(fragment: Tree, trees: Sequence[Tree]) -> Iterator[Phrase | None]:
     """Yield each occurrence's text for a singular and a plural noun, or None if it cannot stand alone."""
 
-    def visit(node: Tree, above: list[Tree]) -> Iterator[tuple[str | None, str | None] | None]:
+    def visit(node: Tree, above: list[Tree]) -> Iterator[Phrase | None]:
         if matches(fragment, node):
             is_first = all(parent[0] is child for parent, child in itertools.pairwise([*above, node]))
             yield _phrases(node, is_first) if _stands_alone(node, above, fragment) else None
@@ -233,7 +224,7 @@ def _stands_alone(node: Tree, above: list[Tree], fragment: Tree) -> bool:
     return head[0][1] in _DETERMINED or (head[-1][1] == "NNS" and len(head) > 1)
 
 
-def _phrases(node: Tree, starts_sentence: bool) -> tuple[str | None, str | None] | None:
+def _phrases(node: Tree, starts_sentence: bool) -> Phrase | None:
     (first, tag), *rest = node.pos()
     words = [word for word, _ in rest]
     if node.label() == "NP":

@@ -9,17 +9,21 @@ from nltk import Tree
 
 from paradox.languages import Language
 from paradox.suites import generated, grammar
-from paradox.suites.corpus.fragments import Filled, runs_on, uncapitalised
+from paradox.suites.corpus.fragments import Filled, Phrase, runs_on, uncapitalised
 from paradox.suites.corpus.reading import sample, text_of
 from paradox.suites.suite import Item, Place, conjunction_items, replacement_items, synonym_items
 from paradox.text.idioms import idioms_in
 
 FREQUENT, NON_LITERAL = 200, 0.8  # the paper's filter on idioms
-Phrases = Sequence[tuple[str | None, str | None]]  # each for a singular and a plural noun
+Phrases = Sequence[Phrase]
 
 
 def _capital(text: str) -> str:
     return text[0].upper() + text[1:]
+
+
+def _people(plural: bool) -> list[str]:
+    return grammar.vocabulary()["People_pl" if plural else "People_sg"]
 
 
 def fill(template: int, phrases: Phrases, size: int, random: Random) -> list[Filled]:
@@ -27,8 +31,7 @@ def fill(template: int, phrases: Phrases, size: int, random: Random) -> list[Fil
     filled = []
     for each in random.sample(phrases, min(size, len(phrases))):
         plural = random.choice([plural for plural in (False, True) if each[plural]])
-        frame = Filled(template, each, plural, "")
-        filled.append(frame.about(random.choice(frame.nouns())))
+        filled.append(Filled(template, each, plural, random.choice(_people(plural))))
     return filled
 
 
@@ -41,7 +44,8 @@ def semi_natural(template: int, phrases: Phrases, language: Language, size: int,
             yield ("semi_natural", str(template), word, line), filled, random
 
     for place, filled, random in cell():
-        other = filled.about(random.choice([noun for noun in filled.nouns() if noun != filled.noun]))
+        others = [noun for noun in _people(filled.plural) if noun != filled.noun]
+        other = filled._replace(noun=random.choice(others))
         yield from replacement_items(place, _capital(filled.text()), _capital(other.text()))
         yield from _conjoined(place, random.choice(grammar.TEMPLATES), filled.text(), random)
     for pair in generated.synonyms(language).itertuples():

@@ -71,9 +71,7 @@ def read_tree(text: str, place: str = "A tree") -> Tree:
         raise InputError(f"{place}: not a bracketed tree ({cause}). Write (S (NP (PRP We)) ...).") from None
     except RecursionError:
         raise InputError(f"{place}: the tree is over {DEEPEST} levels deep. Remove it.") from None
-    while cleaned and cleaned.label() in ("", "ROOT", "TOP", "S1") and isinstance(cleaned[0], Tree):
-        if len(cleaned) > 1:
-            break
+    while len(cleaned) == 1 and cleaned.label() in ("", "ROOT", "TOP", "S1") and isinstance(cleaned[0], Tree):
         cleaned = cleaned[0]
     return cleaned
 
@@ -119,12 +117,12 @@ def _in_json(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
     """Yield (line, brackets) from SNLI's layout."""
     for number, line in enumerate(lines, 1):
         try:
-            row = json.loads(line) if line.strip() else {}
-            yield from (
-                (number, str(text)) for key, text in row.items() if re.fullmatch(r"sentence\d_parse", key)
-            )
+            cells = json.loads(line).items() if line.strip() else ()
         except (ValueError, AttributeError):
             raise InputError(f"{path}, line {number}: not a JSON object. Remove or fix it.") from None
+        for key, text in cells:
+            if re.fullmatch(r"sentence\d_parse", key):
+                yield number, str(text)
 
 
 def _balanced(lines: list[str], path: Path) -> Iterator[tuple[int, str]]:
