@@ -58,12 +58,8 @@ def _nearby(old: str, is_decade: bool, chance: Random) -> list[str]:
     steps = [-10, -3, -2, -1] if is_year else [-10, -3, -2, -1, 1, 2, 3, 10]  # the past stays past
     for step in chance.sample(steps, len(steps)):
         new = str(int(digits) + step).zfill(len(digits))
-        if (
-            new.isdigit()
-            and len(new) == len(digits)
-            and new[-1] != "0"
-            and (new[0] == "0") == (old[0] == "0")
-        ):
+        has_the_form = new.isdigit() and len(new) == len(digits) and (new[0] == "0") == (old[0] == "0")
+        if has_the_form and new[-1] != "0":
             rest = iter(new)
             found.append("".join(next(rest) if each.isdigit() else each for each in head) + old[len(head) :])
     found = [new for new in found if new != ("10" if is_decade else "1")]
@@ -154,35 +150,32 @@ _PRONOUN = r"(?:I|you|he|she|it|we|they|there)\b"
 _NO_QUESTION = rf"(?! {_PRONOUN})(?![^.!]*\?)"
 _NO_POSSESSIVE = "(?<! on )(?<! of )(?<! in )(?<! to )"  # as in "on it's way"
 _SUBJECT = r"(?:\bI|\b[Ww]e|\b[Tt]hey|\b[Ss]?[Hh]e|\bIt|\bYou)"
-_CONTRACTIONS = [
-    (re.compile(pattern), new)
-    for pattern, new in [
-        (rf"\b(?i:{_NEGATED}|need|must)(n't){_NO_QUESTION}", " not"),
-        (rf"\b[Cc]an('t){_NO_QUESTION}", "not"),
-        (rf"\b[Ww](on't){_NO_QUESTION}", "ill not"),
-        (r"\bI('m)\b", " am"),
-        (r"[a-zI]('re)\b", " are"),
-        (r"[a-zI]('ve)\b", " have"),
-        (r"[a-zI]('ll)\b", " will"),
-        (rf"\b(?i:it|that|s?he|there|who|what)('s){_ADVERBS} (?:been|got|had)\b", " has"),
-        (
-            rf"{_NO_POSSESSIVE}\b(?i:it|that|s?he|there|here|what)('s) "
-            rf"(?!{_PRONOUN})(?!(?:\w+ ){{0,2}}{_PARTICIPLE})",
-            " is",
-        ),
-        (r"\b(?i:it|that|s?he|there|here)('s) (?:an?|the|no|\w+ing)\b", " is"),
-        (rf"\b(?i:I|you|s?he|we|they)('d){_ADVERBS} (?:been|better|had)\b", " had"),
-        (rf"\b(?i:I|you|s?he|it|we|they)('d){_ADVERBS} (?:be|have|like|love|rather|say)\b", " would"),
-        (rf"\b(?:{_NEGATED.replace('has|have|had|', '')})( not) (?!only|just|to\b)", "n't"),
-        (rf"\b(?:has|have|had)( not){_ADVERBS} {_PARTICIPLE}", "n't"),
-        (r"\b[Cc]an(not)\b", "'t"),
-        (r"\bw(ill not) (?!only|just)", "on't"),
-        (r"\bI( am) (?!and|or|to\b)\w", "'m"),
-        (rf"{_SUBJECT}( are) (?:an?|the|very|all|\w+ing)\b", "'re"),
-        (rf"(?:{_SUBJECT}|That|There)( is) (?:an?|the|very|no|\w+ing)\b", "'s"),
-        (rf"{_SUBJECT}( have){_ADVERBS} {_PARTICIPLE}", "'ve"),
-        (rf"{_SUBJECT}( will) (?:be|have|get|go|see|do|make|take)\b", "'ll"),
-    ]
+_CONTRACTIONS = [  # a pattern, and what takes the place of its group
+    (rf"\b(?i:{_NEGATED}|need|must)(n't){_NO_QUESTION}", " not"),
+    (rf"\b[Cc]an('t){_NO_QUESTION}", "not"),
+    (rf"\b[Ww](on't){_NO_QUESTION}", "ill not"),
+    (r"\bI('m)\b", " am"),
+    (r"[a-zI]('re)\b", " are"),
+    (r"[a-zI]('ve)\b", " have"),
+    (r"[a-zI]('ll)\b", " will"),
+    (rf"\b(?i:it|that|s?he|there|who|what)('s){_ADVERBS} (?:been|got|had)\b", " has"),
+    (
+        rf"{_NO_POSSESSIVE}\b(?i:it|that|s?he|there|here|what)('s) "
+        rf"(?!{_PRONOUN})(?!(?:\w+ ){{0,2}}{_PARTICIPLE})",
+        " is",
+    ),
+    (r"\b(?i:it|that|s?he|there|here)('s) (?:an?|the|no|\w+ing)\b", " is"),
+    (rf"\b(?i:I|you|s?he|we|they)('d){_ADVERBS} (?:been|better|had)\b", " had"),
+    (rf"\b(?i:I|you|s?he|it|we|they)('d){_ADVERBS} (?:be|have|like|love|rather|say)\b", " would"),
+    (rf"\b(?:{_NEGATED.replace('has|have|had|', '')})( not) (?!only|just|to\b)", "n't"),
+    (rf"\b(?:has|have|had)( not){_ADVERBS} {_PARTICIPLE}", "n't"),
+    (r"\b[Cc]an(not)\b", "'t"),
+    (r"\bw(ill not) (?!only|just)", "on't"),
+    (r"\bI( am) (?!and|or|to\b)\w", "'m"),
+    (rf"{_SUBJECT}( are) (?:an?|the|very|all|\w+ing)\b", "'re"),
+    (rf"(?:{_SUBJECT}|That|There)( is) (?:an?|the|very|no|\w+ing)\b", "'s"),
+    (rf"{_SUBJECT}( have){_ADVERBS} {_PARTICIPLE}", "'ve"),
+    (rf"{_SUBJECT}( will) (?:be|have|get|go|see|do|make|take)\b", "'ll"),
 ]
 
 
@@ -191,7 +184,7 @@ def spelling(sentence: str, chance: Random) -> str | None:
     variants = [
         _replaced(sentence, found, new, 1)
         for pattern, new in _CONTRACTIONS
-        if (found := pattern.search(sentence))
+        if (found := re.search(pattern, sentence))
     ]
     for found in re.finditer(r"(?<![\w/.@#])[a-z]{4,}(?![\w/@]|\.\w)", sentence):
         other = _spellings().get(found[0], "")

@@ -1,5 +1,6 @@
 """The user's own text: a file with one sentence per line, of which each edit changes some."""
 
+import bisect
 import functools
 import itertools
 import re
@@ -104,9 +105,8 @@ def items(
         if language != "en" and edit in _OF_ENGLISH:
             unfit[edit] = "no score, as this edit knows only English"
             continue
-        found = sorted(
-            itertools.islice(_edited(edit, shuffled, seed, language), size), key=lambda row: places[row[0]]
-        )
+        found = list(itertools.islice(_edited(edit, shuffled, seed, language), size))
+        found.sort(key=lambda row: places[row[0]])
         if not found:
             unfit[edit] = f"no score, as no sentence has {_NEEDS[edit]}"
         for test in (test for test, own in EDITS_OF.items() if edit in own):
@@ -119,14 +119,12 @@ def _edited(edit: str, sentences: list[str], seed: int, language: str) -> Iterat
     if edit == "neighbour":
         # Each gets the next that can stand before it, so that few more sentences need translating.
         fitting = [n for n, each in enumerate(sentences) if is_ended(each) and _has_whole_quotes(each)]
-        following = itertools.cycle(fitting)
-        other = next(following, None)
         for place, sentence in enumerate(sentences if fitting else []):
-            if other == place:
-                other = next(following)
-            if other is not None and other != place:
-                gap = "" if length(sentences[other][-1]) > 1 else " "  # a wide mark has its own space
-                yield sentence, sentences[other] + gap + sentence, sentences[other]
+            following = fitting[bisect.bisect(fitting, place) % len(fitting)]  # after the last, the first
+            if following != place:
+                neighbour = sentences[following]
+                gap = "" if length(neighbour[-1]) > 1 else " "  # a wide mark has its own space
+                yield sentence, neighbour + gap + sentence, neighbour
         return
     change = _OF_ENGLISH.get(edit) or functools.partial(edits.number, language=language)
     for sentence in sentences:
