@@ -24,9 +24,8 @@ class Language:
     articles: dict[str, str] = field(default_factory=dict)  # replacements that level grammatical gender
     # For each British word, the translations of the pair, in order of preference.
     synonyms: dict[str, list[str]] = field(default_factory=dict)
-    idioms: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # the keywords that betray a literal translation
+    # For each idiom, the keywords that betray a literal translation.
+    idioms: dict[str, list[str]] = field(default_factory=dict)
     glosses: dict[str, str] = field(default_factory=dict)  # word: English, for the book's examples
     # If given, suites hold just these words. Each has the cells of a word table that make its sentences.
     english: dict[str, dict[str, str]] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """A word table: a new language, or more words for a built-in one, as a spreadsheet holds them."""
 
+import copy
 import dataclasses
 import re
 from collections.abc import Mapping
@@ -30,10 +31,10 @@ def read_word_table(name: Path, built_in: Mapping[str, Language], encoding: str 
         )
     # Users have stored whole French tables, which must keep giving their own suites.
     is_whole = codes[0] == "fr" and any(row["kind"] == "conjunction" for row in rows)
-    base = Language(codes[0], "", {}, {}, {}) if is_whole or codes[0] not in built_in else built_in[codes[0]]
-    conjunction, articles = base.conjunction, dict(base.articles)
-    synonyms, idioms = dict(base.synonyms), dict(base.idioms)
-    english: dict[str, dict[str, str]] = {word: base.english.get(word, {}) for word in (*synonyms, *idioms)}
+    is_new = is_whole or codes[0] not in built_in
+    base = Language(codes[0]) if is_new else copy.deepcopy(built_in[codes[0]])  # to whose lists the rows add
+    conjunction = base.conjunction
+    english = {word: base.english.get(word, {}) for word in (*base.synonyms, *base.idioms)}
     negations = [word.lower() for row in rows if row["kind"] == "negation" for word in row["translations"]]
     papers = {word for each in built_in.values() for word in (*each.synonyms, *each.idioms)}
     for row in rows:
@@ -47,28 +48,19 @@ def read_word_table(name: Path, built_in: Mapping[str, Language], encoding: str 
             conjunction = forms[0].lower()
         elif row["kind"] == "article":
             first, *others = (form.lower() for form in forms)
-            articles |= {f" {other} ": f" {first} " for other in others}
-            articles |= {f"{other.capitalize()} ": f"{first.capitalize()} " for other in others}
+            base.articles.update({f" {other} ": f" {first} " for other in others})
+            base.articles.update({f"{other.capitalize()} ": f"{first.capitalize()} " for other in others})
         elif row["kind"] in ("synonym", "idiom"):
             if row["kind"] == "synonym":
-                synonyms[word] = [tokenise(form, base.code) for form in forms]
+                base.synonyms[word] = [tokenise(form, base.code) for form in forms]
             else:
-                idioms[word] = forms
-            english[word] = english.get(word, {}) | {
-                cell: row[cell] for cell in SENTENCE_CELLS if row.get(cell)
-            }
+                base.idioms[word] = forms
+            given = {cell: row[cell] for cell in SENTENCE_CELLS if row[cell]}
+            english[word] = english.get(word, {}) | given
             _check_sentences(row, word in papers, f"{name}, row {row['line']}")
-    if not conjunction and (synonyms or idioms or not negations):  # own text needs only the negations
+    if not conjunction and (base.synonyms or base.idioms or not negations):  # own text needs only negations
         raise InputError(f"{name} needs a row of the kind conjunction, with the word for “and”.")
-    return dataclasses.replace(
-        base,
-        conjunction=conjunction,
-        articles=articles,
-        synonyms=synonyms,
-        idioms=idioms,
-        english=english,
-        negations=negations,
-    )
+    return dataclasses.replace(base, conjunction=conjunction, english=english, negations=negations)
 
 
 def word_table(language: Language) -> pd.DataFrame:
@@ -98,9 +90,7 @@ def _rows(name: Path, encoding: str) -> list[dict]:
         row: dict = {cell: standardise(cells.get(cell, "")) for cell in REQUIRED + SENTENCE_CELLS}
         row["line"] = line
         row["kind"], row["english"] = row["kind"].lower().removesuffix("s"), row["english"].lower()
-        row["translations"] = [
-            normalise(each) for each in split_list(plain_characters(cells["translations"]))
-        ]
+        row["translations"] = list(map(normalise, split_list(plain_characters(cells["translations"]))))
         if row["kind"] not in _KINDS:
             raise InputError(f"{name}, row {line}: unknown kind {row['kind']!r}. Give {', '.join(_KINDS)}.")
         is_word = row["kind"] in ("synonym", "idiom")
@@ -117,7 +107,7 @@ def _rows(name: Path, encoding: str) -> list[dict]:
 
 def _check_sentences(row: dict, is_the_papers: bool, place: str) -> None:
     needed = "variant" if row["kind"] == "synonym" else "sentence"
-    if not (is_the_papers or row.get(needed)):
+    if not (is_the_papers or row[needed]):
         raise InputError(
             f"{place}: {row['english']!r} is not one of the paper's words, so it needs a {needed}."
         )
@@ -127,7 +117,7 @@ def _check_sentences(row: dict, is_the_papers: bool, place: str) -> None:
         found = [word[:3] in starts for word in words(_OPEN_WORDS.sub("", row["english"]))]
         if found.count(False) > 1 or found == [False]:
             raise InputError(f"{place}: the sentence does not hold the idiom {row['english']!r}. Put it in.")
-    clauses = [row.get(cell, "") for cell in ("sentence", "plural")]
+    clauses = [row["sentence"], row["plural"]]
     if row["kind"] == "synonym" and any(clauses) and not all("{}" in clause for clause in clauses):
         raise InputError(
             f"{place}: give both clauses or neither, with {{}} for the synonym: "
