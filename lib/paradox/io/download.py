@@ -76,15 +76,13 @@ def fetch(source: Source, url: str | None = None) -> dict[str, bytes]:
                 f"{mirrored} does not have the expected checksum. Put a copy of {source.url} there."
             )
         return content
-    path = cache_folder() / "sources" / source.location
+    path, url = cache_folder() / "sources" / source.location, url or source.url
     if path.is_file() and (content := _verified(source, path)) is not None:
         return content
     path.unlink(missing_ok=True)
-    if (content := _verified(source, _downloaded(source.location, url or source.url))) is None:
+    if (content := _verified(source, _downloaded(source.location, url))) is None:
         path.unlink()
-        raise ToolError(
-            f"{url or source.url} does not have the expected checksum. {_REMEDY} {source.location}."
-        )
+        raise ToolError(f"{url} does not have the expected checksum. {_REMEDY} {source.location}.")
     return content
 
 

@@ -63,9 +63,8 @@ def as_utf8(data: bytes, name: object, encoding: str | None = None) -> bytes:
     except LookupError:
         raise InputError(f"There is no text encoding {chosen!r}. Give one such as windows-1252.") from None
     except UnicodeDecodeError as error:
-        raise undecodable(
-            name, data[: error.start].decode(chosen, "replace").count("\n") + 1, chosen
-        ) from None
+        before = data[: error.start].decode(chosen, "replace")
+        raise undecodable(name, before.count("\n") + 1, chosen) from None
     if encoding is not None and (found := NO_TEXT.search(text)):
         raise undecodable(name, text.count("\n", 0, found.start()) + 1, chosen)
     return text.removeprefix("\ufeff").encode(errors="replace")

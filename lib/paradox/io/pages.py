@@ -26,9 +26,8 @@ def render(name: str, **values: Any) -> str:
     environment.filters |= {"label": label, "number": _number}
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return environment.get_template(f"{name}.html").render(
-        script=Markup(script), script_hash=digest, **values
-    )
+    template = environment.get_template(f"{name}.html")
+    return template.render(script=Markup(script), script_hash=digest, **values)
 
 
 def script_of(name: str) -> str:

@@ -22,9 +22,8 @@ TITLE_ROWS = 30  # the most rows that may stand above the header
 _NEEDS_GUARD = re.compile(r"['\t\r]|\s*[-=+@＝＋－＠]")
 _INNER_FORMULA = re.compile(r"[,;] *[-=+@]")  # some spreadsheets split at commas and semicolons too
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"([^"]*(?:""[^"]*)*)"(?![^\t\r\n])')  # of a TSV
-_LIST_MARK = re.compile(
-    "[,;|\r\n，；｜、､﹐﹑﹔،؛՝߸၊፣፤᠂᠈꓾꘍\u037e]"
-)  # with other scripts' commas and semicolons
+# With other scripts' commas and semicolons.
+_LIST_MARK = re.compile("[,;|\r\n，；｜、､﹐﹑﹔،؛՝߸၊፣፤᠂᠈꓾꘍\u037e]")
 _SEPARATOR = re.compile(r"(?!(?<=\d),\d{3}\b)[,;](?! )|[.?!][,;]")  # and not a comma as prose has it
 _ROWS_AT_ONCE = 20_000
 _ENGLISH_HEADINGS = ("source", "src", "english", "en", "input")
@@ -57,8 +56,8 @@ def parse_sheet(
     """
     data = as_utf8(data, name, encoding)
     delimiter, start, header = _header(data, name, columns, optional)
+    unused = set(optional) - set(header)
     for heading in header:
-        unused = set(optional) - set(header)
         if heading not in (*columns, *optional) and (hint := did_you_mean(_plain(heading), unused, 0.8)):
             raise InputError(f"{name}, line {start}: unknown column {heading!r}.{hint}")
     text_of = functools.cache(_unguard)  # a suite repeats most of its cells, and each is kept once

@@ -60,9 +60,8 @@ def _from_log(lines: list[str], english: Sequence[str], path: Path, source: obje
         if match := _LOG_LINE.match(line):
             kind, index, text = match[1], int(match[2]), line[match.end() :]
             if index >= len(english) or (kind == "S" and index in found["S"]):
-                fault = (
-                    "comes twice" if index < len(english) else f"is past the {len(english)} lines of {source}"
-                )
+                past = f"is past the {len(english)} lines of {source}"
+                fault = "comes twice" if index < len(english) else past
                 raise InputError(f"{path}, line {number}: {kind}-{index} {fault}. Give one log of that file.")
             # Of several hypotheses, the first is the best. Its score stands before it.
             found[kind].setdefault(index, text if kind == "S" else text.partition("\t")[2])
@@ -87,11 +86,8 @@ def _from_log(lines: list[str], english: Sequence[str], path: Path, source: obje
 
 def _same_source(logged: str, sentence: str) -> bool:
     """Whether a logged source can be `sentence`, where <unk> stands for any text."""
-    known, rest = (
-        map(fingerprint, _TAG.sub("", unescape(normalise(logged))).split("<unk>")),
-        fingerprint(sentence),
-    )
-    for part in known:
+    rest = fingerprint(sentence)
+    for part in map(fingerprint, _TAG.sub("", unescape(normalise(logged))).split("<unk>")):
         if part not in rest:
             return False
         rest = rest[rest.index(part) + len(part) :]

@@ -36,9 +36,8 @@ _LINE_NUMBER = re.compile(r"^\s*\[?(\d{1,9})[.):\]] ")
 # The layout of a chat reply.
 _CODE_BLOCK = re.compile(r"(?s)```(?:\w*\n)?(.*?)```")
 _INTRODUCTION = re.compile(r"^(?:.*!\s*\n)?.*:\**[ \r]*\n\s*(?=\S)")  # a line that ends in a colon
-_NOTES = re.compile(
-    r"(?s)(?<=\S)[ \r]*\n\s*\n[*_]*(?:\([^()]*\)[*_.]*$|\(?(?:Note|Explanation)\**:.*)"
-)  # a paragraph
+# A last paragraph in brackets, or all from a paragraph that is labelled as a note.
+_NOTES = re.compile(r"(?s)(?<=\S)[ \r]*\n\s*\n[*_]*(?:\([^()]*\)[*_.]*$|\(?(?:Note|Explanation)\**:.*)")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 
@@ -120,13 +119,12 @@ def _only_column_of_text(texts: Sequence[str], sources: Sequence[str]) -> list[s
 
 def _are_numbered(texts: Sequence[str], sources: Sequence[str]) -> bool:
     """Whether ten or more lines all start with a rising number, and no source with a digit."""
-    starts = list(itertools.takewhile(bool, map(_LINE_NUMBER.match, texts)))
-    numbers = [
-        int(start[1])
-        for start, source in zip(starts, sources, strict=False)
-        if start and not source[:1].isdigit()
-    ]
-    return len(numbers) == len(texts) >= 10 and numbers == sorted(set(numbers))
+    numbers = []
+    for text, source in zip(texts, sources, strict=False):
+        if not (start := _LINE_NUMBER.match(text)) or source[:1].isdigit():
+            return False
+        numbers.append(int(start[1]))
+    return len(numbers) >= 10 and numbers == sorted(set(numbers))
 
 
 def from_chat(reply: str, source: str) -> str:
