@@ -9,8 +9,7 @@ from babel.dates import get_month_names
 
 from paradox.scoring.base import CONSISTENT, Output, Verdict
 from paradox.scoring.pairs import stretches
-from paradox.text.amounts import Amount, amounts
-from paradox.text.locales import conventions
+from paradox.text.amounts import Amount, amounts, conventions
 from paradox.text.words import UNKNOWN, any_of
 
 IN_WORDS_BELOW = 10  # translators commonly write smaller numbers out

@@ -75,12 +75,8 @@ def differing(first: list[str], second: list[str]) -> tuple[list[str], list[str]
     """Return the start that two lists share, what then follows in each, and the end that they share."""
     start = Prefix.similarity(first, second)
     end = Postfix.similarity(first[start:], second[start:])
-    return (
-        first[:start],
-        first[start : len(first) - end],
-        second[start : len(second) - end],
-        first[len(first) - end :],
-    )
+    first_end, second_end = len(first) - end, len(second) - end
+    return first[:start], first[start:first_end], second[start:second_end], first[first_end:]
 
 
 def unshared(first: str, second: str) -> tuple[str, str]:
