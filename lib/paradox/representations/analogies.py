@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paradox.representations.roles import tokens_of, valid_under
+from paradox.representations.roles import valid_under
 
 # Four trees each. A letter stands for a word of that class, and its digit tells two of a class apart.
 FRAMES: list[list[Any]] = [
@@ -30,16 +30,8 @@ WORDS = {
 }
 
 
-def generate(
-    each: int,
-    seed: int = 1,
-    words: Mapping[str, Sequence[Any]] = WORDS,
-    parse: Callable[[Any], Any] | None = None,
-) -> pd.DataFrame:
-    """Draw `each` analogies a frame: the trees `a b c d`, and the schemes that they are `valid` under.
-
-    `parse` makes the tree from the tokens, in place of the frame's.
-    """
+def generate(each: int, seed: int = 1, words: Mapping[str, Sequence[Any]] = WORDS) -> pd.DataFrame:
+    """Draw `each` analogies a frame: the trees `a b c d`, and the schemes that they are `valid` under."""
     random, rows = Random(seed), []
 
     def fill(node: Any, drawn: dict[str, list[Any]]) -> Any:
@@ -50,7 +42,6 @@ def generate(
     for frame in FRAMES * each:
         drawn = {kind: random.sample(choices, 3) for kind, choices in words.items()}
         trees = [fill(tree, drawn) for tree in frame]
-        trees = [parse(tokens_of(tree)) for tree in trees] if parse else trees
         rows.append((*trees, " ".join(valid_under(*trees))))
     return pd.DataFrame(rows, columns=[*"abcd", "valid"])
 

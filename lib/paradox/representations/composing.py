@@ -50,9 +50,8 @@ class Forest:
         self.index = {token: number for number, token in enumerate(self.primitives)}
         columns = [self.index.get(token, len(self.index)) for token in tokens]
         starts, shape = np.cumsum([0, *map(len, self.leaves)]), (len(self.leaves), len(self.index) + 1)
-        self.counts = sparse.csr_array((np.ones(len(tokens)), columns, starts), shape)[
-            :, :-1
-        ]  # (items, primitives)
+        counts = sparse.csr_array((np.ones(len(tokens)), columns, starts), shape)
+        self.counts = counts[:, :-1]  # (items, primitives)
 
     @functools.cached_property
     def levels(self) -> tuple[list[np.ndarray], np.ndarray]:
@@ -157,11 +156,10 @@ def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.ra
         np.add.at(of_states, roots, gradients.reshape(vectors.shape))
         for level in reversed(levels):  # backpropagation, from the roots down
             above = of_states[level[:, 0]]  # the gradient at this level's nodes
-            of_composition[2] += above.reshape(-1, width).sum(0)
+            flat = above.reshape(-1, width)
+            of_composition[2] += flat.sum(0)
             for side in (1, 2):
-                of_composition[side - 1] += states[level[:, side]].reshape(-1, width).T @ above.reshape(
-                    -1, width
-                )
+                of_composition[side - 1] += states[level[:, side]].reshape(-1, width).T @ flat
                 np.add.at(of_states, level[:, side], above @ parameters[side].T)
         return errors.sum(), [of_states[: len(parameters[0])], *of_composition]
 
