@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -73,13 +73,13 @@ def load_suite(
     if not is_whole(seed, -math.inf):
         raise InputError(f"seed must be a whole number; found {seed!r}.")
     limit, seed, source = None if size == "all" else int(size), int(seed), codes.shortest(source_language)
+    request = _Request(name, language, limit, seed, source, encoding)
     if slots is not None and not is_pairs:
         raise InputError("slots go with your own pairs. Give those as the suite.")
     if text:
         if name != "generated" or not set(TESTS) <= set(tests):
             raise InputError("Your own text takes the place of a suite and its tests. Choose with --edits.")
-        target = _target(language or "nl", source, encoding)
-        return _of_text(Path(text), edits, references, limit, seed, source, target, encoding)
+        return _of_text(Path(text), edits, references, request)
     if references or tuple(edits) != EDITS:
         raise InputError("--edits and --references go with --text. Own pairs take a column reference.")
     if source != "en" and name in NAMED:
@@ -95,43 +95,59 @@ def load_suite(
                 f"{name} holds your own pairs, and none of {', '.join(tests)}. Leave out the tests."
             )
         table = suite if isinstance(suite, pd.DataFrame) else Path(suite)
-        target = _target(language or "nl", source, encoding)
+        target = request.target()
         items, known, rules = own.read(table, limit, seed, own.word_lists(slots), encoding)
-        return Suite(name, limit or "all", seed, target, items, {}, source, known, functions=rules)
+        return request.suite(target, items, references=known, functions=rules)
     if name == "magpie":
         if USAGE not in tests:
             raise InputError("The suite magpie has only the test usage. Leave out the tests.")
         target = magpie.language_of(language or "nl", encoding)
-        return Suite(name, limit or "all", seed, target, _subsample(magpie.items(target.code), limit, seed))
+        return request.suite(target, _subsample(magpie.items(target.code), limit, seed))
     if name in published.SUITES:
-        target = _target(language or published.SUITES[name].language, source, encoding)
-        return Suite(name, limit or "all", seed, target, published.items(name, target.code, limit, seed))
-    return _of_the_papers_tests(name, language, limit, seed, tests, source, encoding)
+        target = request.target(published.SUITES[name].language)
+        return request.suite(target, published.items(name, target.code, limit, seed))
+    return _of_the_papers_tests(tests, request)
+
+
+class _Request(NamedTuple):
+    """The checked arguments of `load_suite` that every kind of suite needs."""
+
+    name: str
+    language: str | Path | None
+    limit: int | None  # of the items in a cell
+    seed: int
+    source: str
+    encoding: str
+
+    def target(self, default: str = "nl") -> Language:
+        """Load the target language."""
+        target = languages.load(self.language or default, self.encoding)
+        if target.code == self.source:
+            raise InputError(
+                f"The source and the target language are both {self.source}. Set --source-language."
+            )
+        return target
+
+    def suite(self, target: Language, items: pd.DataFrame, **fields: Any) -> Suite:
+        """Make the suite of these `items`, with any further `fields`."""
+        fields.setdefault("source_language", self.source)
+        return Suite(self.name, self.limit or "all", self.seed, target, items, **fields)
 
 
 def _is_file(path: Path) -> bool:
     return path.exists() and not path.is_dir()  # a pipe counts too
 
 
-def _of_the_papers_tests(
-    name: str,
-    language: str | Path | None,
-    limit: int | None,
-    seed: int,
-    tests: Sequence[str],
-    source: str,
-    encoding: str,
-) -> Suite:
+def _of_the_papers_tests(tests: Sequence[str], request: _Request) -> Suite:
     """Load `generated`, `paper`, an export, or a folder in the authors' layout."""
-    folder, later = Path(name), dict[str, Any](source_language=source)
+    name, language, limit, seed, _, encoding = request
+    folder, later = Path(name), {}
     papers_tests = [test for test in dict.fromkeys(tests) if test in TESTS]
     if name not in NAMED and not folder.exists():
         raise InputError(f"Unknown suite {name!r}. Give {', '.join(NAMED)}, a folder or a file.")
     if name not in NAMED and (folder / "suite.json").exists():
         stored = read(folder)
-        target = stored.language
-        if language and language != target.code:
-            target = _target(language, source, encoding)
+        target = request.target() if language and language != stored.language.code else stored.language
         if target.code != stored.language.code:
             raise InputError(
                 f"{folder} is a suite for {stored.language.code}, not {target.code}. "
@@ -157,34 +173,20 @@ def _of_the_papers_tests(
             f"{name} has no items for {', '.join(papers_tests or tests)}. Give a folder that `paradox "
             "export` wrote, or one with the authors' systematicity/, substitutivity/ or overgeneralisation/."
         )
-    return Suite(name, limit or "all", seed, target, items, controls(items, target), **later)
+    return request.suite(target, items, controls=controls(items, target), **later)
 
 
-def _target(language: str | Path, source: str, encoding: str) -> Language:
-    if (target := languages.load(language, encoding)).code == source:
-        raise InputError(f"The source and the target language are both {source}. Set --source-language.")
-    return target
-
-
-def _of_text(
-    path: Path,
-    edits: Sequence[str],
-    references: str | Path | None,
-    limit: int | None,
-    seed: int,
-    source: str,
-    target: Language,
-    encoding: str,
-) -> Suite:
+def _of_text(path: Path, edits: Sequence[str], references: str | Path | None, request: _Request) -> Suite:
+    target = request.target()
     if not edits or set(edits) - set(EDITS):
         raise InputError(f"edits must be a list of some of {', '.join(EDITS)}; found {edits!r}.")
-    lines = own_text.read(path, source, encoding)
-    pairs = own_text.references(lines, Path(references), encoding) if references else []
-    items, unfit = own_text.items(lines, edits, limit, seed, source)
+    lines = own_text.read(path, request.source, request.encoding)
+    pairs = own_text.references(lines, Path(references), request.encoding) if references else []
+    items, unfit = own_text.items(lines, edits, request.limit, request.seed, request.source)
     if items.empty:
         reasons = "; ".join(f"{edit} has {reason}" for edit, reason in unfit.items())
         raise InputError(f"No edit fits {path}: {reasons}. Give more sentences.")
-    return Suite(str(path), limit or "all", seed, target, items, {}, source, pairs, unfit)
+    return request._replace(name=str(path)).suite(target, items, references=pairs, unfit=unfit)
 
 
 def controls(items: pd.DataFrame, language: Language) -> dict[str, str]:
