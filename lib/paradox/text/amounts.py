@@ -58,7 +58,7 @@ class Conventions:
     scales: dict[str, int]  # the words that follow a number, such as "million"
     leading_scales: dict[str, int]  # those that precede it, as in Swahili
     currencies: dict[str, frozenset[str]]  # from a symbol, code or name to the codes that it may mean
-    imperial_units: frozenset[str]
+    imperial_unit: regex.Pattern[str]  # for a unit such as miles, at the start of the text after a number
     knows_scales: bool
 
     @functools.cache  # noqa: B019  (there is one for each language, and it lasts)
@@ -91,10 +91,6 @@ class Conventions:
         """Return the codes of all currencies that a text may mention."""
         return {code for found in self._currency.finditer(text) for code in self.currencies[found[1].lower()]}
 
-    def is_imperial(self, after: str) -> bool:
-        """Whether the text `after` a number starts with such a unit as miles."""
-        return bool(self._imperial_unit.match(after))
-
     @functools.cached_property
     def _scale(self) -> regex.Pattern[str]:
         return regex.compile(rf"(?i)[\s-]?{_any_of(self.scales)}\.?")
@@ -117,10 +113,6 @@ class Conventions:
     def _currency_after(self) -> regex.Pattern[str]:
         between = r"(?:\p{Cased}{1,2}(?:[ '’-]|(?=\p{Sc})))??"  # as in "millones de euros" and "US-Dollar"
         return regex.compile(rf"(?i)(?:,[-–])?[\s-]?{between}{_any_of(self.currencies)}(?! ?\d)")
-
-    @functools.cached_property
-    def _imperial_unit(self) -> regex.Pattern[str]:
-        return regex.compile(rf"(?i)[ -]?{_any_of(self.imperial_units)}")
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -152,7 +144,7 @@ def conventions(language: str) -> Conventions:
         scales,
         leading_scales,
         _currencies(locales),
-        frozenset(imperial - {"", "in", "st"}),
+        regex.compile("(?i)[ -]?" + _any_of(imperial - {"", "in", "st"})),
         knows_scales=any(len(word) > 1 or not word.isascii() for word in scales | leading_scales),
     )
 
@@ -282,7 +274,7 @@ def _amount(text: str, digits: regex.Match[str], value: Decimal, words: Conventi
         values |= {value % 100, 1900 + value % 100}
     if len(digits[0]) == 2 and (year := regex.search(r"\b(\d\d)\d\d[-–/]$", before)):  # as in 1971-87
         values.add(int(year[1]) * 100 + value)
-    is_imperial = words.is_imperial(after_scale)
+    is_imperial = bool(words.imperial_unit.match(after_scale))
     return Amount(digits.start(), digits[0], frozenset(values), sign * scale, currencies, is_imperial)
 
 
