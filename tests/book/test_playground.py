@@ -19,19 +19,17 @@ ODD = [
 ]
 
 
-def build(folder):
+def build(folder, models=interactive.PLAYING):
     head = '<!doctype html><meta charset="utf-8"><div style="height: 400px">The introduction</div>'
-    write_text(folder / "book/page.html", head + interactive.playground())
-    interactive.write_weights(folder)
+    write_text(folder / "book/page.html", head + interactive.playground(models))
+    interactive.write_weights(folder, models)
     return (folder / "book/page.html").as_uri()
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("playground")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(interactive, "MODELS", ("desk-large",))
-        build(folder)
+    build(folder, ["desk-large"])
     return folder
 
 
@@ -79,6 +77,18 @@ def test_it_translates_as_the_package_does(page, count):
     differing = [pair for pair in zip(translated(page, english), expected, strict=True) if pair[0] != pair[1]]
     print(f"{len(differing)} of {count} differ")
     assert len(differing) <= 0.02 * count, differing
+
+
+def test_it_translates_with_rotary_positions_and_a_window_as_the_package_does(browser, tmp_path):
+    english = (
+        paradox.load_suite(size=1, tests=["systematicity"])
+        .items.query("condition == 's3'")["source"]
+        .tolist()
+    )
+    page = browser.new_page()
+    page.goto(build(tmp_path, ["desk-steady"]))
+    assert translated(page, english) == paradox.load_system("desk-steady").translate(english)
+    page.close()
 
 
 def test_it_opens_on_a_pair_and_shows_what_changed(page):

@@ -26,6 +26,13 @@ def test_another_encoding_must_be_named(tmp_path, word, encoding):
         assert list(Side(path).lines()) == ["Plain\n", f"{word}\n"]
 
 
+def test_an_unknown_encoding_is_named(tmp_path, monkeypatch):
+    (path := tmp_path / "text").write_text("Plain\n")
+    monkeypatch.setenv(encodings.VARIABLE, "nope")
+    with pytest.raises(InputError, match="no text encoding 'nope'"):
+        list(Side(path).lines())
+
+
 @pytest.mark.parametrize("saved_as", ["gbk", "iso-2022-jp-2"])
 def test_a_file_has_one_encoding_though_a_line_of_it_could_be_read_in_another(tmp_path, saved_as):
     lines = ["太\n", "我们\n"]  # in GBK, the first is valid UTF-8 too

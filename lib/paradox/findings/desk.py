@@ -25,7 +25,7 @@ from paradox.training.settings import label
 
 WORK = Path("runs/findings")
 WEIGHTS = Path(__file__).parents[3] / "weights"
-SHIPPED = {f"{size}-seed1": f"desk-{size}" for size in ("medium", "large")}
+SHIPPED = {"medium-seed1": "desk-medium", "large-seed1": "desk-large", "second-try-seed1": "desk-steady"}
 KEPT = [("medium", 1), ("medium", 4), ("large", 1), ("large", 2), ("large", 3)]  # the study's, of those sizes
 TEMPLATES = [str(number) for number in grammar.TEMPLATES]
 NATURAL_ITEMS = {"systematicity": 40, "substitutivity": 30, "idioms": 20, "usage": 5}  # per cell

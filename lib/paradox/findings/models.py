@@ -1,6 +1,7 @@
 """The shipped models: their learning curves, quality and rates, and the cards that describe them.
 
-Each is seed 1 of its size. Those of `small` and `full` had an earlier recipe, so their curves differ now.
+Each is seed 1 of its size, and desk-steady is the second try of `rotary`. Those of `small` and `full` had
+an earlier recipe, so their curves differ now.
 """
 
 import itertools
@@ -29,7 +30,7 @@ from paradox.training.desk import SHARES
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, TRAIN_SIZES, Recipe
 
-NAMES = tuple(f"desk-{size}" for size in TRAIN_SIZES)
+NAMES = (*(f"desk-{size}" for size in TRAIN_SIZES), "desk-steady")
 TESTED = ("desk-full", "desk-large")
 ITEMS = {"systematicity": 30, "substitutivity": 5, "idioms": 5}  # per cell: the chapters' defaults
 PUBLIC = {"FLORES-101 devtest": "flores", "NTREX-128": "ntrex"}

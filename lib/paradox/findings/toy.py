@@ -80,8 +80,9 @@ def idioms(occurrences: int = 20, seed: int = 1) -> pd.DataFrame:
     test, tables = unseen.groupby("idiom").head(IDIOM_ITEMS)[["idiom", "english"]], []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        files = {"files": _written(train, folder / "train"), "valid_files": _written(valid, folder / "valid")}
-        paradox.train(folder / "runs", recipe="toy", seeds=seed, progress=False, **files | FOR_IDIOMS)
+        files, valid_files = _written(train, folder / "train"), _written(valid, folder / "valid")
+        options = FOR_IDIOMS | {"recipe": "toy", "seeds": seed, "progress": False}
+        paradox.train(folder / "runs", files=files, valid_files=valid_files, **options)
         for model in desk.checkpoints(next(folder.glob("runs/*-seed*[0-9]"))):
             output = load_system(f"ct2:{model}", device="cpu").translate(list(test["english"]))
             tables.append(test.assign(step=int(model.name), translation=output))

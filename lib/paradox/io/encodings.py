@@ -46,7 +46,12 @@ def encoding_of(start: bytes, named: str | None) -> str:
     unicode = json.detect_encoding(start)
     if named is None or unicode in _WITH_A_MARK:
         return unicode
-    return named or os.environ.get(VARIABLE) or unicode
+    chosen = named or os.environ.get(VARIABLE) or unicode
+    try:
+        "text".encode(chosen)
+    except LookupError:
+        raise InputError(f"There is no text encoding {chosen!r}. Give one such as windows-1252.") from None
+    return chosen
 
 
 def as_utf8(data: bytes, name: object, encoding: str | None = None) -> bytes:
@@ -60,8 +65,6 @@ def as_utf8(data: bytes, name: object, encoding: str | None = None) -> bytes:
     chosen = encoding_of(data, encoding)
     try:
         text = data.decode(chosen)
-    except LookupError:
-        raise InputError(f"There is no text encoding {chosen!r}. Give one such as windows-1252.") from None
     except UnicodeDecodeError as error:
         before = data[: error.start].decode(chosen, "replace")
         raise undecodable(name, before.count("\n") + 1, chosen) from None

@@ -20,6 +20,7 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tqdm import tqdm
 
+from paradox.book.measurement import MODEL
 from paradox.book.prose import REFERENCE, count
 from paradox.errors import InputError
 from paradox.io import outputs
@@ -74,10 +75,10 @@ def _answer_of(cell: Any) -> str:
 
 def _playground() -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        interactive.write_weights(Path(scratch))
+        interactive.write_weights(Path(scratch), [MODEL])
         (weights,) = (path.read_text(encoding="utf-8") for path in Path(scratch).rglob("*.js"))
     page = _TEMPLATES.get_template("playground.html.jinja")
-    return page.render(weights=weights, playground=interactive.playground())
+    return page.render(weights=weights, playground=interactive.playground([MODEL]))
 
 
 def for_students(notebook: Any) -> Any:

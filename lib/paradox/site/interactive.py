@@ -38,7 +38,7 @@ _COLUMNS = [
     "reason",
 ]
 
-PLAYING = ("desk-large",)  # each translates the reader's sentences
+PLAYING = ("desk-large", "desk-steady")  # each translates the reader's sentences
 
 
 def explorer(systems: Sequence[System], language: str) -> str:
@@ -117,9 +117,9 @@ def _items(items: pd.DataFrame) -> list[dict[str, Any]]:
     return rows
 
 
-def write_weights(book: Path) -> None:
+def write_weights(book: Path, models: Sequence[str] = PLAYING) -> None:
     """Write a script for each model, with its float16 tensors in base64, and its subwords."""
-    for name, script in _scripts().items():
+    for name, script in _scripts(models).items():
         folder = systems.MODELS / name
         encoder, tensors = Encoder.load(folder), read_weights(folder / "model.bin")
         splitter = encoder.splitter
@@ -129,22 +129,23 @@ def write_weights(book: Path) -> None:
                 key: base64.b64encode(each.astype("<f2").tobytes()).decode() for key, each in tensors.items()
             },
             "rotaryBase": ROTARY_BASE if encoder.rotary else 0,
+            "window": encoder.window,
             "vocabulary": list(encoder.numbers),
             "pieces": [(splitter.id_to_piece(i), splitter.get_score(i)) for i in ordinary],
         }
         write_text(book / script, f"window.paradoxModel = {json.dumps(model)};\n")
 
 
-def playground() -> str:
+def playground(models: Sequence[str] = PLAYING) -> str:
     """Return HTML for a page of the book."""
     data = {
-        "models": _scripts(),
+        "models": _scripts(models),
         "translator": pages.script_of("translator"),
         "glosses": languages.load("nl").all_glosses(),
     }
     return pages.render("playground", data=data)
 
 
-def _scripts() -> dict[str, str]:
+def _scripts(models: Sequence[str]) -> dict[str, str]:
     """Name each model's file. It is a script, since a page that is opened from a file can fetch nothing."""
-    return {name: f"_static/playground-model-{name}.js" for name in PLAYING}
+    return {name: f"_static/playground-model-{name}.js" for name in models}

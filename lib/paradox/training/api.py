@@ -48,7 +48,7 @@ def train(
         device: `auto`, `cpu` or `cuda`.
         processes: How many share a run.
         slurm: Whether to submit each run as a job.
-        steady: Whether to take the settings of `desk-steady`, which is to say rotary positions.
+        steady: Whether to train as for `desk-steady`, with rotary positions and a window of 8.
         progress: Whether to print each validation loss.
         **settings: What to change in the recipe, such as `dropout=0.1` or `positions="rotary"`.
 

@@ -102,7 +102,7 @@ DESK = Recipe(
     bfloat16=True,
 )
 
-STEADY_SETTINGS = {"positions": "rotary"}  # all that sets desk-steady apart from desk-large
+STEADY_SETTINGS = {"positions": "rotary", "window": 8}  # in which desk-steady differs from desk-large
 
 # Transformer-base, as Dankers, Bruni and Hupkes (2022) trained it. It has no cap but its patience.
 PAPER = Recipe(

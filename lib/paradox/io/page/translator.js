@@ -3,7 +3,7 @@
 // A vector is a Float32Array, and a matrix has a row for each output.
 const BEAM = 5;
 const HEADS = 4;
-let weights, vocabulary, ids, pieceScores, width, rotaryBase;
+let weights, vocabulary, ids, pieceScores, width, rotaryBase, attentionWindow;
 
 function load(model) {
   const fromHalf = Float32Array.from({ length: 2 ** 16 }, (_, bits) => {
@@ -17,6 +17,7 @@ function load(model) {
     for (let i = 0; i < values.length; i++) values[i] = fromHalf[bytes.charCodeAt(2 * i) | (bytes.charCodeAt(2 * i + 1) << 8)];
   }
   ({ vocabulary, rotaryBase } = model); // the base is 0 where the positions are absolute
+  attentionWindow = model.window || Infinity;
   ids = new Map(vocabulary.map((piece, id) => [piece, id]));
   pieceScores = new Map(model.pieces);
   width = weights["encoder/layer_norm/gamma"].length;
@@ -127,7 +128,8 @@ function encode(source) {
     const name = `${layer}/self_attention`;
     const projected = linear(`${name}/linear_0`, normalised(name, xs)).map(rotated); // each a query, a key and a value
     const memory = projected.map((each) => each.subarray(width));
-    addEach(xs, linear(`${name}/linear_1`, projected.map((query) => attend(query, memory))));
+    const near = (place) => memory.slice(Math.max(place - attentionWindow, 0), place + attentionWindow + 1);
+    addEach(xs, linear(`${name}/linear_1`, projected.map((query, place) => attend(query, near(place)))));
     feedForward(layer, xs);
   }
   const states = normalised("encoder", xs);
@@ -140,7 +142,7 @@ function decode(beams, encoded) {
   layers("decoder").forEach((layer, depth) => {
     const [own, source] = [`${layer}/self_attention`, `${layer}/attention`];
     const projected = linear(`${own}/linear_0`, normalised(own, xs)).map((each) => rotated(each, beams[0].tokens.length - 1));
-    beams.forEach((beam, i) => (beam.memory[depth] = [...(beam.memory[depth] ?? []), projected[i].subarray(width)]));
+    beams.forEach((beam, i) => (beam.memory[depth] = [...(beam.memory[depth] ?? []).slice(-2 * attentionWindow), projected[i].subarray(width)]));
     addEach(xs, linear(`${own}/linear_1`, projected.map((query, i) => attend(query, beams[i].memory[depth]))));
     const queries = linear(`${source}/linear_0`, normalised(source, xs));
     addEach(xs, linear(`${source}/linear_2`, queries.map((query) => attend(query, encoded[depth]))));
