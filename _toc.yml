@@ -49,6 +49,7 @@ parts:
       - file: book/reference/files
       - file: book/reference/training
       - file: book/reference/model-card
+      - file: book/reference/model-card-steady
       - file: book/reference/speed
       - file: book/reference/architecture
       - file: book/reference/development

@@ -153,17 +153,16 @@ def test_on_a_phone_the_fields_show_all_and_the_result_comes_into_view(page):
     assert 0 <= box["y"] <= 700 - box["height"] and page.evaluate("document.body.scrollWidth") <= 390
 
 
-def test_each_model_is_shown_and_the_first_does_not_wait(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr(interactive, "MODELS", ("desk-large", "desk-small"))
+def test_each_model_is_shown_and_the_first_does_not_wait(browser, tmp_path):
     pair, held, page = ["I have a dog.", "I have a horse."], [], browser.new_page()
-    page.route("**/*desk-small.js", lambda route: held.append(route))
+    page.route("**/*desk-steady.js", lambda route: held.append(route))
     page.goto(f"{build(tmp_path)}?sentence={pair[0]}&variant={pair[1]}", wait_until="commit")
     page.wait_for_selector(".changes")
-    assert page.locator(".model code").all_inner_texts() == ["desk-large", "desk-small"]
+    assert page.locator(".model code").all_inner_texts() == ["desk-large", "desk-steady"]
     assert page.locator(".changes").count() == 1
     held[0].continue_()
     page.wait_for_selector(".changes >> nth=1")
-    for name, section in zip(["desk-large", "desk-small"], page.locator(".model").all(), strict=True):
+    for name, section in zip(["desk-large", "desk-steady"], page.locator(".model").all(), strict=True):
         shown = "".join(section.locator(".word > :first-child").all_inner_texts())
         assert shown == "".join(paradox.load_system(name).translate(pair)).replace(" ", "")
     page.close()

@@ -36,7 +36,7 @@ from paradox.suites.published import EXAMPLE as DIALOGUES
 from paradox.systems import MODELS
 from paradox.systems.checkpoint import fairseq_available
 from paradox.systems.model import read_card
-from paradox.systems.network import EncoderDecoder
+from paradox.systems.network import EncoderDecoder, rotate
 from paradox.text.sentences import tokenise
 from paradox.training import paper as paper_recipe
 from paradox.training.recipes import DESK, PAPER_TRAIN_SIZES, TRAIN_SIZES

@@ -57,7 +57,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     SECOND_TRY: {"positions": "rotary", "window": 8, "max_updates": 9000},
 }
 RUNS = [*itertools.product((ABSOLUTE, ROTARY, WINDOWED), SEEDS), (LONG, 1), (SECOND_TRY, 1), (LARGE, 1)]
-SHIPS_FROM, NO_LOSS = 1 / 5, -0.02
+NO_LOSS = -0.02
 FOLDS = 10  # parts of FLORES, each of which is left out in turn to find the standard error of BLEU
 Runs = Sequence[tuple[str, int]]  # each a group and a seed
 
@@ -127,14 +127,8 @@ def quality(runs: Runs = RUNS) -> pd.DataFrame:
         translations = np.array(cache.translate(model(group, seed), english.tolist()))
         for fold in range(FOLDS + 1):
             rest = fold_of != fold
-            rows.append(
-                (
-                    group,
-                    seed,
-                    fold,
-                    BLEU().corpus_score(translations[rest].tolist(), [references[rest].tolist()]).score,
-                )
-            )
+            bleu = BLEU().corpus_score(translations[rest].tolist(), [references[rest].tolist()])
+            rows.append((group, seed, fold, bleu.score))
     return pd.DataFrame(rows, columns=[*RUN, "fold", "bleu"])
 
 
@@ -178,9 +172,14 @@ def bleu_change(group: str, against: str) -> Estimate:
     return Estimate(gains[0], *student(gains[0], parts))
 
 
-def ships(group: str) -> bool:
-    """Whether one of the two long runs is good enough to ship."""
-    return removed(clusters(), group, LARGE).value >= SHIPS_FROM and bleu_change(group, LARGE).value >= 0
+def comparison(group: str, against: str) -> dict[str, Estimate]:
+    """Estimate all that a group gains and loses against another."""
+    table = clusters()
+    carried = {f"carried: {edit}": rows for edit, rows in table.loc["carried"].groupby("condition")}
+    rates_of = {"literal rate": table.loc["idioms"].loc[["literal"]], "steady": table.loc["steady"]}
+    rates_of |= carried | {"agreement": table.loc["own"]}
+    found = {"inconsistency removed": removed(table, group, against), "BLEU": bleu_change(group, against)}
+    return found | {name: change(rows, group, against) for name, rows in rates_of.items()}
 
 
 def claims() -> dict[str, list[Part]]:
