@@ -17,7 +17,7 @@ from typing import Any
 from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
 from paradox.io.files import read_lines
-from paradox.systems import subwords
+from paradox.systems import model, subwords
 from paradox.systems.model import LONGEST_INPUT, Batch, Codec, Engine, Pieces, model_system, read_card
 from paradox.systems.system import Kind, Options, System, path_from
 
@@ -170,37 +170,34 @@ def _start(paths: list[Path], dictionaries: list[Path], codec: Codec, options: O
     sampling = {"search_strategy": Sampling(target), "temperature": options.temperature}
     decoding = {"unk_penalty": 1e4, **(sampling if options.temperature else {})}
 
-    def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
-        for inputs, limit in batches:
-            generator = SequenceGenerator(networks, target, beam_size=beam, max_len_b=limit, **decoding)
-            for start in range(0, len(inputs), BATCH):
-                part = inputs[start : start + BATCH]
-                rows = [torch.tensor([*map(source.index, pieces), source.eos()]) for pieces in part]
-                given = {
-                    "src_tokens": collate_tokens(rows, source.pad(), source.eos(), left_pad=left).to(device),
-                    "src_lengths": torch.tensor([len(row) for row in rows], device=device),
-                }
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    found = generator.generate(networks, {"net_input": given})
-                for hypotheses in found:
-                    yield [[target[i] for i in each["tokens"].tolist()[:-1]] for each in hypotheses[:n]]
+    def source_ids(pieces: Pieces) -> torch.Tensor:
+        return torch.tensor([*map(source.index, pieces), source.eos()])
 
+    def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
+        for inputs, limit in model.in_smaller_batches(batches, BATCH):
+            generator = SequenceGenerator(networks, target, beam_size=beam, max_len_b=limit, **decoding)
+            rows = [source_ids(pieces) for pieces in inputs]
+            given = {
+                "src_tokens": collate_tokens(rows, source.pad(), source.eos(), left_pad=left).to(device),
+                "src_lengths": torch.tensor([len(row) for row in rows], device=device),
+            }
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                found = generator.generate(networks, {"net_input": given})
+            for hypotheses in found:
+                yield [[target[i] for i in each["tokens"].tolist()[:-1]] for each in hypotheses[:n]]
+
+    @model.pair_by_pair
     @torch.no_grad()
-    def log_probability(pieces: Pieces, translation: str) -> float:
+    def score(pieces: Pieces, translation: str) -> float:
         ids = [*map(target.index, codec.encode_target(translation)), target.eos()]
         if target.unk() in ids:
             return math.nan
-        given = torch.tensor(
-            [[*map(source.index, pieces), source.eos()]], device=device
-        )  # (1, source length)
+        given = source_ids(pieces)[None].to(device)  # (1, source length)
         written = torch.tensor([[target.eos(), *ids[:-1]]], device=device)  # (1, target length)
         lengths = torch.tensor([given.size(1)], device=device)
         by_network = [each.get_normalized_probs(each(given, lengths, written), False)[0] for each in networks]
         return float(torch.stack(by_network).mean(0)[range(len(ids)), ids].log().sum())
-
-    def score(pairs: list[tuple[Pieces, str]]) -> list[float]:
-        return [log_probability(*pair) for pair in pairs]
 
     room_for_output = min(min(network.max_positions()) for network in networks) // 2 - 16
     return Engine(codec, search, score, torch.manual_seed, min(LONGEST_INPUT, room_for_output), device)

@@ -15,7 +15,7 @@ from typing import Any
 from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
 from paradox.io.unwrapping import from_chat
-from paradox.systems import converted, language_model
+from paradox.systems import converted, language_model, model
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, model_system
 from paradox.systems.system import Kind, Options, System, path_from
 from paradox.systems.tokenizer import Tokenizer, require
@@ -107,16 +107,16 @@ def folder_of(target: str) -> Path:
         ) from None
 
 
-def _download(model: str) -> Path:
+def _download(repository: str) -> Path:
     """Fetch a model's files by name, as transformers does. Not every mirror of the hub can list them."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
     from transformers import AutoTokenizer
 
-    folder = Path(hf_hub_download(model, "config.json")).parent
-    fetch = functools.partial(hf_hub_download, model, revision=folder.name)  # all of that one commit
+    folder = Path(hf_hub_download(repository, "config.json")).parent
+    fetch = functools.partial(hf_hub_download, repository, revision=folder.name)  # all of that one commit
     with suppress(ValueError):  # loading it from the folder will say what is wrong with it
-        AutoTokenizer.from_pretrained(model, revision=folder.name, trust_remote_code=False)
+        AutoTokenizer.from_pretrained(repository, revision=folder.name, trust_remote_code=False)
     with suppress(EntryNotFoundError):
         fetch("generation_config.json")
     for name in _WEIGHT_FILES:  # a repository often has two kinds, and one is enough
@@ -195,26 +195,26 @@ def _start_encoder_decoder(folder: Path, codec: Tokenizer, options: Options) -> 
         forced = {"forced_bos_token_id": code}
 
     def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
-        for inputs, limit in batches:
-            for start in range(0, len(inputs), BATCH):
-                ids = [tokenizer.convert_tokens_to_ids(pieces) for pieces in inputs[start : start + BATCH]]
-                rows = network.generate(
-                    **tokenizer.pad({"input_ids": ids}, return_tensors="pt").to(device),
-                    num_beams=beam,
-                    num_return_sequences=n,
-                    max_length=min(limit + 2, _positions(config)),
-                    **_sampling(options),
-                    **({"early_stopping": True} if beam > 1 else {}),  # as fairseq and CTranslate2 do
-                    **forced,
-                ).tolist()
-                found = [_pieces(tokenizer, row) for row in rows]
-                yield from (found[index : index + n] for index in range(0, len(found), n))
+        for inputs, limit in model.in_smaller_batches(batches, BATCH):
+            ids = [tokenizer.convert_tokens_to_ids(pieces) for pieces in inputs]
+            rows = network.generate(
+                **tokenizer.pad({"input_ids": ids}, return_tensors="pt").to(device),
+                num_beams=beam,
+                num_return_sequences=n,
+                max_length=min(limit + 2, _positions(config)),
+                **_sampling(options),
+                **({"early_stopping": True} if beam > 1 else {}),  # as fairseq and CTranslate2 do
+                **forced,
+            ).tolist()
+            found = [_pieces(tokenizer, row) for row in rows]
+            yield from (found[index : index + n] for index in range(0, len(found), n))
 
     # OPUS-MT's <pad> is no part of the original model, and is never written.
     banned = [word[0] for word in network.generation_config.bad_words_ids or () if len(word) == 1]
 
+    @model.pair_by_pair
     @torch.no_grad()
-    def log_probability(pieces: Pieces, translation: str) -> float:
+    def score(pieces: Pieces, translation: str) -> float:
         ids = [*codec.target_ids(translation), tokenizer.eos_token_id]
         if codec.starts_with_code:
             ids = ids[1:]
@@ -225,9 +225,6 @@ def _start_encoder_decoder(folder: Path, codec: Tokenizer, options: Options) -> 
         logits = network(given, decoder_input_ids=written, use_cache=False).logits[0]  # (length, vocabulary)
         logits[:, banned] = -math.inf
         return float(logits.log_softmax(-1)[range(len(ids)), ids].sum())
-
-    def score(pairs: list[tuple[Pieces, str]]) -> list[float]:
-        return [log_probability(*pair) for pair in pairs]
 
     return Engine(codec, search, score, torch.manual_seed, _longest_input(config), device)
 

@@ -11,6 +11,7 @@ from paradox.errors import InputError, is_text
 from paradox.io.files import read_bytes
 from paradox.io.tables import parse_pairs
 from paradox.languages.codes import iso, shortest
+from paradox.systems import model
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, max_output_length
 from paradox.systems.system import Options
 from paradox.systems.tokenizer import load_tokenizer
@@ -162,35 +163,30 @@ def engine(network: Any, codec: Prompter, options: Options, decoding: dict[str, 
         return [piece for piece in tokenizer.convert_ids_to_tokens(ids[:end]) if piece]
 
     def search(batches: list[Batch], beam: int, n: int) -> Iterator[list[Pieces]]:
-        size = max(BATCH[device] // beam, 4)
-        for inputs, limit in batches:
-            for start in range(0, len(inputs), size):
-                part = inputs[start : start + size]
-                ids, mask = _left_padded([tokenizer.convert_tokens_to_ids(p) for p in part])
-                rows = network.generate(
-                    input_ids=torch.tensor(ids, device=device),
-                    attention_mask=torch.tensor(mask, device=device),
-                    num_beams=beam,
-                    num_return_sequences=n,
-                    max_new_tokens=limit,
-                    max_length=None,
-                    **stopping,
-                    **decoding,
-                )  # (sentences * n, input length + reply length)
-                found = [reply(row) for row in rows[:, len(ids[0]) :].tolist()]
-                yield from (found[index : index + n] for index in range(0, len(found), n))
+        for inputs, limit in model.in_smaller_batches(batches, max(BATCH[device] // beam, 4)):
+            ids, mask = _left_padded([tokenizer.convert_tokens_to_ids(pieces) for pieces in inputs])
+            rows = network.generate(
+                input_ids=torch.tensor(ids, device=device),
+                attention_mask=torch.tensor(mask, device=device),
+                num_beams=beam,
+                num_return_sequences=n,
+                max_new_tokens=limit,
+                max_length=None,
+                **stopping,
+                **decoding,
+            )  # (sentences * n, input length + reply length)
+            found = [reply(row) for row in rows[:, len(ids[0]) :].tolist()]
+            yield from (found[index : index + n] for index in range(0, len(found), n))
 
+    @model.pair_by_pair
     @torch.no_grad()
-    def log_probability(pieces: Pieces, translation: str) -> float:
+    def score(pieces: Pieces, translation: str) -> float:
         ids = tokenizer.convert_tokens_to_ids(codec.encode_target(translation))
         if codec.is_chat:
             ids += codec.end_of_turn() or ends[:1]
         whole = torch.tensor([tokenizer.convert_tokens_to_ids(pieces) + ids[:-1]], device=device)
         logits = network(whole).logits[0, -len(ids) :].float()  # (reply length, vocabulary)
         return float(logits.log_softmax(-1)[range(len(ids)), ids].sum())
-
-    def score(pairs: list[tuple[Pieces, str]]) -> list[float]:
-        return [log_probability(*pair) for pair in pairs]
 
     positions = getattr(network.config.get_text_config(), "max_position_embeddings", None) or 2**31
     for longest_input in range(prompt_length + LONGEST_INPUT, prompt_length + 8, -1):

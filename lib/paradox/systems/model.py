@@ -67,6 +67,18 @@ class Engine:
     longest_output: Callable[[int], int] = max_output_length  # for an input of that many subwords
 
 
+def in_smaller_batches(batches: list[Batch], size: int) -> Iterator[Batch]:
+    """Split the `batches`, so that none has more than `size` inputs."""
+    for inputs, limit in batches:
+        for start in range(0, len(inputs), size):
+            yield inputs[start : start + size], limit
+
+
+def pair_by_pair(log_probability: Callable[[Pieces, str], float]) -> Score:
+    """Make an engine's `score` from a function that scores one translation."""
+    return lambda pairs: [log_probability(*pair) for pair in pairs]
+
+
 def model_system(
     name: str,
     start: Callable[[], Engine],
