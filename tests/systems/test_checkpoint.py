@@ -145,4 +145,4 @@ def test_an_ensemble_of_copies_translates_as_one_and_the_authors_merges_are_foun
 @pytest.mark.parametrize("mark", ["￭{}", "##{}", "Ġ{}"])
 def test_subwords_that_cannot_be_made_here_are_refused(tmp_path, mark):
     with pytest.raises(InputError, match="cmd:COMMAND"):
-        subwords.find([tmp_path], {"the", *map(mark.format, "abcdefg")})
+        subwords.find([tmp_path], {"the", *map(mark.format, "abcdefg")}, systems.Options())

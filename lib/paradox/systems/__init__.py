@@ -121,7 +121,7 @@ def _make(system: SystemLike, options: Options) -> System:
         return System(getattr(system, "__name__", type(system).__name__), system, {"kind": "callable"})
     name = str(system)
     if name in shipped():
-        return ct2.from_folder(name, MODELS / name, options)
+        return ct2.make(name, str(MODELS / name), options)
     if kind := _kind(name):
         return kind.make(name, name.partition(":")[2], options)
     raise InputError(f"Unknown system {shown(name)!r}. Give one of {', '.join([*shipped(), *_KINDS])}.")

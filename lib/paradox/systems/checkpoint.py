@@ -58,16 +58,14 @@ def make(name: str, target: str, options: Options) -> System:
     dictionaries = _dictionaries(folders, task.get("source_lang"), task.get("target_lang"))
     source, target = (path.name.split(".")[1] for path in dictionaries)
     wanted = options.source_language, options.language
-    if any(
-        len(has) == len(code) == 2 and has != code for has, code in zip((source, target), wanted, strict=True)
-    ):
-        raise InputError(
-            f"{name} translates from {source} into {target}, not from {' into '.join(wanted)}. "
-            "Set --language or --source-language."
-        )
+    for has, code in zip((source, target), wanted, strict=True):
+        if len(has) == len(code) == 2 and has != code:
+            raise InputError(
+                f"{name} translates from {source} into {target}, not from {' into '.join(wanted)}. "
+                "Set --language or --source-language."
+            )
     vocabulary = {line.rpartition(" ")[0] for line in read_lines(dictionaries[0])}
-    splitters = subwords.find([path.parent, dictionaries[0].parent, *folders], vocabulary)
-    codec = subwords.codec(splitters, vocabulary, options)
+    codec, splitters = subwords.find([path.parent, dictionaries[0].parent, *folders], vocabulary, options)
     settings = {
         "kind": "fairseq",
         "engine": f"fairseq {metadata.version('fairseq')}",

@@ -40,11 +40,6 @@ TOLERANCE = 0.005  # in a translation's log-probability. Rounding alone moves it
 logger = logging.getLogger(__name__)
 
 
-def engine_name() -> str:
-    """Name the engine, for run.json."""
-    return f"ctranslate2 {metadata.version('ctranslate2')}"
-
-
 def can_run(folder: Path, config: dict[str, Any], codec: Tokenizer, options: Options) -> bool:
     """Whether the model would run on a CPU, and asks for no search that only transformers has."""
     path = folder / "generation_config.json"

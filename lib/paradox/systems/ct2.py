@@ -32,12 +32,8 @@ logger = logging.getLogger(__name__)
 
 
 def make(name: str, target: str, options: Options) -> System:
-    """Make the system `ct2:target`."""
-    return from_folder(name, Path(target).expanduser(), options)
-
-
-def from_folder(name: str, folder: Path, options: Options) -> System:
-    """Make a system of a CTranslate2 folder, with whichever tokeniser lies in it."""
+    """Make the system `ct2:target`, with whichever tokeniser lies in that folder."""
+    folder = Path(target).expanduser()
     if not (folder / "model.bin").is_file():
         raise InputError(f"{folder} has no model.bin. Give a folder that CTranslate2's converter wrote.")
     card = read_card(folder)
@@ -47,10 +43,10 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
             f"{name} translates en into nl, not {options.source_language} into {options.language}. "
             "Choose another system or language."
         )
-    settings: dict[str, Any] = {"kind": "ct2", "engine": f"ctranslate2 {metadata.version('ctranslate2')}"}
-    precision = "int8" if options.fast else "float32"
+    settings = {"kind": "ct2"} | engine_settings(options)
     shortlist = options.fast and (folder / "vmap.txt").is_file()
-    settings |= {"precision": precision, "shortlist": shortlist} if options.fast else {}
+    if options.fast:
+        settings["shortlist"] = shortlist
     codec: Codec
     prefix, suffix = [], []
     if (folder / "tokenizer_config.json").exists() or (folder / "tokenizer.json").exists():
@@ -59,8 +55,7 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
         codec = Tokenizer(name, folder, options)
         prefix, settings = codec.prefix, settings | codec.settings
     else:
-        vocabulary = _vocabulary(folder)
-        codec = subwords.codec(subwords.find([folder], vocabulary), vocabulary, options)
+        codec, _ = subwords.find([folder], _vocabulary(folder), options)
         settings["language"] = options.language
         # Marian reads an end mark, which its Hugging Face tokeniser would have added.
         if (folder / "source.spm").exists() and not _json(folder / "config.json").get("add_source_eos"):
@@ -79,6 +74,12 @@ def from_folder(name: str, folder: Path, options: Options) -> System:
     others = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in unread)
     chunk = 4096 if small else 512
     return model_system(name, start, [folder / "model.bin"], others, options, settings, chunk, is_desk)
+
+
+def engine_settings(options: Options) -> dict[str, Any]:
+    """Name the library and the kind of number in which it computes, for run.json."""
+    precision = "int8" if options.fast else "float32"
+    return {"engine": f"ctranslate2 {metadata.version('ctranslate2')}", "precision": precision}
 
 
 def engine(
@@ -149,7 +150,7 @@ def translator(folder: Path, device: str, options: Options) -> Any:
     device = "cpu" if device == "auto" else device
     # Several workers would each draw the same random numbers, and so give the same samples.
     workers = cores() if device == "cpu" and not options.temperature else 1
-    precision = "int8" if options.fast else "float32"
+    precision = engine_settings(options)["precision"]
     return ctranslate2.Translator(
         str(folder), device, compute_type=precision, inter_threads=workers, intra_threads=1
     )

@@ -15,7 +15,7 @@ from typing import Any
 from paradox.cores import torch_device
 from paradox.errors import InputError, ToolError
 from paradox.io.unwrapping import from_chat
-from paradox.systems import converted, language_model, model
+from paradox.systems import converted, ct2, language_model, model
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, model_system
 from paradox.systems.system import Kind, Options, System, path_from
 from paradox.systems.tokenizer import Tokenizer, require
@@ -51,10 +51,7 @@ def make(name: str, target: str, options: Options, convert: bool = True) -> Syst
         original = functools.partial(_start_encoder_decoder, folder, codec, Options(device="cpu"))
         convert = convert and converted.can_run(folder, config, codec, options)
         if convert and (copy := converted.find_or_make(folder, [*weights, *others], codec, original)):
-            settings |= {
-                "engine": converted.engine_name(),
-                "precision": "int8" if options.fast else "float32",
-            }
+            settings |= ct2.engine_settings(options)
             start = functools.partial(converted.start, copy, codec, options, _longest_input(config))
         elif codec.starts_with_code:
             settings["decoder_start"] = codec.prefix[0]

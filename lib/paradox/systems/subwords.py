@@ -20,32 +20,29 @@ _OTHER_MARK = re.compile(r"￭|■|^##\w|^Ġ\w|\w</w>$")  # of OpenNMT, WordPiec
 _STRAY_MARKS = 5  # a vocabulary of whole words may have a few
 
 
-def find(folders: Sequence[Path], vocabulary: Collection[str]) -> list[Path]:
-    """Find the file that makes the subwords of the source `vocabulary`; none if that holds whole words."""
-    patterns: Sequence[str]
+def find(folders: Sequence[Path], vocabulary: Collection[str], options: Options) -> tuple[Codec, list[Path]]:
+    """Return the splitter that makes the source `vocabulary`, and the files in `folders` that it reads."""
     if any("▁" in piece for piece in vocabulary):
-        patterns, wanted = _SENTENCEPIECE, "SentencePiece model as subwords.model"
-    elif any(piece.endswith("@@") for piece in vocabulary):
-        patterns, wanted = _BPE, "BPE merges as bpe.codes"
-    elif marked := [piece for piece in vocabulary if _OTHER_MARK.search(piece)][_STRAY_MARKS:]:
+        model = _file(folders, _SENTENCEPIECE, "SentencePiece model as subwords.model")
+        return SentencePieces(model), [model]
+    if any(piece.endswith("@@") for piece in vocabulary):
+        merges = _file(folders, _BPE, "BPE merges as bpe.codes")
+        return MosesTokens(merges, vocabulary, options), [merges]
+    if marked := [piece for piece in vocabulary if _OTHER_MARK.search(piece)][_STRAY_MARKS:]:
         raise InputError(
             f"The model's vocabulary has subwords such as {min(marked)!r}, and only SentencePiece's and "
             "BPE's can be made here. Run it with its own tokeniser, and give that as cmd:COMMAND."
         )
-    else:
-        return []
+    return MosesTokens(None, vocabulary, options), []
+
+
+def _file(folders: Sequence[Path], patterns: Sequence[str], wanted: str) -> Path:
+    """Return the first file that is the only one in its folder to match a pattern."""
     for folder in folders:
         for pattern in patterns:
             if len(found := [path for path in folder.glob(pattern) if path.is_file()]) == 1:
-                return found
+                return found[0]
     raise InputError(f"The model reads subwords. Put its {wanted} in {folders[0]}.")
-
-
-def codec(files: Sequence[Path], vocabulary: Collection[str], options: Options) -> Codec:
-    """Make the splitter for that `vocabulary`, from the `files` that `find` gave."""
-    if any("▁" in piece for piece in vocabulary):
-        return SentencePieces(files[0])
-    return MosesTokens(files[0] if files else None, vocabulary, options)
 
 
 class SentencePieces:
