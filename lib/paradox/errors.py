@@ -1,6 +1,7 @@
 """The ways in which a command fails, and the checks on what users give that lead to them."""
 
 import difflib
+import importlib.util
 from collections.abc import Iterable
 from numbers import Integral
 
@@ -15,6 +16,14 @@ class ToolError(RuntimeError):
 
 class GateFailed(Exception):
     """The results are written, and do not meet the user's threshold. Commands exit with status 3."""
+
+
+def require_extra(purpose: str, extra: str, *packages: str) -> None:
+    """Refuse the `purpose` unless those packages of that extra are installed."""
+    if missing := [package for package in packages if not importlib.util.find_spec(package)]:
+        raise InputError(
+            f"{purpose} needs {' and '.join(missing)}. Install paradox-mt with its `{extra}` extra."
+        )
 
 
 def is_whole(value: object, least: float = 0) -> bool:

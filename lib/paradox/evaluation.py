@@ -125,9 +125,9 @@ def run(
         judged = with_margins(judged, system, suite.language, rules)
 
     # 5. Measure the system itself: how well it repeats its translations, and how good they are.
-    floor = (
-        noise_floor(system, cleaned.translations, noise, suite.seed) if noise and system.can_repeat else {}
-    )
+    floor = {}
+    if noise and system.can_repeat:
+        floor = noise_floor(system, cleaned.translations, noise, suite.seed)
     about = {"name": system.name, **system.settings, **system.observed}
     about |= {"held_out_only": system.desk_trained, "removed": cleaned.removed}
     if floor:
@@ -135,9 +135,8 @@ def run(
     if sample:
         lacking = [source for source in dict.fromkeys(each for each, _ in sample) if source not in outputs]
         outputs |= zip(lacking, translate(system, lacking, cache_key, keep=cache), strict=True)
-        about["quality"] = sample_quality(
-            sample, [outputs[each] for each, _ in sample], bool(suite.references)
-        )
+        own = [outputs[source] for source, _ in sample]
+        about["quality"] = sample_quality(sample, own, is_own=bool(suite.references))
 
     # 6. Average the verdicts into rates.
     return evaluation_of(judged, suite, rules, about)
@@ -185,10 +184,10 @@ def judge(
         raise InputError("translations must be a dict, such as dict(zip(suite.lines(), translations)).")
     name, items = system, suite.items
     if not isinstance(system, str):
-        name, items = load_system(system).name, testable(load_system(system), suite)
-    return with_verdicts(
-        items, suite, clean(_outputs_for(items, suite, translations, rules)), rules, str(name)
-    )
+        loaded = load_system(system)
+        name, items = loaded.name, testable(loaded, suite)
+    cleaned = clean(_outputs_for(items, suite, translations, rules))
+    return with_verdicts(items, suite, cleaned, rules, str(name))
 
 
 def _outputs_for(items: pd.DataFrame, suite: Suite, given: Mapping[str, str], rules: str) -> dict[str, str]:

@@ -4,7 +4,6 @@ import argparse
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
 
 from paradox.commands import shared
 from paradox.errors import InputError
@@ -27,9 +26,8 @@ def translate(options: argparse.Namespace) -> None:
     from paradox.io.unwrapping import unwrap
 
     language = languages.load(options.language)
-    settings: dict[str, Any] = shared.decoding(options) | {
-        "source_language": languages.codes.shortest(options.source_language)
-    }
+    settings = shared.decoding(options)
+    settings["source_language"] = languages.codes.shortest(options.source_language)
     system = systems.load_system(options.system, language.code, **settings)
     # Someone typing expects an answer to each line.
     for block in sys.stdin.buffer if sys.stdin.isatty() else [sys.stdin.buffer.read(LARGEST_FILE + 1)]:
@@ -58,9 +56,8 @@ def forms(options: argparse.Namespace) -> None:
         raise InputError(f"{options.out} exists. Choose another --out, so that no edit of yours is lost.")
     language = languages.with_lists(options.language)
     system = systems.load_system(options.system, language.code, **shared.decoding(options))
-    write_table(
-        options.out, word_table(vocabulary.with_forms(language, vocabulary.synonym_forms(system, language)))
-    )
+    found = vocabulary.synonym_forms(system, language)
+    write_table(options.out, word_table(vocabulary.with_forms(language, found)))
     print(options.out)
 
 

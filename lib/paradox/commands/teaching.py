@@ -1,11 +1,12 @@
 """The commands for readers and classes."""
 
 import argparse
-import importlib.util
 from pathlib import Path
 
 from paradox.commands import shared
-from paradox.errors import InputError
+from paradox.errors import InputError, require_extra
+
+BOOK_PACKAGES = ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml", "otter", "pypdf")
 
 
 def book_options(parser: argparse.ArgumentParser) -> None:
@@ -22,18 +23,12 @@ def book_options(parser: argparse.ArgumentParser) -> None:
 
 def book(options: argparse.Namespace) -> None:
     """Run the chapters and build the book."""
-    _require_the_book_extra()
+    require_extra("The book", "book", *BOOK_PACKAGES)
     from paradox.site.build import build
 
     given = (options.out, options.profile, options.system or [], options.runs)
     extras = {"own_chapters": options.chapter, "pdf": options.pdf, "repository": options.repository}
     print(build(*given, language=options.language, **extras))
-
-
-def _require_the_book_extra() -> None:
-    needed = ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml", "otter", "pypdf")
-    if not all(map(importlib.util.find_spec, needed)):
-        raise InputError("The book needs more packages. Install paradox-mt with its `book` extra.")
 
 
 def handout_options(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +37,7 @@ def handout_options(parser: argparse.ArgumentParser) -> None:
 
 def handout(options: argparse.Namespace) -> None:
     """Write the chapters for students, without the solutions."""
-    _require_the_book_extra()
+    require_extra("The book", "book", *BOOK_PACKAGES)
     from paradox.site.handout import write
 
     print(*write(options.out), sep="\n")
@@ -56,7 +51,7 @@ def grade_options(parser: argparse.ArgumentParser) -> None:
 
 def grade(options: argparse.Namespace) -> None:
     """Run the code in students' notebooks, and write a table of the exercises that each solved."""
-    _require_the_book_extra()
+    require_extra("The book", "book", *BOOK_PACKAGES)
     from paradox.site.handout import write_grades
 
     print(write_grades(options.folder, options.out, options.timeout))

@@ -140,12 +140,8 @@ def _show(result: "Evaluation", out: Path, strict: bool) -> None:
     print(as_text(shown), end="\n\n")
     if len(result.comparison):
         columns = [*result.comparison.columns[:5], "difference", "low", "high", "p_corrected"]
-        print(
-            "Paired differences, A minus B:",
-            as_text(result.comparison[columns].head(MOST_ROWS)),
-            "",
-            sep="\n",
-        )
+        print("Paired differences, A minus B:")
+        print(as_text(result.comparison[columns].head(MOST_ROWS)), end="\n\n")
     for warning, mark in marks.items():
         print(f"Warning {mark}: {warning}.")
     for system in result.signature["systems"]:

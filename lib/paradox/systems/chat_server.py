@@ -146,11 +146,8 @@ class Server:
 
     def _said(self, data: bytes) -> str:
         """Return the start of what the server said, with JSON's escapes undone so that a key shows."""
-        text = (
-            json.dumps(body, ensure_ascii=False)
-            if (body := _as_object(data))
-            else data.decode(errors="replace")
-        )
+        body = _as_object(data)
+        text = json.dumps(body, ensure_ascii=False) if body else data.decode(errors="replace")
         return without_secrets(" ".join(text[:10_000].split()), self.secrets)[:300]
 
     def _refusal(self, status: int, said: str, retry_after: str) -> Failure:

@@ -15,7 +15,7 @@ from anyio.from_thread import start_blocking_portal
 from paradox.errors import ToolError
 from paradox.io.unwrapping import from_chat
 from paradox.systems.chat_server import FEW_RETRIES, RETRIES, Failure, Server
-from paradox.systems.language_model import chat_prompt, conversation
+from paradox.systems.language_model import conversation, prompt_of
 from paradox.systems.system import Caching, Kind, Notices, Options, System
 from paradox.text.sentences import draw
 
@@ -45,7 +45,7 @@ class _Form(NamedTuple):
 
 class _Chat:
     def __init__(self, name: str, model: str, options: Options) -> None:
-        self.name, self.model, self.options, self.prompt = name, model, options, chat_prompt(options)
+        self.name, self.model, self.options, self.prompt = name, model, options, prompt_of(options)
         self.server = Server(name, options.timeout or TIMEOUT)
         names = ["max_tokens", "max_completion_tokens"] if options.max_tokens else ["max_tokens"]
         # The first is in use. The temperature goes last, as it alone changes a whole reply.

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from paradox.cores import torch_device
-from paradox.errors import InputError, ToolError
+from paradox.errors import InputError, ToolError, require_extra
 from paradox.io.unwrapping import from_chat
 from paradox.systems import converted, ct2, language_model, model
 from paradox.systems.model import LONGEST_INPUT, Batch, Engine, Pieces, model_system
 from paradox.systems.system import Kind, Options, System, path_from
-from paradox.systems.tokenizer import Tokenizer, require
+from paradox.systems.tokenizer import Tokenizer
 
 BATCH = 16
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
@@ -33,7 +33,7 @@ def make(name: str, target: str, options: Options, convert: bool = True) -> Syst
 
     With `convert`, an encoder-decoder runs in CTranslate2 where that can do the same as transformers.
     """
-    require(name, "transformers", "torch")
+    require_extra(name, "hf", "transformers", "torch")
     folder = folder_of(target)
     weights = next(filter(None, (sorted(folder.glob(pattern)) for pattern in _WEIGHTS)), None)
     try:

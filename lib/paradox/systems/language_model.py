@@ -19,6 +19,7 @@ from paradox.text.sentences import normalise
 
 Examples = Sequence[Sequence[str]] | str | Path
 
+# What a chat model is asked, and the text that any other language model continues.
 PROMPT = "Translate this {source} text into {language}. Answer with the translation alone.\n\n{}"
 COMPLETION = "{source}: {}\n{language}:"
 MOST_EXAMPLES = 1000  # each is read again for every sentence
@@ -38,18 +39,11 @@ def example_pairs(examples: Examples, encoding: str = "") -> tuple[tuple[str, st
     return tuple((normalise(english), normalise(translation)) for english, translation in examples)
 
 
-def chat_prompt(options: Options) -> str:
-    """Return what a chat model is asked, with {} for the sentence."""
-    return options.prompt or _with_languages(PROMPT, options)
-
-
-def completion_prompt(options: Options) -> str:
-    """Return the text that any other language model continues, with {} for the sentence."""
-    return options.prompt or _with_languages(COMPLETION, options)
-
-
-def _with_languages(prompt: str, options: Options) -> str:
-    return prompt.format("{}", source=iso(options.source_language).name, language=iso(options.language).name)
+def prompt_of(options: Options, default: str = PROMPT) -> str:
+    """Return the user's prompt, or else the `default` in their languages. It has {} for the sentence."""
+    if options.prompt:
+        return options.prompt
+    return default.format("{}", source=iso(options.source_language).name, language=iso(options.language).name)
 
 
 def conversation(sentence: str, prompt: str, options: Options) -> list[dict[str, str]]:
@@ -83,7 +77,7 @@ class Prompter:
         if self.takes_languages:
             self.prompt = options.prompt or "{}"
         else:
-            self.prompt = chat_prompt(options) if self.is_chat else completion_prompt(options)
+            self.prompt = prompt_of(options, PROMPT if self.is_chat else COMPLETION)
         added = self.tokenizer.added_tokens_decoder.values()
         self.special = {*self.tokenizer.all_special_tokens, *(each.content for each in added if each.special)}
         self.special_text = re.compile("|".join(map(re.escape, self.special)) or "(?!)")

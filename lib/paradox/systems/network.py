@@ -65,7 +65,7 @@ class Encoder:
 
     def pieces(self, sentence: str) -> list[str]:
         """Split a sentence into subwords, and add the end mark."""
-        return [*self.splitter.encode(normalise(sentence), out_type=str), "</s>"]
+        return [*self.splitter.encode(normalise(sentence), out_type=str), END]
 
     def states(self, sentences: Sequence[str]) -> list[np.ndarray]:
         """Return (layers, subwords, width) for each sentence, up to the encoder's output.

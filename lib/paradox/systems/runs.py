@@ -27,24 +27,16 @@ Run = tuple[System, dict[str, str]]  # with the columns that carry into its resu
 
 
 def choose(
-    names: Sequence[str],
-    table: Path | None,
-    language: str,
-    beam: int = 5,
-    device: str = "auto",
-    *,
-    called: Sequence[str] = (),
-    **options: Any,
+    names: Sequence[str], table: Path | None, language: str, *, called: Sequence[str] = (), **options: Any
 ) -> list[Run]:
     """Load the table's systems if there is a table, or else those named. All load before any translates.
 
     They are `called` so in the results. The `options` go to `systems.load_system`, unless a row has its own.
     """
-    options |= {"language": language, "beam": beam, "device": device}
+    options["language"] = language
     if table is None:
-        return [
-            (each, {}) for each in named([systems.load_system(name, **options) for name in names], called)
-        ]
+        loaded = [systems.load_system(name, **options) for name in names]
+        return [(each, {}) for each in named(loaded, called)]
     prose = ["prompt", "system_prompt"]
     sheet = parse_sheet(
         read_bytes(table), table, ["system"], ragged=True, optional=_OPTIONAL, encoding="", prose=prose

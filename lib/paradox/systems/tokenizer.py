@@ -1,11 +1,10 @@
 """A Hugging Face tokeniser, set to go from the source language to the target as its model needs."""
 
-import importlib.util
 import re
 from pathlib import Path
 from typing import Any
 
-from paradox.errors import InputError
+from paradox.errors import InputError, require_extra
 from paradox.languages.codes import iso
 from paradox.systems.model import Pieces
 from paradox.systems.system import Options
@@ -20,17 +19,11 @@ _STANDARD_VARIETIES = {
 }  # fmt: skip
 
 
-def require(name: str, *packages: str) -> None:
-    """Refuse the system `name` unless those packages are installed."""
-    if missing := [package for package in packages if not importlib.util.find_spec(package)]:
-        raise InputError(f"{name} needs {' and '.join(missing)}. Install paradox-mt with its `hf` extra.")
-
-
 class Tokenizer:
     """A translation must start with the pieces in `prefix`. `tasks` are those that a T5 model declares."""
 
     def __init__(self, name: str, folder: Path, options: Options, tasks: Any = None) -> None:
-        require(name, "transformers")
+        require_extra(name, "hf", "transformers")
         self.tokenizer = load_tokenizer(folder)
         vocabulary = {*self.tokenizer.get_vocab(), *getattr(self.tokenizer, "lang_token_to_id", ())}
         source, target = iso(options.source_language), iso(options.language)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from paradox.errors import InputError, is_text, is_whole
+from paradox.errors import InputError, is_text, is_whole, require_extra
 from paradox.systems import MODELS, shipped
 from paradox.systems.model import LONGEST_INPUT
 from paradox.systems.network import Encoder
@@ -74,7 +74,7 @@ def _hugging_face(name: str, random_seed: int | None) -> tuple[Any, Any]:
     """Load a model's tokeniser and encoder. With a seed, the weights are random."""
     from paradox.systems import huggingface, tokenizer
 
-    tokenizer.require(f"hf:{name}", "transformers", "torch")
+    require_extra(f"hf:{name}", "hf", "transformers", "torch")
     import torch
     import transformers
 
