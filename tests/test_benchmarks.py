@@ -14,7 +14,7 @@ from paradox.io.files import read_lines
 from paradox.representations import digits
 from paradox.site import PROJECT
 from paradox.systems.checkpoint import fairseq_available
-from paradox.training import run
+from paradox.training.desk import write_data
 from paradox.training.recipes import TOY
 from paradox.training.toy import toy_corpus
 
@@ -42,7 +42,7 @@ def shrunk(monkeypatch):
 
 @pytest.fixture
 def out(tmp_path):
-    run.prepare(lambda: toy_corpus(1, train=700, valid=10), TOY, tmp_path / "data")
+    write_data(toy_corpus(1, train=700, valid=10), TOY.subwords, tmp_path / "data")
     return tmp_path
 
 

@@ -11,6 +11,7 @@ from paradox.io.files import read_lines
 from paradox.suites.text import EXAMPLE
 from paradox.systems.checkpoint import fairseq_available
 from paradox.training import grid, run
+from paradox.training.desk import write_data
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, PAPER, TOY
 from paradox.training.toy import toy_corpus
@@ -33,7 +34,7 @@ def out(tmp_path_factory):
         pytest.skip("fairseq is not installed")
     out, recipe = tmp_path_factory.mktemp("runs"), dataclasses.replace(DESK, interval=10, bfloat16=False)
     for name, device, caps in (("cpu", "cpu", [20]), ("gpu", GPU, [10, 20])):
-        run.prepare(lambda: toy_corpus(1, train=1500, valid=50), TOY, out / name / "data")
+        write_data(toy_corpus(1, train=1500, valid=50), TOY.subwords, out / name / "data")
         for cap in caps:
             capped = dataclasses.replace(recipe, max_updates=cap)
             grid.train_grid(out / name, capped, ["full"], [1], device=device)

@@ -12,6 +12,7 @@ from paradox import InputError, ToolError
 from paradox.cores import torch_device
 from paradox.systems.checkpoint import fairseq_available
 from paradox.training import run
+from paradox.training.desk import write_data
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import DESK, PAPER, TOY
 from paradox.training.toy import toy_corpus
@@ -31,7 +32,7 @@ def test_a_training_on_the_cpu_leaves_a_listed_gpu_alone(tmp_path, monkeypatch, 
         pytest.skip("this machine's GPU works")
     (tmp_path / "sitecustomize.py").write_text(LISTED_GPU)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    run.prepare(lambda: toy_corpus(1, train=200, valid=5), TOY, tmp_path / "data")
+    write_data(toy_corpus(1, train=200, valid=5), TOY.subwords, tmp_path / "data")
     recipe = dataclasses.replace(TOY, max_updates=2)
     assert run.train(tmp_path / "data", recipe, 1, tmp_path / "run", device=device).saved_steps() == [2]
 

@@ -4,7 +4,7 @@ import pytest
 
 import paradox
 from paradox.systems.checkpoint import fairseq_available
-from paradox.training import run
+from paradox.training.desk import write_data
 from paradox.training.recipes import TOY
 from paradox.training.settings import changed
 from paradox.training.toy import toy_corpus
@@ -27,7 +27,7 @@ KINDS = [{"positions": "rotary"}, {"positions": "rotary", "window": 2}, {"window
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("toy") / "data"
-    run.prepare(lambda: toy_corpus(train=300, valid=5), TOY, folder)
+    write_data(toy_corpus(train=300, valid=5), TOY.subwords, folder)
     return folder
 
 

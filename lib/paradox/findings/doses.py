@@ -32,10 +32,9 @@ from paradox.text.idioms import idioms_in
 from paradox.text.sentences import detokenise
 from paradox.training import corpus as cleaning
 from paradox.training.data import make_once
-from paradox.training.desk import prepare
+from paradox.training.desk import prepare, write_split
 from paradox.training.recipes import DESK
 from paradox.training.run import train
-from paradox.training.subwords import write_split
 
 DOSES = (0, 12, 50, 200)  # figurative occurrences in the training text
 SIZE, ROTATIONS = "medium", (1, 2, 3, 4)  # a rotation is also its run's seed

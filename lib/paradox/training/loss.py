@@ -75,13 +75,8 @@ class ChunkedCrossEntropy(LabelSmoothedCrossEntropyCriterion):
         """Return the loss of a batch, its number of tokens, and what fairseq logs."""
         states, _ = model(**sample["net_input"], features_only=True)
         real = sample["target"] != self.padding_idx
-        table, real_states = model.decoder.output_projection.weight, states[real]
-        loss, plain = _Loss.apply(real_states, table, sample["target"][real], self.eps)
+        table = model.decoder.output_projection.weight
+        loss, plain = _Loss.apply(states[real], table, sample["target"][real], self.eps)
         tokens = sample["ntokens"]
         logged = {"loss": loss.data, "nll_loss": plain.data, "nsentences": len(states)}
-        loss = loss + self.further_loss(model, sample, real_states)
         return loss, tokens, logged | {"ntokens": tokens, "sample_size": tokens}
-
-    def further_loss(self, model: Any, sample: dict[str, Any], states: torch.Tensor) -> torch.Tensor | float:
-        """Return what a subclass adds to the loss."""
-        return 0

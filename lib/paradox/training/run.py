@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,11 +20,10 @@ from tqdm import tqdm
 from paradox.errors import InputError, ToolError
 from paradox.io.files import make_folder, write_json
 from paradox.systems.model import CARD_FORMAT, read_card
-from paradox.training.corpus import Corpus
-from paradox.training.data import describe, make_once
+from paradox.training.data import describe
+from paradox.training.desk import MOST_SUBWORDS, write_shortlist
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import NO_CAP, Recipe
-from paradox.training.subwords import MOST_SUBWORDS, write_data, write_shortlist
 
 # glibc returns each large tensor to the kernel and faults it in again at the next update.
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
@@ -43,11 +42,6 @@ def sole_use(folder: Path) -> Iterator[None]:
     except Timeout:
         remedy = "Wait for it, or choose another --out."
         raise InputError(f"Another training is using {folder}. {remedy}") from None
-
-
-def prepare(make_corpus: Callable[[], Corpus], recipe: Recipe, data: Path) -> None:
-    """Write the data folder, unless it is there. It appears only when it is complete."""
-    make_once(data, lambda folder: write_data(make_corpus(), recipe.subwords, folder))
 
 
 def train(
