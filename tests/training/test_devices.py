@@ -125,7 +125,7 @@ from paradox.training import folder, recipes, worker
 worker.torch_device = lambda wanted, gpu: print(gpu) or "cuda"
 worker.distributed.call_main = lambda *_: print(torch.get_float32_matmul_precision())
 here = pathlib.Path(sys.argv[1])
-worker.train(folder.RunFolder(here), here, recipes.DESK, 1, rank=1, processes=2)"""
+worker.train(folder.RunFolder(here), here, recipes.DESK, 1, rank=1, processes=2, device="auto")"""
     done = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True)
     assert done.stdout.split() == ["1", "high"], done.stderr
 

@@ -27,9 +27,8 @@ TABLES = ("runs.tsv", "checkpoints.tsv")
 DESK_GIGABYTES, PAPER_GIGABYTES = 4, 32  # that a Slurm job asks for each process
 SLURM_MINUTES = 24 * 60  # a job that reaches its limit goes back in the queue, and resumes
 SLURM_REQUEUES = 100
-_RUN = re.compile(
-    rf"(?P<group>(?P<size>{'|'.join(TRAIN_SIZES)})(\+.*|{STEADY})?)-seed\d+"
-)  # its folder's name
+# The name of a run's folder.
+_RUN = re.compile(rf"(?P<group>(?P<size>{'|'.join(TRAIN_SIZES)})(\+.*|{STEADY})?)-seed\d+")
 
 
 def train_grid(
@@ -61,21 +60,22 @@ def train_grid(
     if not submitting:
         run.count_processes(recipe, processes, device)
     outputs.claim(out, TABLES)
-    groups = {size: _group(out, size + changes, recipe) for size in sizes}
-    for group in groups.values():
+    run_folders = {}
+    for size in sizes:
+        group = _group(out, size + changes, recipe)
         for seed in seeds:
-            _require_ours(out / f"{group}-seed{seed}")
+            run_folders[size, seed] = folder = out / f"{group}-seed{seed}"
+            _require_ours(folder)
 
     data = out / f"data{of_data}"
     if progress and not data.exists():
         print("Preparing the corpus and its subwords.", file=sys.stderr)
-    folders = (paper if recipe.by_epoch else desk).prepare(data, recipe, list(groups), own)
+    folders = (paper if recipe.by_epoch else desk).prepare(data, recipe, list(sizes), own)
     if own:  # such a model has not seen the desk corpus, nor need it speak Dutch
         recipe = dataclasses.replace(recipe, name=f"{recipe.name}-own")
     jobs = [
-        _Job(folders[size].resolve(), recipe, seed, out.resolve(), group, processes, device, progress)
-        for size, group in groups.items()
-        for seed in seeds
+        _Job(folders[size].resolve(), recipe, seed, out.resolve() / folder.name, progress, processes, device)
+        for (size, seed), folder in run_folders.items()
     ]
     if submitting:
         _submit(jobs, out / "slurm")
@@ -105,21 +105,15 @@ class _Job:
     data: Path
     recipe: Recipe
     seed: int
-    out: Path
-    group: str
+    folder: Path
+    progress: bool
     processes: int | None
     device: str
-    progress: bool
-
-    @property
-    def folder(self) -> Path:
-        return self.out / f"{self.group}-seed{self.seed}"
 
     def __call__(self) -> None:
         recipe = as_begun(self.folder, self.recipe)
-        how: dict[str, Any] = {"processes": self.processes, "device": self.device, "progress": self.progress}
-        run.train(self.data, recipe, self.seed, self.folder, **how)
-        write_runs_table(self.out)
+        run.train(self.data, recipe, self.seed, self.folder, self.progress, self.processes, self.device)
+        write_runs_table(self.folder.parent)
 
     def checkpoint(self) -> Any:
         """What submitit queues when Slurm ends the job early."""

@@ -58,20 +58,12 @@ def train(
     run = RunFolder(folder)
     with sole_use(folder):
         settings = _claim(run, data, recipe, seed)
-        _follow(run, data, recipe, seed, progress, 1 if run.finished(recipe) else processes, device)
+        _follow(run, data, recipe, progress, 1 if run.finished(recipe) else processes, device)
         if (run.staging / "model.bin").exists() and not recipe.by_epoch and recipe.subwords <= MOST_SUBWORDS:
             write_shortlist(data, run.staging / "vmap.txt")
-        last = run.curve().iloc[-1]
-        outcome = {
-            "updates": int(last["step"]),
-            "seconds": float(last["seconds"]),
-            "averaged_steps": run.steps_to_export(recipe),
-        }
-        write_json(run.staging / "training.json", settings | outcome)
+        _write_card(run, run.staging, settings, run.updates(), run.steps_to_export(recipe))
         for step in run.milestones():
-            seconds = float(run.curve().set_index("step").at[step, "seconds"])
-            alone = {"updates": step, "seconds": seconds, "averaged_steps": [step]}
-            write_json(run.milestone(step) / "training.json", settings | alone)
+            _write_card(run, run.milestone(step), settings, step, [step])
         shutil.rmtree(run.model, ignore_errors=True)
         run.staging.rename(run.model)
     return run
@@ -87,6 +79,15 @@ def _claim(run: RunFolder, data: Path, recipe: Recipe, seed: int) -> dict[str, A
             raise InputError(f"{run.path} holds a training with another {changed[0]}. Choose another --out.")
     write_json(run.path / "training.json", settings)
     return settings
+
+
+def _write_card(
+    run: RunFolder, model: Path, settings: dict[str, Any], step: int, averaged: list[int]
+) -> None:
+    """Record in an exported `model` how it was trained, up to that `step`."""
+    seconds = float(run.curve().set_index("step").at[step, "seconds"])
+    outcome = {"updates": step, "seconds": seconds, "averaged_steps": averaged}
+    write_json(model / "training.json", settings | outcome)
 
 
 def count_processes(recipe: Recipe, wanted: int | None, device: str) -> int:
@@ -120,12 +121,9 @@ def _gpus() -> int:
     return int(subprocess.run(command, capture_output=True, text=True, check=False).stdout or 0)
 
 
-def _follow(
-    run: RunFolder, data: Path, recipe: Recipe, seed: int, progress: bool, processes: int, device: str
-) -> None:
+def _follow(run: RunFolder, data: Path, recipe: Recipe, progress: bool, processes: int, device: str) -> None:
     """Start the workers, log what they print, and show their progress until they end."""
     command = [sys.executable, "-m", "paradox.training.worker", str(run.path.resolve()), str(data.resolve())]
-    command += [json.dumps(dataclasses.asdict(recipe)), str(seed)]
     environment = KEEP_FREED_MEMORY | (_ONE_MACHINE if processes > 1 else {}) | dict(os.environ)
     run.meeting_point.unlink(missing_ok=True)
     log_path, line = run.path / "fairseq.log", ""

@@ -1,13 +1,13 @@
-"""Runs fairseq: `python -m paradox.training.worker RUN DATA RECIPE_JSON SEED [RANK PROCESSES DEVICE]`.
+"""Runs fairseq: `python -m paradox.training.worker RUN DATA RANK PROCESSES DEVICE`.
 
-It trains until the recipe's rule says stop, from the newest checkpoint if there is one, and exports.
+It reads the recipe and the seed from the training.json in the folder RUN. It trains until the recipe's rule
+says stop, from the newest checkpoint if there is one, and exports.
 `accepted` tries a user's options on fairseq before any data is prepared.
 """
 
 import contextlib
 import functools
 import io
-import json
 import os
 import shlex
 import sys
@@ -31,7 +31,8 @@ from fairseq_cli import train as fairseq_train
 from paradox.cores import torch_device
 from paradox.errors import InputError
 from paradox.systems import transformer  # noqa: F401  (registers with fairseq)
-from paradox.training import bfloat16, export, loss, muon  # noqa: F401  (so do these)  # noqa: F401  (two register with fairseq)
+from paradox.systems.model import read_card
+from paradox.training import bfloat16, export, loss, muon  # noqa: F401  (so do loss and muon)
 from paradox.training.data import target_of
 from paradox.training.folder import RunFolder, patience_is_out
 from paradox.training.recipes import Recipe
@@ -95,9 +96,8 @@ def fairseq_arguments(
         tokens = recipe.batch_tokens * recipe.accumulate // (batches * processes)
         arguments += ["--update-freq", str(batches), "--max-tokens", str(tokens)]
         arguments += ["--distributed-init-method", run.meeting_point.as_uri(), "--distributed-no-spawn"]
-        arguments += [
-            "--load-checkpoint-on-all-dp-ranks"
-        ]  # the state that it would send them cannot be loaded
+        # Each process reads the checkpoint itself, since the state that fairseq would send cannot be loaded.
+        arguments += ["--load-checkpoint-on-all-dp-ranks"]
         arguments += ["--distributed-rank", str(rank), "--device-id", str(rank)]
         arguments += [] if gpu else ["--distributed-backend", "gloo", "--ddp-backend", "legacy_ddp"]
     if newest := run.newest():
@@ -106,13 +106,7 @@ def fairseq_arguments(
 
 
 def train(
-    run: RunFolder,
-    data: Path,
-    recipe: Recipe,
-    seed: int,
-    rank: int = 0,
-    processes: int = 1,
-    device: str = "auto",
+    run: RunFolder, data: Path, recipe: Recipe, seed: int, rank: int, processes: int, device: str
 ) -> None:
     """Run fairseq's training loop, with our rule for validating, saving and stopping."""
     losses = list(run.curve()["loss"])
@@ -170,21 +164,14 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def main(
-    folder: str,
-    data: str,
-    recipe_json: str,
-    seed: str,
-    rank: str = "0",
-    processes: str = "1",
-    device: str = "auto",
-) -> None:
+def main(folder: str, data: str, rank: str, processes: str, device: str) -> None:
     """Train unless the run has finished, and export its model and milestones."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
     torch.set_flush_denormal(True)
-    run, recipe = RunFolder(Path(folder)), Recipe(**json.loads(recipe_json))
+    run, card = RunFolder(Path(folder)), read_card(Path(folder))
+    recipe = Recipe.of(card)
     if not run.finished(recipe):
-        train(run, Path(data), recipe, int(seed), int(rank), int(processes), device)
+        train(run, Path(data), recipe, card["seed"], int(rank), int(processes), device)
     if rank == "0":
         export.export_run(run, Path(data), recipe)
 
