@@ -52,7 +52,7 @@ def prepare(data: Path, recipe: Recipe, sizes: list[str], own: OwnFiles | None) 
 
 
 def _derive(full: Path, size: str, folder: Path) -> None:
-    """Fill the folder of a size: with further text if it is `large`, and else with a part of the `full` one."""
+    """Fill the folder of a size. `large` adds text to the `full` corpus, and the others take its start."""
     if size == "large":
         corpus = Corpus(*(read_table(full / f"{name}.tsv") for name in ("train", "valid", "steps")))
         write_split(large_corpus(corpus), (full / "subwords.model").read_bytes(), folder)
