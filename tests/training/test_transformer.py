@@ -1,9 +1,14 @@
 """Rotary positions and attention windows, in fairseq and in CTranslate2."""
 
+from dataclasses import asdict
+
 import pytest
 
 import paradox
+from paradox.io.files import write_json
 from paradox.systems.checkpoint import fairseq_available
+from paradox.systems.model import CARD_FORMAT
+from paradox.systems.network import EncoderDecoder
 from paradox.training.desk import write_data
 from paradox.training.recipes import TOY
 from paradox.training.settings import changed
@@ -14,6 +19,7 @@ if not fairseq_available():
 
 import paradox.fairseq_shim
 
+import ctranslate2
 import torch
 from fairseq import models, tasks
 
@@ -90,6 +96,22 @@ def test_fairseq_and_ctranslate2_agree_in_scores_and_in_search(data, tmp_path, s
     assert fast.log_probabilities(pairs) == pytest.approx(original.log_probabilities(pairs), abs=0.05)
     english = [source for source, _ in pairs]
     assert sum(map(str.__eq__, fast.translate(english), original.translate(english))) >= len(english) - 1
+
+
+@pytest.mark.parametrize("settings", KINDS, ids=str)
+def test_numpy_and_ctranslate2_give_the_same_greedy_translation(data, tmp_path, settings):
+    converted, _ = exported(data, tmp_path, **settings)
+    write_json(converted / "training.json", {"format": CARD_FORMAT, **asdict(changed(TOY, settings))})
+    ours = EncoderDecoder.load(converted)
+    theirs = ctranslate2.Translator(str(converted), compute_type="float32")
+    sources = [ours.pieces(sentence) for sentence in toy_corpus(2, train=10, valid=0).train["english"]]
+    # CTranslate2 adds the end mark itself. Like ours, it may here end a translation at once.
+    results = theirs.translate_batch(
+        [source[:-1] for source in sources], beam_size=1, min_decoding_length=0, max_decoding_length=16
+    )
+    expected = [result.hypotheses[0] for result in results]
+    assert [ours.greedy(source)[:16] for source in sources] == expected
+    assert len(set(map(tuple, expected))) > 5  # the translations depend on their source
 
 
 @pytest.mark.parametrize("settings", KINDS, ids=str)

@@ -46,7 +46,8 @@ class Encoder:
             raise InputError(
                 f"Only a Transformer of `paradox train --recipe desk` shows its states, not {folder}."
             )
-        weights = {name: each.astype(np.float32) for name, each in read_weights(folder / "model.bin").items()}
+        tensors = read_weights(folder / "model.bin", with_aliases=True)
+        weights = {name: each.astype(np.float32) for name, each in tensors.items()}
         pieces = json.loads(read_bytes(folder / "shared_vocabulary.json"))
         splitter = sentencepiece.SentencePieceProcessor(model_file=str(folder / "subwords.model"))
         numbers = {piece: number for number, piece in enumerate(pieces)}
@@ -158,8 +159,11 @@ def _standardised(x: np.ndarray) -> np.ndarray:
     return (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-5)
 
 
-def read_weights(path: Path) -> dict[str, np.ndarray]:
-    """Read the float16 tensors of a CTranslate2 model.bin in binary version 6."""
+def read_weights(path: Path, with_aliases: bool = False) -> dict[str, np.ndarray]:
+    """Read the float16 tensors of a CTranslate2 model.bin in binary version 6.
+
+    The file stores equal tensors once, and lists their other names as aliases.
+    """
     with path.open("rb") as file:
 
         def unpack(layout: str) -> tuple[int, ...]:
@@ -176,6 +180,9 @@ def read_weights(path: Path) -> dict[str, np.ndarray]:
             data = file.read(size)
             if kind == _FLOAT16:
                 tensors[name] = np.frombuffer(data, np.float16).reshape(shape)
+        if with_aliases:
+            aliases = {text(): text() for _ in range(unpack("I")[0])}
+            tensors |= {alias: tensors[name] for alias, name in aliases.items() if name in tensors}
     return tensors
 
 
