@@ -119,7 +119,7 @@ def test_running_out_of_memory_stops_with_advice(files, tmp_path, monkeypatch):
         "def backward(*_, **__): raise RuntimeError('CUDA out of memory. Tried to allocate 2 GiB')\n"
         "torch.Tensor.backward = backward\n"
     )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     with pytest.raises(ToolError, match=r"ran out of memory.*--device cpu"):
         grid.train_grid(tmp_path / "out", TOY, ["full"], [1], OwnFiles(Parallel(*map(Side, files))))
 
