@@ -14,7 +14,7 @@ from paradox.text import sentences
 from paradox.text.sentences import normalise, tokenise, unescape
 from paradox.text.words import is_empty, length
 
-SHORTEST_SHARE = 1 / 3  # of its source's length, below which a text is no translation
+SHORTEST_SHARE = 1 / 3  # a text that is shorter than this share of its source is not a translation
 _UNLIKE_INITIALS = {a + b for a in ascii_letters for b in ascii_letters if a.lower() != b.lower()}
 
 
@@ -30,8 +30,13 @@ class Output:
     ) -> None:
         self.translations, self.language, self.source_language = translations, language, source_language
         self.functions = functions or {}  # the user's own rules, by name
-        # Items that share a sentence are adjacent, so a small cache serves.
+        # The Moses tokens of a source's translation. Items that share a sentence are adjacent, so a small
+        # cache is enough.
         self.moses = functools.lru_cache(64)(lambda source: tokenise(translations[source], language.code))
+
+    def of_pair(self, item: Any) -> tuple[str, str]:
+        """Return the translations of an item's source and of its variant."""
+        return self.translations[item.source], self.translations[item.variant]
 
     def has_no_content(self, source: str) -> bool:
         """Whether a sentence's translation is empty, far too short, or the sentence itself."""
@@ -49,13 +54,13 @@ class Output:
 def is_copy(source: str, translation: str) -> bool:
     """Whether the translation is its source, apart from case and spaces."""
     if source[:1] + translation[:1] in _UNLIKE_INITIALS:
-        return False  # which settles most lines, and quickly
+        return False  # different first letters settle most lines quickly
     return _squeezed(translation) == _squeezed(source)
 
 
 def _is_short(source: str, translation: str) -> bool:
     if len(translation) > len(source) * 2 / 3 and "&" not in translation:
-        return False  # even if half of it is spaces
+        return False  # it is long enough, even if half of it is spaces
     return length(_squeezed(translation)) < SHORTEST_SHARE * length(_squeezed(source))
 
 
@@ -71,12 +76,13 @@ class Verdict(NamedTuple):
     value: bool | None  # consistent or, for an idiom, literal. None leaves the item out
     reason: str = ""  # why it fails or is left out; for a keyword, the words that were found
     outcome: str = ""  # of an idiom, under the audited rules
-    # Of a failing pair, if not its whole translations: two texts, and how many words were meant to differ.
+    # If a pair fails on something other than its whole translations: the two texts that were compared, and
+    # how many of their words were meant to differ.
     compared: tuple[str, str, int] | None = None
 
 
 CONSISTENT, INCONSISTENT = Verdict(True), Verdict(False)
-Rule = Callable[[Any, Output], Verdict]  # of a row of the items, as `itertuples` gives it
+Rule = Callable[[Any, Output], Verdict]  # its first argument is an item, as `itertuples` gives it
 
 
 def other_clause(first: str, second: str) -> Verdict:
@@ -97,7 +103,7 @@ class Control(NamedTuple):
 
     name: str
     condition: str
-    is_passed: Callable[[str, str, Language], bool]  # by the word, and the control's translation
+    is_passed: Callable[[str, str, Language], bool]  # takes the word, and the control's translation
 
 
 def _never(items: pd.DataFrame) -> pd.Series:
@@ -119,11 +125,6 @@ class Test:
     lower_is_better: Callable[[pd.DataFrame], pd.Series] = _never  # for each of some items
     difference: Difference | None = None
     control: Control | None = None
-
-    def rule(self, rules: str) -> Rule:
-        """Return the rule of that set."""
-        by_name: Mapping[str, Rule] = {"paper": self.paper, "audited": self.audited}
-        return by_name[rules]
 
     def limits(self, condition: str) -> tuple[int, int]:
         """Return the lowest and the highest that a rate can be."""

@@ -35,9 +35,8 @@ def compare(
     for rate, part in rates.with_known(items).groupby(RATE, sort=False):
         test = TESTS[rate[0]]
         wide = part.pivot(index=["template", "word", "line"], columns="system", values="verdict")
-        cells, clusters = (
-            wide.groupby(level=list(by)).ngroup().to_numpy() for by in (test.cell, [test.cluster])
-        )
+        cells = wide.groupby(level=list(test.cell)).ngroup().to_numpy()
+        clusters = wide.groupby(level=test.cluster).ngroup().to_numpy()
         for pair in [(a, b) for a, b in pairs if a in wide and b in wide]:
             verdicts = wide[list(pair)].astype(float).to_numpy()  # (items, 2)
             rows.append(_row(pair, rate, summary, verdicts, cells, clusters))
@@ -57,12 +56,9 @@ def _row_of_difference(
     wide = items.pivot(index=[test.cluster, "condition", "line"], columns="system", values="verdict")
     both = wide[list(pair)].astype(float).dropna()
     shares = both.groupby([test.cluster, "condition"]).mean().reset_index()
-    values = np.column_stack(
-        [
-            rates.difference(shares.assign(value=shares[each]), [test.cluster], test.difference)
-            for each in pair
-        ]
-    )  # (clusters, 2)
+    of_systems = [shares.assign(value=shares[system]) for system in pair]
+    differences = [rates.difference(each, [test.cluster], test.difference) for each in of_systems]
+    values = np.column_stack(differences)  # (clusters, 2)
     clusters = np.arange(len(values))
     row = _row(pair, (name, test.difference.name, data), summary, values, clusters, clusters)
     return row | {"n": len(both) if row["n"] else 0}
@@ -110,9 +106,8 @@ def _signs() -> np.ndarray:
     """Return (patterns, clusters) of ±1. The first columns have every pattern; the rest are random."""
     patterns = np.arange(2**EXACT_UP_TO)[:, None]
     every = (patterns >> np.arange(EXACT_UP_TO)) & 1
-    random = np.random.default_rng(1).integers(
-        2, size=(len(patterns), PERMUTED_UP_TO - EXACT_UP_TO), dtype=np.int8
-    )
+    shape = len(patterns), PERMUTED_UP_TO - EXACT_UP_TO
+    random = np.random.default_rng(1).integers(2, size=shape, dtype=np.int8)
     return np.asfortranarray(1 - 2 * np.hstack([every.astype(np.int8), random]), np.float32)
 
 
@@ -140,7 +135,7 @@ def paired(
     # Clusters that all differ alike are no proof of certainty, so the rule of three stands in.
     margin = critical_t(count - 1) * variance**0.5 if variance > NO_VARIANCE else 3 / len(values)
     low, high = max(difference - margin, -widest), min(difference + margin, widest)
-    if p >= SIGNIFICANT:  # Student's interval is too bold with few differences
+    if p >= SIGNIFICANT:  # Student's interval is too narrow when few clusters differ
         low, high = min(low, 0), max(high, 0)
     return found | {"low": low, "high": high, "p": p}
 

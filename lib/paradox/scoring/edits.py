@@ -24,10 +24,8 @@ def negation_carried(item: Any, output: Output) -> Verdict:
     """Judge whether the negative sentence's translation has more negations than the positive one's."""
     listed = output.language.all_negations()
     # The edit adds or removes a "not", so the longer sentence has it. "Won't" is longer than "will" too.
-    positive, negative = (
-        folded(output.translations[each], output.language.code)
-        for each in sorted((item.source, item.variant), key=len)
-    )
+    sources = sorted((item.source, item.variant), key=len)
+    positive, negative = (folded(output.translations[each], output.language.code) for each in sources)
     gain = _count_negations(negative, positive, listed) - _count_negations(positive, negative, listed)
     if gain > 0:
         return CONSISTENT
@@ -62,19 +60,20 @@ def number_steady(item: Any, output: Output) -> Verdict:
 
 
 def neighbour_carried(item: Any, output: Output) -> Verdict:
-    """Judge whether both sentences were translated, by what each one's translation shares with the line's."""
-    texts = [output.translations[each] for each in (item.third, item.source, item.variant)]
-    if is_empty(texts[2]):
+    """Judge whether both sentences of a line were translated, by looking for each one's own translation."""
+    first, second, both = (output.translations[each] for each in (item.third, item.source, item.variant))
+    if is_empty(both):
         return Verdict(False, "Both sentences are lost.")
-    if texts[2].startswith(texts[0][:-1]) and texts[2].endswith(texts[1][1:]) and texts[2] not in texts[:2]:
+    if both.startswith(first[:-1]) and both.endswith(second[1:]) and both not in (first, second):
         return CONSISTENT
-    first, second, both = map(_runs, texts)
-    own = first - second, second - first
+    in_first, in_second, in_both = _runs(first), _runs(second), _runs(both)
+    own = in_first - in_second, in_second - in_first
     if output.has_no_content(item.third) or not all(own):
         return Verdict(None, "The neighbour's own translation is no guide.")
-    found = [len(each & both) / len(each) for each in own]
-    is_short = length(texts[2]) < max(map(length, texts[:2])) + min(map(length, texts[:2])) / 2
-    is_one_alone = max(Indel.normalized_similarity(each, texts[2]) for each in texts[:2]) > NEARLY_EQUAL
+    found = [len(each & in_both) / len(each) for each in own]
+    shorter, longer = sorted([length(first), length(second)])
+    is_short = length(both) < longer + shorter / 2
+    is_one_alone = max(Indel.normalized_similarity(each, both) for each in (first, second)) > NEARLY_EQUAL
     if is_short and (min(found) < LOST or (is_one_alone and min(found) < KEPT)):
         lacking = "first" if found[0] < found[1] else "second"
         return Verdict(False, f"The {lacking} sentence is lost.")
@@ -91,7 +90,7 @@ def _runs(text: str) -> set[str]:
 
 def neighbour_steady(item: Any, output: Output) -> Verdict:
     """Judge whether the sentence's own translation ends that of the line with its neighbour."""
-    alone, both = (tokens(output.translations[each]) for each in (item.source, item.variant))
+    alone, both = map(tokens, output.of_pair(item))
     if not (alone and both):
         return Verdict(False, compared=("", "", 0))
     if both[-len(alone) :] != alone:
@@ -105,7 +104,7 @@ def _last_sentence(line: list[str], alone: list[str]) -> list[str]:
     """Return the end of a `line` that is most like a sentence's translation `alone`, capitals aside."""
     wanted, lower = [each.casefold() for each in alone], [each.casefold() for each in line]
 
-    def unlikeness(start: int) -> tuple[int, bool]:  # of two that are as like, one after a mark is better
+    def unlikeness(start: int) -> tuple[int, bool]:  # in a tie, prefer a start after punctuation
         return Levenshtein.distance(lower[start:], wanted), start > 0 and is_word(line[start - 1])
 
     return line[min(range(max(len(line) - 2 * len(alone), 0), len(line)), key=unlikeness) :]

@@ -28,10 +28,8 @@ def audited(item: Any, output: Output) -> Verdict:
     if nothing := keywords.nothing_shown(item.source, output):
         return nothing
     verdict = keywords.rendering(item.word, item.source, output.translations[item.source], output)
-    if (
-        item.reference
-        and keywords.rendering(item.word, item.source, plain_characters(item.reference), output).value
-    ):
+    reference = plain_characters(item.reference)
+    if item.reference and keywords.rendering(item.word, item.source, reference, output).value:
         return Verdict(None, LITERAL_REFERENCE, verdict.outcome)
     return verdict
 

@@ -23,7 +23,8 @@ from paradox.text.idioms import idiom_pattern
 from paradox.text.sentences import unescape, words
 from paradox.text.words import LETTER, UNKNOWN, folded, length, phrase_pattern
 
-# In a phrase, * stands for any letters, and … for a few words. Rare letters carry them past the tokeniser.
+# In a phrase, * stands for any letters, and … for a few words. While the phrase is tokenised,
+# each is replaced by a rare letter, so that it stays part of its word.
 _STAND_INS = {"*": ("ǂ", f"{LETTER}*"), "…": ("ǁ", r"(?:\S+\s+){0,6}?\S*")}
 
 LONGEST_ENDING = 2  # letters: hart-en, but not tijd-ens
@@ -44,20 +45,15 @@ UNTRANSLATED = Verdict(None, "The idiom is left in English.", "untranslated")
 
 
 class Renderings(NamedTuple):
-    """Phrases, with case folded."""
+    """The phrases by which one language renders one idiom, with case folded."""
 
     literal: tuple[str, ...]
     accepted: tuple[str, ...]
-    replaces: set[str]  # the paper's keywords. A user who gives others has chosen those
-
-
-def of(idiom: str, language: str) -> Renderings | None:
-    """Return the lists for one idiom, if there are any."""
-    return _table().get((language, idiom))
+    replaces: set[str]  # the paper's keywords. If the user gave other keywords, `literal` is not used
 
 
 @functools.cache
-def is_listed(language: str) -> bool:
+def _is_listed(language: str) -> bool:
     """Whether there are lists for this language."""
     return any(code == language for code, _ in _table())
 
@@ -72,14 +68,14 @@ def pattern(phrases: Sequence[str]) -> regex.Pattern[str]:
 
 @functools.cache
 def _table() -> dict[tuple[str, str], Renderings]:
-    found = {}
-    for code, rows in read_table(Path(languages.__file__).with_name("renderings.tsv")).groupby("language"):
-        keywords = read_language(Path(languages.__file__).with_name(f"{code}.json")).idioms
+    """Return the lists of each language and idiom."""
+    found, folder = {}, Path(languages.__file__).parent
+    for code, rows in read_table(folder / "renderings.tsv").groupby("language"):
+        keywords = read_language(folder / f"{code}.json").idioms
         for row in rows.itertuples():
             literal, accepted = (tuple(cell.casefold().split(", ")) for cell in (row.literal, row.accepted))
-            found[code, row.idiom] = Renderings(
-                literal, accepted, set(map(str.casefold, keywords[row.idiom]))
-            )
+            replaces = {keyword.casefold() for keyword in keywords[row.idiom]}
+            found[code, row.idiom] = Renderings(literal, accepted, replaces)
     return found
 
 
@@ -164,8 +160,8 @@ def _outcome(signs: Signs, source: str, translation: str, language: str) -> Verd
     if accepted:
         return IDIOMATIC if min(map(distance, accepted)) <= FARTHEST else OTHER
     is_short = length(translation) <= LISTED_LENGTH * (len(source) - LOST_SHARE * (end - start))
-    # How long a whole translation is, we know only of the languages whose renderings we list.
-    return DROPPED if (is_short and is_listed(language)) or UNKNOWN.search(translation) else OTHER
+    # We know the usual length of a translation only for the languages whose renderings we list.
+    return DROPPED if (is_short and _is_listed(language)) or UNKNOWN.search(translation) else OTHER
 
 
 @functools.lru_cache(2**12)
@@ -177,7 +173,7 @@ def _place(signs: Signs, source: str) -> tuple[int, int] | None:
 
 @functools.cache
 def _signs(idiom: str, keywords: tuple[str, ...], language: str) -> Signs:
-    listed = of(idiom, language)
+    listed = _table().get((language, idiom))
     if listed and {each.casefold() for each in keywords} == listed.replaces:
         literal, phrases = pattern(listed.literal), listed.literal
     else:

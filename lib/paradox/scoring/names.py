@@ -20,7 +20,7 @@ UNCLEAR = Verdict(None, "It cannot be told which words answer to the change.")
 def carried(item: Any, output: Output) -> Verdict:
     """Judge whether the new name is there, and the old one is not."""
     (old, new), (own, other) = _names(item), stretches(item, output)
-    before, after = (tokens(output.translations[each]) for each in (item.source, item.variant))
+    before, after = map(tokens, output.of_pair(item))
     if old in after and after.count(old) >= before.count(old):
         return Verdict(False, f"The old name, {old}, is there.")
     if new in after:

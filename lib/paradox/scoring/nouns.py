@@ -35,17 +35,13 @@ def only_the_word_differs(item: Any, output: Output) -> Verdict:
     """Judge whether the change stayed with the changed word, and with what agrees with it in gender."""
     verdict = _verdict(item, output)
     if verdict.value is False:
-        first, second = (
-            output.language.normalised(output.translations[each]) for each in (item.source, item.variant)
-        )
+        first, second = map(output.language.normalised, output.of_pair(item))
         return verdict._replace(compared=(first, second, 1))
     return verdict
 
 
 def _verdict(item: Any, output: Output) -> Verdict:
-    first, second = (
-        tokens(UNKNOWN.sub(_MARK, output.translations[each])) for each in (item.source, item.variant)
-    )
+    first, second = (tokens(UNKNOWN.sub(_MARK, text)) for text in output.of_pair(item))
     if first == second:
         return Verdict(None, "The translations are the same, so the change did not come through.")
     _, a, b, _ = differing(first, second)
@@ -158,10 +154,7 @@ def _articles(replacements: tuple[tuple[str, str], ...]) -> dict[str, str]:
 
 
 def _words(stretch: list[str]) -> list[str]:
-    """Of a word with a hyphen or an apostrophe, keep just the first part, so that it counts once."""
-    inner = {place for place, token in enumerate(stretch) if token in _JOINERS}
-    return [
-        token
-        for place, token in enumerate(stretch)
-        if place not in inner and (place < 2 or place - 1 not in inner)
-    ]
+    """Keep only the first part of a word with a hyphen or an apostrophe, so that the word counts once."""
+    joiners = {place for place, token in enumerate(stretch) if token in _JOINERS}
+    dropped = joiners | {place + 1 for place in joiners if place > 0}
+    return [token for place, token in enumerate(stretch) if place not in dropped]

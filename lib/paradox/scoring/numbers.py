@@ -24,8 +24,9 @@ _UNCLEAR = Verdict(None, "A number may be in another notation, scale or unit.")
 
 @dataclass(frozen=True)
 class Comparison:
-    """The amounts of a sentence, held against those of its translation."""
+    """The amounts of a sentence, compared with those of its translation."""
 
+    stated: list[Amount]  # all those of the sentence, in order
     found: list[tuple[Amount, Amount]]  # each with its equal in the translation
     missing: list[Amount]  # of the sentence
     extra: list[Amount]  # of the translation
@@ -39,8 +40,9 @@ class Comparison:
 @functools.lru_cache(64)
 def compared(source: str, translation: str, source_language: str, language: str) -> Comparison:
     """Pair the amounts of a sentence with those of its translation."""
-    found, missing, extra = [], [], amounts(translation, language, source, source_language)
-    for amount in amounts(source, source_language):
+    stated, extra = amounts(source, source_language), amounts(translation, language, source, source_language)
+    found, missing = [], []
+    for amount in stated:
         if equal := next(filter(amount.equals, extra), None):
             found.append((amount, equal))
             extra.remove(equal)
@@ -48,7 +50,7 @@ def compared(source: str, translation: str, source_language: str, language: str)
             missing.append(amount)
     knows_scales = conventions(language).knows_scales and conventions(source_language).knows_scales
     wrong = [each for each in extra if not _is_explained(each, missing, knows_scales)]
-    return Comparison(found, missing, extra, wrong)
+    return Comparison(stated, found, missing, extra, wrong)
 
 
 def _is_explained(written: Amount, missing: list[Amount], knows_scales: bool) -> bool:
@@ -74,8 +76,8 @@ def _of(sentence: str, output: Output) -> Comparison:
 
 def edited_amounts(item: Any, output: Output) -> tuple[Amount, Amount] | None:
     """Return the old amount and the new one. An old suite may differ in digits that are no amount."""
-    both = (amounts(each, output.source_language) for each in (item.source, item.variant))
-    return next((pair for pair in zip(*both, strict=False) if pair[0].text != pair[1].text), None)
+    pairs = zip(_of(item.source, output).stated, _of(item.variant, output).stated, strict=False)
+    return next(((old, new) for old, new in pairs if old.text != new.text), None)
 
 
 def carried(item: Any, output: Output) -> Verdict:
@@ -109,7 +111,7 @@ def carried(item: Any, output: Output) -> Verdict:
 
 
 def other_numbers(sentence: str, others: list[str], output: Output, edited: Amount | None = None) -> Verdict:
-    """Judge the amounts of a sentence but the `edited` one, beside the translations of its `others`."""
+    """Judge all amounts of a sentence except the `edited` one. `others` are the item's other sentences."""
     own, verdict = _of(sentence, output), CONSISTENT
     for amount in (each for each in own.missing if each != edited):
         has_its_digits = [each for each in own.wrong if each.groups == amount.groups]
@@ -127,15 +129,12 @@ def other_numbers(sentence: str, others: list[str], output: Output, edited: Amou
 def _has_number_words(sentence: str, language: str) -> bool:
     if language != "en":
         return True  # for all we know
-    return bool(
-        _NUMBER_WORD.search(sentence) or any_of(tuple(get_month_names(locale="en").values())).search(sentence)
-    )
+    months = tuple(get_month_names(locale="en").values())
+    return bool(_NUMBER_WORD.search(sentence) or any_of(months).search(sentence))
 
 
 def _shown(amount: Amount, text: str) -> str:
     """Quote an amount with the word to each side, which may be its sign, scale or currency."""
-    before, after = (
-        text[: amount.start].rstrip().rfind(" ") + 1,
-        regex.match(r"\S* ?\S*", text[amount.end :])[0],
-    )
-    return f"“{text[before : amount.end]}{after}”."
+    start = text[: amount.start].rstrip().rfind(" ") + 1
+    after = regex.match(r"\S* ?\S*", text[amount.end :])[0]
+    return f"“{text[start : amount.end]}{after}”."

@@ -9,9 +9,7 @@ import pandas as pd
 from paradox.errors import InputError
 from paradox.scoring import keywords, nouns, pairs, paper, systematicity
 from paradox.scoring.base import Output, Test, Verdict
-from paradox.scoring.pairs import agree
 from paradox.text import sentences
-from paradox.text.sentences import tokenise
 from paradox.text.words import UNKNOWN, any_of
 
 
@@ -37,7 +35,7 @@ def audited(item: Any, output: Output) -> Verdict:
     if item.rule == "contains":
         return _contains(item, output)
     rules = {"same": pairs.same, "one_word": nouns.only_the_word_differs, "second_clause": _second_clause}
-    rules |= {"differs": pairs.differs, "opening": same_opening}
+    rules |= {"differs": pairs.differs, "opening": _same_opening}
     return pairs.judged(item, output, rules[item.rule])
 
 
@@ -53,9 +51,7 @@ def _by_function(item: Any, output: Output) -> Verdict:
     else:
         where = f"Row {item.template} ({item.source!r}): the rule {item.rule}"
         try:
-            found = output.functions[item.rule](
-                output.translations[item.source], output.translations[item.variant]
-            )
+            found = output.functions[item.rule](*output.of_pair(item))
         except Exception as error:
             raise InputError(f"{where} raised {type(error).__name__}: {error}") from error
         if not isinstance(found, bool | np.bool_ | None):
@@ -67,9 +63,7 @@ def _by_function(item: Any, output: Output) -> Verdict:
 def _contains(item: Any, output: Output) -> Verdict:
     if output.has_no_content(item.source):
         return Verdict(False, pairs.NO_CONTENT)
-    found = keywords.find_keyword(
-        output.translations[item.source], item.words.split(", "), output.language.code
-    )
+    found = _listed_word(item, output)
     return Verdict(True, found) if found else Verdict(False, f"It has none of: {item.words}.")
 
 
@@ -80,17 +74,45 @@ def _second_clause(item: Any, output: Output) -> Verdict:
 def _keyword(item: Any, output: Output) -> Verdict:
     if nothing := keywords.nothing_shown(item.source, output):
         return nothing
-    translation = output.translations[item.source]
-    if found := keywords.find_keyword(translation, item.words.split(", "), output.language.code):
+    if found := _listed_word(item, output):
         return Verdict(True, found, "literal")
-    if UNKNOWN.search(translation) or output.lacks_a_sentence(item.source):
+    if UNKNOWN.search(output.translations[item.source]) or output.lacks_a_sentence(item.source):
         return keywords.DROPPED
     return keywords.OTHER
 
 
+def _listed_word(item: Any, output: Output) -> str | None:
+    """Return the first word of the translation that is one of the item's `words`, or None."""
+    translation = output.translations[item.source]
+    return keywords.find_keyword(translation, item.words.split(", "), output.language.code)
+
+
 @functools.lru_cache(1024)
 def _tokenised(words: str, language: str) -> list[str]:
-    return [tokenise(word, language) for word in words.split(", ")]
+    return [sentences.tokenise(word, language) for word in words.split(", ")]
+
+
+def _same_opening(item: Any, output: Output) -> Verdict:
+    """Judge what precedes the first of the item's `words` or, without any, all but the last sentence."""
+    texts = output.of_pair(item)
+    if item.words:
+        boundaries = [any_of(tuple(item.words.split(", "))).search(text) for text in texts]
+        ends = [boundary.start() if boundary else 0 for boundary in boundaries]
+    else:
+        ends = [_before_the_last(text, len(sentences.breaks(item.source))) for text in texts]
+    if not any(ends):
+        return Verdict(None, "Neither translation shows where its opening ends.")
+    first, second = (text[: end or max(ends)].strip() for text, end in zip(texts, ends, strict=True))
+    verdict = pairs.agree(first, second)
+    if verdict.value is False:
+        return Verdict(False, f"The opening: “{first}” against “{second}”", compared=(first, second, 0))
+    return verdict
+
+
+def _before_the_last(text: str, breaks: int) -> int:
+    """Return where the last sentence starts if the text has so many breaks, and else 0."""
+    found = sentences.breaks(text)
+    return found[-1] if found and len(found) == breaks else 0
 
 
 TEST = Test(
@@ -104,26 +126,3 @@ TEST = Test(
     cell=("template", "word"),  # a row of the table
     lower_is_better=lambda items: items["rule"] == "keyword",
 )
-
-
-def same_opening(item: Any, output: Output) -> Verdict:
-    """Judge what precedes the first of the item's `words` or, without any, all but the last sentence."""
-    texts = output.translations[item.source], output.translations[item.variant]
-    if item.words:
-        boundaries = [any_of(tuple(item.words.split(", "))).search(text) for text in texts]
-        ends = [boundary.start() if boundary else 0 for boundary in boundaries]
-    else:
-        ends = [_before_the_last(text, len(sentences.breaks(item.source))) for text in texts]
-    if not any(ends):
-        return Verdict(None, "Neither translation shows where its opening ends.")
-    first, second = (text[: end or max(ends)].strip() for text, end in zip(texts, ends, strict=True))
-    verdict = agree(first, second)
-    if verdict.value is False:
-        return Verdict(False, f"The opening: “{first}” against “{second}”", compared=(first, second, 0))
-    return verdict
-
-
-def _before_the_last(text: str, breaks: int) -> int:
-    """Return where the last sentence starts if the text has so many breaks, and else 0."""
-    found = sentences.breaks(text)
-    return found[-1] if found and len(found) == breaks else 0

@@ -1,4 +1,4 @@
-"""What the audited rules ask of any pair: an item that shows nothing never counts as a success."""
+"""The checks that the audited rules share for pairs. An item without evidence never counts as a success."""
 
 import functools
 import re
@@ -11,10 +11,11 @@ from paradox.scoring.base import CONSISTENT, Output, Rule, Verdict, is_copy
 from paradox.text.sentences import unescape
 from paradox.text.words import LETTER, UNKNOWN, differing, folded, is_word, tokens, unshared
 
-LONGEST_NAME = 3  # words. So short a line may be the same in both languages
+LONGEST_NAME = 3  # words. A line this short may be a name, which is the same in both languages
 NO_CONTENT = "A translation is empty, far too short, or untranslated."
 MORE_DIFFERS = Verdict(False, "More differs than the words for what was changed.")
 ONLY_UNKNOWN = Verdict(None, "The translations agree, but in an unknown-word mark.")
+_SAME_WORDS = "The translations have the same words, so the change was lost."
 _WORD = regex.compile(rf"(?V1){LETTER}+(?:[-'’:.,]{LETTER}+)*|\S\p{{M}}*")  # with any ending, as in 2015'te
 
 KINDS = ("length", "wording", "order", "punctuation")  # from what a reader should look at first
@@ -36,7 +37,7 @@ def judged(item: Any, output: Output, rule: Rule) -> Verdict:
 
 
 def judged_by_its_part(item: Any, output: Output, rule: Rule) -> Verdict:
-    """As `judged`, for a `rule` on one part. A pair without content fails only if that part does."""
+    """Judge by a `rule` that reads one part of the pair. Without content, it fails only if that part does."""
     verdict = judged(item, output, rule)
     if verdict.reason == NO_CONTENT and rule(item, output).value is not False:
         return Verdict(None, NO_CONTENT)
@@ -45,17 +46,13 @@ def judged_by_its_part(item: Any, output: Output, rule: Rule) -> Verdict:
 
 def stretches(item: Any, output: Output) -> tuple[list[str], list[str]]:
     """Return each translation's words, from the first that differs to the last."""
-    first, second = (_WORD.findall(output.translations[each]) for each in (item.source, item.variant))
+    first, second = map(_WORD.findall, output.of_pair(item))
     return differing(first, second)[1:3]
 
 
 def inconsistent(item: Any, output: Output) -> Verdict:
     """Return the verdict on two translations that differ in more than the one word that was changed."""
-    return Verdict(
-        False,
-        MORE_DIFFERS.reason,
-        compared=(output.translations[item.source], output.translations[item.variant], 1),
-    )
+    return MORE_DIFFERS._replace(compared=(*output.of_pair(item), 1))
 
 
 def agree(first: str, second: str) -> Verdict:
@@ -71,7 +68,7 @@ def agree(first: str, second: str) -> Verdict:
 
 def same(item: Any, output: Output) -> Verdict:
     """Judge whether the two translations are equal."""
-    verdict = agree(output.translations[item.source], output.translations[item.variant])
+    verdict = agree(*output.of_pair(item))
     if verdict.value and output.lacks_a_sentence(item.source):
         return Verdict(None, "The translations lack a sentence, which may be the one that changed.")
     return verdict
@@ -79,13 +76,9 @@ def same(item: Any, output: Output) -> Verdict:
 
 def differs(item: Any, output: Output) -> Verdict:
     """Judge whether the two translations differ in more than punctuation and case."""
-    texts = [folded(output.translations[each], output.language.code) for each in (item.source, item.variant)]
+    texts = [folded(text, output.language.code) for text in output.of_pair(item)]
     first, second = (list(filter(is_word, tokens(text))) for text in texts)
-    if first == second:
-        return Verdict(
-            False, "The translations have the same words, so the change was lost.", compared=("", "", 0)
-        )
-    return CONSISTENT
+    return Verdict(False, _SAME_WORDS, compared=("", "", 0)) if first == second else CONSISTENT
 
 
 def difference(first: str, second: str, changed: int = 0) -> str:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from paradox.languages import Language
 from paradox.scoring.base import CONSISTENT, INCONSISTENT, Output, Verdict, other_clause
+from paradox.text.sentences import tokenise
 
 SHORTEST_FIRST_CONJUNCT = 5  # tokens; an earlier conjunction joins two nouns, as in template 4
 NO_CONJUNCTION = Verdict(None, "A translation has no conjunction.")
@@ -27,13 +28,17 @@ def one_word_differs(first: str, second: str, language: Language) -> bool:
     return Levenshtein.distance(normalised(first, language), normalised(second, language)) == 1
 
 
-def second_conjunct(translation: str, language: Language) -> str | None:
-    """Return what follows the conjunction, or None where none stands between two tokens."""
+def second_conjunct(translation: str, language: Language, is_plain: bool = False) -> str | None:
+    """Return what follows the conjunction, or None where none stands between two tokens.
+
+    If the translation `is_plain` text and not tokens, the result is plain text too.
+    """
     conjunction = f" {language.conjunction} "
     first, found, rest = translation.partition(conjunction)
     if not found:
         return None
-    return rest if len(first.split()) >= SHORTEST_FIRST_CONJUNCT else rest.partition(conjunction)[2]
+    tokens = (tokenise(first, language.code) if is_plain else first).split()
+    return rest if len(tokens) >= SHORTEST_FIRST_CONJUNCT else rest.partition(conjunction)[2]
 
 
 def second_clause(translation: str, conjunctions: Sequence[str]) -> str | None:

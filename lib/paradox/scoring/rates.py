@@ -1,4 +1,4 @@
-"""From verdicts to counts a cell, and from counts to rates with clustered intervals."""
+"""Count the verdicts in each cell, and average those counts into rates with clustered intervals."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ _WARNINGS = {
 
 
 def with_known(judged: pd.DataFrame) -> pd.DataFrame:
-    """Add a test's items again under the name of its `control`, left out unless theirs was passed."""
+    """Repeat a test's items under the name of its `control`. An item counts only if its control passed."""
     parts = [judged]
     for name in judged["test"].unique() if "known" in judged else ():
         if control := TESTS[name].control:
@@ -55,11 +55,7 @@ def tally(judged: pd.DataFrame) -> pd.DataFrame:
         )
     )
     verdicts = flags["verdict"]
-    flags["hits"], flags["n"], flags["excluded"] = (
-        verdicts.fillna(0).astype(int),
-        verdicts.notna(),
-        verdicts.isna(),
-    )
+    flags = flags.assign(hits=verdicts.fillna(0).astype(int), n=verdicts.notna(), excluded=verdicts.isna())
     return flags.groupby(CELL, sort=False, as_index=False)[COUNTS].sum()
 
 
@@ -68,22 +64,21 @@ def untranslated_share(totals: pd.DataFrame) -> pd.Series:
     return totals[["empty", "copied", "constant"]].sum(axis=1) / (totals["n"] + totals["excluded"])
 
 
-def summarise(counts: pd.DataFrame, by: Sequence[str] = (), withhold: bool = True) -> pd.DataFrame:
+def summarise(counts: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
     """Average counts into `SUMMARY`, one row per rate. `by` splits each further, by `template` or `word`.
 
-    A system that hardly translates would score well, so its rates are left empty unless `withhold` is off.
+    A system that hardly translates would score well, so its rates are left empty.
     """
     keys = [*RATE, *by]
     totals = counts.groupby("system")[COUNTS].sum()
-    useless = (untranslated_share(totals) >= USELESS_FROM) & (
-        totals["n"] + totals["excluded"] >= _FEWEST_ITEMS
-    )
+    has_enough = totals["n"] + totals["excluded"] >= _FEWEST_ITEMS
+    useless = has_enough & (untranslated_share(totals) >= USELESS_FROM)
     rows = []
     for key, cells in counts.groupby(keys, sort=False):
         row = dict(zip(keys, key, strict=True)) | _rate(cells, TESTS[key[1]])
         items = row["n"] + row["excluded"]
         is_one_answer = items >= _FEWEST_ALIKE and cells["constant"].sum() > items / 2
-        if withhold and (useless[key[0]] or is_one_answer or cells["empty"].sum() > items / 2):
+        if useless[key[0]] or is_one_answer or cells["empty"].sum() > items / 2:
             warning = "; ".join(filter(None, ["no score, as the system hardly translates", row["warning"]]))
             row |= {"value": np.nan, "low": np.nan, "high": np.nan, "warning": warning}
         rows.append(row)

@@ -46,25 +46,11 @@ def judge(
     passed that of an item's word. It is missing where the control was not translated.
     """
     found = verdicts(items, translations, language, rules, source_language, functions)
-    texts = {
-        column: [translations[sentence] if sentence else "" for sentence in items[source].tolist()]
-        for source, column in TRANSLATIONS.items()
-    }
     judged = items.copy(deep=False)
-    for column, values in (texts | {"verdict": found["value"]} | dict(found[["reason", "outcome"]])).items():
-        judged[column] = values
-    is_failing = (found["value"] == 0).fillna(False) & (items["variant"] != "")
-    is_failing = (is_failing & (items["test"] != edits.CARRIED.name)).tolist()  # a loss has a reason instead
-    rows = zip(
-        is_failing,
-        found["compared"].tolist(),
-        texts["translation"],
-        texts["variant_translation"],
-        strict=True,
-    )
-    judged["difference"] = [
-        difference(*(compared or (first, second))) if fails else "" for fails, compared, first, second in rows
-    ]
+    for source, column in TRANSLATIONS.items():
+        judged[column] = [translations[sentence] if sentence else "" for sentence in items[source].tolist()]
+    judged["verdict"], judged["reason"], judged["outcome"] = found["value"], found["reason"], found["outcome"]
+    judged["difference"] = _differences(judged, found["compared"])
     for name, own_items in items.groupby("test", sort=False)["word"]:
         if rules == "audited" and controls and (control := TESTS[name].control):
             known = {
@@ -74,6 +60,15 @@ def judge(
             }
             judged["known"] = own_items.map(known).astype("Int64")
     return judged
+
+
+def _differences(judged: pd.DataFrame, compared: pd.Series) -> list[str]:
+    """Say how each failing pair differs. An edit that was not carried has only a reason."""
+    is_pair = (judged["variant"] != "") & (judged["test"] != edits.CARRIED.name)
+    is_failing = is_pair & judged["verdict"].eq(0).fillna(False)
+    columns = is_failing, compared, judged["translation"], judged["variant_translation"]
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return [difference(*(parts or (first, second))) if fails else "" for fails, parts, first, second in rows]
 
 
 def verdicts(
@@ -87,7 +82,7 @@ def verdicts(
     """Return the fields of each item's `Verdict`, with 1, 0 or nothing as its `value`."""
     check_rules(rules)
     output = Output(translations, language, source_language, functions)
-    rule_of = {name: test.rule(rules) for name, test in TESTS.items()}
+    rule_of = {name: test.paper if rules == "paper" else test.audited for name, test in TESTS.items()}
     rows = [rule_of[item.test](item, output) for item in items.itertuples()]
     found = pd.DataFrame(rows, items.index, Verdict._fields, dtype=object)
     return found.assign(value=found["value"].astype("boolean").astype("Int64"))

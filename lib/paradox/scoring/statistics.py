@@ -48,7 +48,7 @@ def student(value: float, parts: list[tuple[float, int]]) -> tuple[float, float]
 
 
 def mean(values: Iterable[float]) -> Estimate:
-    """Estimate the mean of independent values, such as one a seed, or a paired difference a template."""
+    """Estimate the mean of independent values, such as one per seed, or a paired difference per template."""
     sample = pd.Series(list(values), dtype=float).dropna()
     low, high = student(sample.mean(), [(sample.sem() ** 2, len(sample) - 1)])
     return Estimate(sample.mean(), low, high, sample.sem())
@@ -102,12 +102,11 @@ def correlation(
         return Estimate(np.nan, np.nan, np.nan)
 
     def coefficient(rows: np.ndarray) -> float:
-        centred = (ranked := rankdata(rows, axis=0) if ranks else rows) - ranked.mean(0)
         with np.errstate(invalid="ignore", divide="ignore"):
-            return float(centred.prod(1).sum() / np.linalg.norm(centred, axis=0).prod())
+            return float(np.corrcoef(rankdata(rows.T, axis=1) if ranks else rows.T)[0, 1])
 
     def fisher_z(value: float) -> float:
-        # The z of 1 is endless. So we stop halfway between 1 and the next rank correlation below it.
+        # The z of 1 is infinite. So we stop halfway between 1 and the next rank correlation below it.
         most = 1 - 6 / (len(points) ** 3 - len(points))
         return float(np.arctanh(np.clip(value, -most, most)))
 

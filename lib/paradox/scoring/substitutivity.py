@@ -36,8 +36,7 @@ def _same_synonym(item: Any, output: Output) -> Verdict:
     forms, code = tuple(output.language.synonyms[item.word]), output.language.code
     is_repeated = item.source.lower().count(item.word) > 1
     searches = _searches(item.word, forms, is_repeated, unshared(item.source, item.variant), code)
-    first = _renderings(lowered(unescape(output.translations[item.source]), code), searches)
-    second = _renderings(lowered(unescape(output.translations[item.variant]), code), searches)
+    first, second = (_renderings(lowered(unescape(text), code), searches) for text in output.of_pair(item))
     if not first and not second:
         return Verdict(None, "Neither translation has a known word for the synonym.")
     return CONSISTENT if first == second else _differs(", ".join(first), ", ".join(second))
@@ -58,7 +57,7 @@ def _searches(
 
 
 def _renderings(text: str, searches: list[Search]) -> list[str]:
-    """Return the different words that hold, of each search, the first form to occur at all."""
+    """For each search, find the first of its forms that occurs. Return the words that contain those."""
     held = set()
     for search in searches:
         for start, pattern in search:

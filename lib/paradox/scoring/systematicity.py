@@ -7,7 +7,6 @@ from rapidfuzz.distance import Postfix
 
 from paradox.scoring import nouns, pairs, paper
 from paradox.scoring.base import Output, Test, Verdict, other_clause
-from paradox.scoring.pairs import agree
 from paradox.text.words import any_of, is_empty, length
 
 ONE_WORD, CONJOINED = ("np", "vp"), ("s1_prime", "s3")
@@ -72,20 +71,18 @@ def same_second_clause(item: Any, output: Output, conjunctions: Sequence[str]) -
     first, second = cuts(item, output, conjunctions)
     if first is None or second is None:
         return Verdict(None, "The boundary between the two clauses cannot be found in a translation.")
-    a, b = (
-        output.translations[item.source][first:].strip(),
-        output.translations[item.variant][second:].strip(),
-    )
+    translation, variant_translation = output.of_pair(item)
+    a, b = translation[first:].strip(), variant_translation[second:].strip()
     if is_empty(a) and is_empty(b):
         return Verdict(None, "Nothing follows the conjunction.")
-    verdict = agree(a, b)
+    verdict = pairs.agree(a, b)
     return other_clause(a, b) if verdict.value is False else verdict
 
 
 def _cut(
     source: str, shared: int, english: tuple[str, ...], translation: str, conjunctions: tuple[str, ...]
 ) -> int | None:
-    """Find the end of the conjunction that answers to the source's clause boundary."""
+    """Find the end of the conjunction that corresponds to the source's clause boundary."""
     found = [each for each in any_of(conjunctions).finditer(translation) if each.start()]
     theirs = [each.start() for each in any_of(english).finditer(source) if each.start()]
     # The boundary is in the part that the pair shares. An "and" after a comma is the likeliest.
