@@ -34,6 +34,7 @@ NOT = {"nl": "niet", "de": "nicht", "es": "no"}
 OTHER_NAMES = ("Willem", "Femke", "Joost", "Sanne", "Kupfer", "Ruud", "Gijs", "Lotte")
 MILLION = r"(?i)(?<=\d)[ -]?(?:miljoen|millionen|million|millones|milion\w*)\b"
 BILLION = {"nl": " miljard", "de": " Milliarden", "es": " mil millones", "cs": " miliard"}
+PLACEHOLDERS = [(" {days}", " Tages"), (" <b>OK</b>", " b>OK/b>"), (" %1$s", "")]  # whole, and damaged
 Corpus = tuple[str, str, Iterable[tuple[str, ...]]]  # its name, its language, and (English, translation)
 
 
@@ -51,9 +52,8 @@ class Pair(NamedTuple):
 
     def changed(self, change: Callable[[str], str]) -> "Pair":
         """Change both translations."""
-        return self._replace(
-            translation=change(self.translation), variant_translation=change(self.variant_translation)
-        )
+        first, second = change(self.translation), change(self.variant_translation)
+        return self._replace(translation=first, variant_translation=second)
 
     def with_edit_as(self, old: str, new: str) -> "Pair":
         """Write the edited part in another way."""
@@ -76,9 +76,8 @@ def right_pairs(english: str, translation: str, language: str) -> Iterator[Pair]
         if differing := next((each for each in parts if each[0] != each[1]), None):
             old, new = (re.sub("[.,]", "", each) for each in differing)
             written = "[., \xa0]?".join(old) if edit == "number" else old
-            found = re.findall(
-                rf"(?<!\w)(?<!\d[.,:]){written}(?![.,:]?\d)" + r"\b" * (edit == "name"), translation
-            )
+            pattern = rf"(?<!\w)(?<!\d[.,:]){written}(?![.,:]?\d)" + r"\b" * (edit == "name")
+            found = re.findall(pattern, translation)
             if len(found) == 1:
                 if edit == "number":  # with the translator's own marks between its digits
                     new = re.sub(r"\d", "{}", found[0]).format(*new)
@@ -95,9 +94,8 @@ def _other_number(pair: Pair) -> str | None:
     """Return another whole number that the sentence and its translation each have once."""
     numbers = (each for each in re.findall(r"\d+", pair.source) if each not in (pair.old, pair.new))
     texts = (pair.source, pair.variant, pair.translation)
-    return next(
-        (each for each in numbers if all(len(_whole(each).findall(text)) == 1 for text in texts)), None
-    )
+    once = (each for each in numbers if all(len(_whole(each).findall(text)) == 1 for text in texts))
+    return next(once, None)
 
 
 def faults(pair: Pair) -> Iterator[tuple[str, Pair]]:
@@ -105,10 +103,8 @@ def faults(pair: Pair) -> Iterator[tuple[str, Pair]]:
     if pair.edit == "negation":
         reworded = re.sub(r"\b(\w{6,})\b", lambda word: word[0][::-1], pair.variant_translation, count=1)
         yield "negation deleted", pair._replace(translation=reworded)
-        yield (
-            "negation inverted",
-            pair._replace(translation=pair.variant_translation, variant_translation=pair.translation),
-        )
+        swapped = pair._replace(translation=pair.variant_translation, variant_translation=pair.translation)
+        yield "negation inverted", swapped
         return
     if pair.edit == "name":
         yield "name replaced", pair.with_edit_as(*Random(pair.source).sample(OTHER_NAMES, 2))
@@ -117,11 +113,10 @@ def faults(pair: Pair) -> Iterator[tuple[str, Pair]]:
         mark = " " if pair.language == "cs" else "."
         yield "number times 1,000", pair.with_edit_as(f"{pair.old}{mark}000", f"{pair.new}{mark}000")
         yield "number as decimals", pair.with_edit_as(f"0,{pair.old}", f"0,{pair.new}")
-        negative = [
-            re.sub(f"(?<= ){n}\\b", f"-{n}", text) for n, text in zip(pair[6:], pair[2:4], strict=True)
-        ]
-        if negative[0] != pair.source:
-            yield "minus sign lost", pair._replace(source=negative[0], variant=negative[1])
+        source = re.sub(rf"(?<= ){pair.old}\b", f"-{pair.old}", pair.source)
+        variant = re.sub(rf"(?<= ){pair.new}\b", f"-{pair.new}", pair.variant)
+        if source != pair.source:
+            yield "minus sign lost", pair._replace(source=source, variant=variant)
     yield "number doubled", pair.with_edit_as(pair.old, f"{pair.new} {pair.new}")
     yield "scale word changed", pair.changed(lambda text: re.sub(MILLION, BILLION[pair.language], text))
     yield "scale word lost", pair.changed(lambda text: re.sub(MILLION, "", text))
@@ -130,13 +125,9 @@ def faults(pair: Pair) -> Iterator[tuple[str, Pair]]:
         yield "currency changed", pair.changed(lambda text: re.sub(currency, "€", text))
     if other := _other_number(pair):
         yield "other number changed", pair.changed(lambda text: _whole(other).sub(str(int(other) + 47), text))
-        yield (
-            "other number gone",
-            pair._replace(variant_translation=_whole(other).sub("", pair.variant_translation)),
-        )
-    whole, damaged = Random(pair.source).choice(
-        [(" {days}", " Tages"), (" <b>OK</b>", " b>OK/b>"), (" %1$s", "")]
-    )
+        without = _whole(other).sub("", pair.variant_translation)
+        yield "other number gone", pair._replace(variant_translation=without)
+    whole, damaged = Random(pair.source).choice(PLACEHOLDERS)
     marked = pair._replace(source=pair.source + whole, variant=pair.variant + whole)
     yield "placeholder damaged", marked.changed(lambda text: text + damaged)
 
@@ -146,7 +137,9 @@ def verdict(pair: Pair) -> str:
     items = item_table([Item("carried", pair.edit, "own", "1", "", 1, pair.source, pair.variant)])
     translations = {pair.source: pair.translation, pair.variant: pair.variant_translation}
     value = rules.verdicts(items, translations, Language(pair.language), "audited")["value"].iloc[0]
-    return "left out" if pd.isna(value) else "passed" if value else "lost"
+    if pd.isna(value):
+        return "left out"
+    return "passed" if value else "lost"
 
 
 def corpora() -> Iterator[Corpus]:
@@ -157,9 +150,15 @@ def corpora() -> Iterator[Corpus]:
     yield "chats, human, nl", "nl", dict.fromkeys(datasets.chat())
     for code in ("es", "cs"):
         for system in SYSTEMS:
-            names = [f"wmt24-{code}-{part}" for part in ("documents", "sources", f"output-{system}")]
-            rows = zip(*(split_lines(fetch_file(name), name) for name in names), strict=True)
-            yield f"WMT24, systems, {code}", code, [row[1:] for row in rows if row[0].startswith(DOMAINS)]
+            yield f"WMT24, systems, {code}", code, [line[1:] for line in wmt24(code, system)]
+
+
+def wmt24(code: str, system: str) -> list[tuple[str, ...]]:
+    """Return (domain, source, output) for each line of WMT24's general test set."""
+    names = [f"wmt24-{code}-{part}" for part in ("documents", "sources", f"output-{system}")]
+    rows = zip(*(split_lines(fetch_file(name), name) for name in names), strict=True)
+    lines = [(document.split("\t")[0], source, output) for document, source, output in rows]
+    return [line for line in lines if line[0] in DOMAINS]
 
 
 def measure(texts: Iterable[Corpus]) -> tuple[pd.DataFrame, pd.DataFrame]:

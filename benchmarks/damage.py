@@ -17,9 +17,7 @@ Last, `carried.py` holds the rule `carried` against right translations and again
 import dataclasses
 import itertools
 import re
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from random import Random
 
 import pandas as pd
@@ -28,17 +26,17 @@ from benchmarks import carried
 from benchmarks.measuring import save
 from paradox import findings, judge, load_suite, load_system, summarise
 from paradox.findings import t5
-from paradox.io.download import catalogue, fetch_file
-from paradox.io.files import split_lines, write_table
+from paradox.io import datasets
+from paradox.io.download import fetch_file
+from paradox.io.files import split_lines
 from paradox.languages import Language
 from paradox.names import TESTS
-from paradox.results import flaws
+from paradox.results.damage import EMPTY
 from paradox.suites import Suite
 from paradox.systems import cache
 
 ROUNDS, MOVED = 4, 0.05
 DESK_MODELS, T5_RUNS = ("desk-full", "desk-large"), list(itertools.product(t5.SIZES, t5.LANGUAGES))
-DOMAINS = ("news", "social", "speech", "literary")  # of WMT24's general test set
 DROPPED, GAP = "sentence dropped", "  "  # between two joined sentences
 ANSWERS = ["ERROR: rate limit", "I cannot help with that.", "Dat weet ik niet.", "Internal Server Error"]
 REMARKS = [
@@ -65,10 +63,8 @@ def _cut(_: list[str], outputs: list[str], __: list[str], random: Random) -> lis
 def _dropped(_: list[str], outputs: list[str], __: list[str], random: Random) -> list[str]:
     """Leave out the last words, and keep the full stop."""
     kept = random.uniform(0.3, 0.7)
-    return [
-        " ".join(words[: max(1, int(kept * len(words)))]).rstrip(",.") + "."
-        for words in map(str.split, outputs)
-    ]
+    starts = [words[: max(1, int(kept * len(words)))] for words in map(str.split, outputs)]
+    return [" ".join(words).rstrip(",.") + "." for words in starts]
 
 
 def _unknown(_: list[str], outputs: list[str], __: list[str], random: Random) -> list[str]:
@@ -114,9 +110,7 @@ def own_pairs(rows: Sequence[tuple[str, ...]], code: str) -> Suite:
     """Make a suite of (source, variant, condition), as a user's table would."""
     table = pd.DataFrame(rows, columns=["source", "variant", "condition"])
     table = table.replace({"([{}])": r"\1\1", "\t": " "}, regex=True)
-    with tempfile.TemporaryDirectory() as folder:
-        write_table(path := Path(folder, "pairs.tsv"), table)
-        return dataclasses.replace(load_suite(path), language=Language(code))
+    return dataclasses.replace(load_suite(table), language=Language(code))
 
 
 def joined(suite: Suite, outputs: dict[str, str]) -> tuple[Suite, list[str]]:
@@ -126,11 +120,9 @@ def joined(suite: Suite, outputs: dict[str, str]) -> tuple[Suite, list[str]]:
     rows = []
     both: dict[str, str] = {}
     for opening, row in zip(openings, pairs.itertuples(), strict=False):
-        texts = {
-            f"{opening} {each}": outputs[opening] + GAP + outputs[each] for each in (row.source, row.variant)
-        }
-        rows.append((*texts, "joined"))
-        both |= texts
+        rows.append((f"{opening} {row.source}", f"{opening} {row.variant}", "joined"))
+        for sentence in (row.source, row.variant):
+            both[f"{opening} {sentence}"] = outputs[opening] + GAP + outputs[sentence]
     own = own_pairs(rows, suite.language.code)
     return own, [both[line] for line in own.lines()]
 
@@ -142,11 +134,8 @@ def trials(
     english = suite.lines()
     items = judge(suite, dict(zip(english, outputs, strict=True)))
     sound = summarise(items)
-    yield (
-        "none",
-        True,
-        any(flaws.EMPTY not in part for text in set(items["warning"]) - {""} for part in text.split("; ")),
-    )
+    alarms = [part for text in set(items["warning"]) - {""} for part in text.split("; ")]
+    yield "none", True, any(EMPTY not in alarm for alarm in alarms)
     for kind, turn in itertools.product(kinds, range(ROUNDS)):
         random, lines = Random(f"{seed} {kind} {turn}"), list(outputs)
         chosen = places(len(lines), random, scattered=kind != "shifted")
@@ -164,21 +153,12 @@ def outputs() -> Iterator[tuple[str, Suite, dict[str, str], dict[str, str]]]:
     recorded = findings.read("t5-sizes").set_index("source")
     german, french = (recorded[f"t5-base, {each}"].to_dict() for each in t5.LANGUAGES.values())
     for name in DESK_MODELS:
-        english = (suite := t5.suite(*TESTS, language="nl")).lines()
-        yield (
-            name,
-            suite,
-            dict(zip(english, cache.translate(load_system(name), english), strict=True)),
-            german,
-        )
+        suite = t5.suite(*TESTS, language="nl")
+        translations = cache.translate(load_system(name), suite.lines())
+        yield name, suite, dict(zip(suite.lines(), translations, strict=True)), german
     for model, code in T5_RUNS:
-        name = f"{model}, {t5.LANGUAGES[code]}"
-        yield (
-            name,
-            t5.suite(*TESTS, language=code),
-            recorded[name].to_dict(),
-            french if code == "de" else german,
-        )
+        name, other = f"{model}, {t5.LANGUAGES[code]}", french if code == "de" else german
+        yield name, t5.suite(*TESTS, language=code), recorded[name].to_dict(), other
 
 
 def measure() -> pd.DataFrame:
@@ -199,17 +179,11 @@ def measure() -> pd.DataFrame:
 
 def real_outputs() -> Iterator[tuple[str, str, list[tuple[str, ...]]]]:
     """Yield (name, language, lines) for each system. A line is (domain, source, output)."""
-
-    def lines(name: str) -> list[str]:
-        return split_lines(fetch_file(name), name)
-
-    for name in catalogue():
-        if found := re.fullmatch("(wmt24-(..))-output-.*", name):
-            domains = [line.split("\t")[0] for line in lines(f"{found[1]}-documents")]
-            rows = zip(domains, lines(f"{found[1]}-sources"), lines(name), strict=True)
-            yield name, found[2], [row for row in rows if row[0] in DOMAINS]
-        elif name.startswith("winomt"):
-            yield name, "nl", [("winomt", *line.split(" ||| ")) for line in lines(name)]
+    for code in ("es", "cs"):
+        for system in datasets.published_systems(code):
+            yield f"wmt24-{code}-output-{system}", code, carried.wmt24(code, system)
+    for name in (f"winomt-{system}" for system in datasets.published_systems("nl")):
+        yield name, "nl", [("winomt", *line.split(" ||| ")) for line in split_lines(fetch_file(name), name)]
 
 
 def on_real_output() -> pd.DataFrame:
