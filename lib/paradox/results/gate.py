@@ -10,17 +10,16 @@ import pandas as pd
 from paradox.errors import InputError
 from paradox.io import outputs
 from paradox.io.files import write_table, write_text
+from paradox.names import EDITS_OF
 from paradox.results import quality, stored
 from paradox.results.result import Evaluation, combine
 from paradox.scoring import comparison, rates, rules
 from paradox.scoring.comparison import SIGNIFICANT, smallest_p
-from paradox.scoring.edits import CARRIED, STEADY
 
 FILES = ("comparison.tsv", "report.html")
 WORSE, BETTER, WITHHELD, WARNED = "worse", "better", "withheld", "warned"
 FEWEST_PASSES = 5  # of fewer items, most may be left out by chance
 _MORE = "Give it more rows, templates or words."
-_OF_EDITS = (CARRIED.name, STEADY.name)
 # These warnings say that a rate is hard to measure, and not that the translations are damaged.
 _OF_MEASURING = re.compile("were left out|no interval|no score")
 
@@ -60,7 +59,7 @@ def compare_folders(old_folder: Path, new_folder: Path, out: Path) -> Gate:
 def _check_suites(old: Evaluation, new: Evaluation) -> None:
     """Refuse results on different suites. Only the user's own text may have changed in between."""
     was, now = old.signature, new.signature
-    is_own_text = all(each.items["test"].isin(_OF_EDITS).all() for each in (old, new))
+    is_own_text = all(each.items["test"].isin(EDITS_OF).all() for each in (old, new))
     keys = ("language", "source_language", "seed", *(() if is_own_text else ("suite", "size")))
     cause = ", ".join(
         f"{key} {was.get(key)} and {now.get(key)}" for key in keys if was.get(key) != now.get(key)
@@ -75,9 +74,9 @@ def _check_suites(old: Evaluation, new: Evaluation) -> None:
 def _on_shared_edits(
     old: Evaluation, new: Evaluation, by_variant: bool, gate: Gate
 ) -> tuple[Evaluation, Evaluation]:
-    """Of the edits of sentences, keep those that both results have, and number them as the new one does."""
+    """Keep only the edited sentences that both results have, and number them as the new result does."""
     key = [*comparison.RATE, "source", *(["variant"] if by_variant else [])]
-    was, now = (each.items[each.items["test"].isin(_OF_EDITS)] for each in (old, new))
+    was, now = (each.items[each.items["test"].isin(EDITS_OF)] for each in (old, new))
     shared = now[[*key, "template", "line"]].drop_duplicates(key).merge(was[key].drop_duplicates())
     if shared.empty and len(now) == len(new.items):
         raise InputError(f"{old.signature['suite']} and {new.signature['suite']} have no sentence in common.")
@@ -120,9 +119,8 @@ def _pairs(old: Evaluation, new: Evaluation, gate: Gate) -> list[tuple[Evaluatio
             f"({', '.join(after)}). Give them the same --name."
         )
     gate.failures += [f"{name} is missing from the new result." for name in before if name not in after]
-    gate.notes += [
-        f"{name} is only in the new result, so is not compared." for name in after if name not in before
-    ]
+    added = [name for name in after if name not in before]
+    gate.notes += [f"{name} is only in the new result, so is not compared." for name in added]
     return [(_only(old, name, f"{name} (old)"), _only(new, name, f"{name} (new)")) for name in shared]
 
 
@@ -146,9 +144,8 @@ def _compare(old: Evaluation, new: Evaluation, gate: Gate) -> pd.DataFrame:
         own = items.get_group(rate) if rate in items.groups else new.items.assign(condition=row.condition)
         # Consistency should not fall, and keywords should not rise. A rate with both should do neither.
         lower_is_better = test.lower_is_better(own)
-        is_loss = (row.difference > 0 and not lower_is_better.all()) or (
-            row.difference < 0 and lower_is_better.any()
-        )
+        fell, rose = row.difference > 0, row.difference < 0  # the difference is old minus new
+        is_loss = (fell and not lower_is_better.all()) or (rose and lower_is_better.any())
         change = _change(was.loc[rate], now.loc[rate], row.p_corrected, is_loss, rate in unmeasured)
         changes.append(change)
         clusters, described = own[test.cluster].nunique(), f"{name}: {_described(rate)}"
@@ -159,9 +156,8 @@ def _compare(old: Evaluation, new: Evaluation, gate: Gate) -> pd.DataFrame:
         elif change and change != BETTER and _new_damage(was.loc[rate], now.loc[rate]):
             gate.failures.append(f"{described} is newly warned of ({warning}).")
         elif change == WITHHELD:
-            gate.unknowns.append(
-                f"{described} can no longer be measured ({warning or 'most items are left out'})."
-            )
+            why = warning or "most items are left out"
+            gate.unknowns.append(f"{described} can no longer be measured ({why}).")
         elif is_loss and not can_fail[-1]:
             gate.unknowns.append(f"{described} went from {fall}, in only {clusters} clusters. {_MORE}")
     if not any(can_fail):
@@ -188,9 +184,8 @@ def _mostly_left_out(old: pd.DataFrame, new: pd.DataFrame) -> set[tuple[str, ...
     """Return the rates in which most items that the old system passed now get no verdict."""
     place = [*comparison.RATE, "template", "word", "line"]
     passed = old.loc[old["verdict"].notna() & ~rules.failed(old), place].merge(new[[*place, "verdict"]])
-    shares = (
-        passed.assign(gone=passed["verdict"].isna()).groupby(comparison.RATE)["gone"].agg(["mean", "size"])
-    )
+    gone = passed.assign(gone=passed["verdict"].isna()).groupby(comparison.RATE)["gone"]
+    shares = gone.agg(["mean", "size"])
     return set(shares.index[(shares["mean"] > 0.5) & (shares["size"] >= FEWEST_PASSES)])
 
 

@@ -22,7 +22,7 @@ _TWO_SYSTEMS = "Give the results of two or more systems, on one suite with one s
 
 
 class Cleaned(NamedTuple):
-    """A system's translations, without what is no part of them, such as tags and subword marks."""
+    """A system's translations, after tags, subword marks and other wrapping have been removed."""
 
     translations: dict[str, str]  # by source
     doubts: dict[str, str]  # for some sources, what could not be removed
@@ -111,7 +111,7 @@ def compare(*results: Evaluation | pd.DataFrame) -> pd.DataFrame:
     summaries = [each.summary if isinstance(each, Evaluation) else summarise(each) for each in results]
     check_names([name for summary in summaries for name in summary["system"].unique()])
     items = pd.concat([each.items if isinstance(each, Evaluation) else each for each in results])
-    places = items.groupby(["test", "condition", "data", "template", "word", "line"])
+    places = items.groupby([*comparison.RATE, "template", "word", "line"])
     if items["system"].nunique() < 2 or (places["source"].nunique() > 1).any():
         raise InputError(_TWO_SYSTEMS)
     return comparison.compare(items, pd.concat(summaries))
@@ -130,12 +130,11 @@ def evaluation_of(judged: pd.DataFrame, suite: Suite, rules: str, about: dict[st
         ]
         summary = pd.concat([summary, pd.DataFrame(unfit).assign(n=0, excluded=0)], ignore_index=True)
         summary = summary.sort_values("test", kind="stable", ignore_index=True)
-    warned = summary.loc[summary["warning"] != "", ["test", "condition", "data", "warning"]]
+    warned = summary.loc[summary["warning"] != "", [*comparison.RATE, "warning"]]
     about = about | {"warnings": warned.to_dict("records")}
     versions = {"format": FORMAT, "version": metadata.version("paradox-mt")}
-    signature = (
-        versions | suite.signature() | {"rules": rules, "rules_version": scoring.VERSION, "systems": [about]}
-    )
+    signature = versions | suite.signature()
+    signature |= {"rules": rules, "rules_version": scoring.VERSION, "systems": [about]}
     signature["word_lists"] = {key: getattr(suite.language, key) for key in WORD_LISTS}
     if suite.language.note:
         signature["language_note"] = suite.language.note

@@ -20,7 +20,7 @@ from paradox.scoring.base import Output
 from paradox.scoring.own import is_function
 from paradox.scoring.systematicity import CONJOINED, ONE_WORD, cuts
 from paradox.systems.system import System
-from paradox.text.sentences import tokenise, words
+from paradox.text.sentences import words
 
 COLUMNS = ["margin", "variant_margin"]
 Pair = tuple[str, str]
@@ -79,33 +79,29 @@ def rivals(item: Any, language: Language, nouns: Nouns, audited: Output | None =
         return None
     if item.rule in _OF_NOUNS:
         return _with_own_nouns(item, language, nouns)
-    if audited and item.rule in (*CONJOINED, "second_clause"):
-        i, j = cuts(
-            item, audited, [language.conjunction] if item.rule in CONJOINED else item.words.split(", ")
-        )
-        return (first[:i] + second[j:], second[:j] + first[i:]) if i and j else None
-    if item.rule in CONJOINED:
-        a, b = conjuncts(first, language), conjuncts(second, language)
-    elif item.rule == "second_clause":
-        a, b = _clauses(first, item.words), _clauses(second, item.words)
-    else:
+    if item.rule not in (*CONJOINED, "second_clause"):
         return second, first
-    return (a[0] + b[1], b[0] + a[1]) if a and b else None
+    i, j = _second_clauses(item, language, audited)
+    return (first[:i] + second[j:], second[:j] + first[i:]) if i and j else None
+
+
+def _second_clauses(item: Any, language: Language, audited: Output | None) -> list[int | None]:
+    """Return where the second clause starts in each of the two translations, or None where it has none."""
+    texts = item.translation, item.variant_translation
+    conjunctions = [language.conjunction] if item.rule in CONJOINED else item.words.split(", ")
+    if audited:
+        return cuts(item, audited, conjunctions)
+    if item.rule in CONJOINED:
+        return [len(parts[0]) if (parts := conjuncts(text, language)) else None for text in texts]
+    any_of_them = "|".join(map(re.escape, sorted(conjunctions, key=len, reverse=True)))
+    matches = [re.search(rf"(?i)\b(?:{any_of_them})\b", text) for text in texts]
+    return [found.end() if found else None for found in matches]
 
 
 def conjuncts(translation: str, language: Language) -> Pair | None:
-    """Cut a translation behind the conjunction at which `paper.second_conjunct` does."""
-    for number, found in enumerate(re.finditer(f" {re.escape(language.conjunction)} ", translation)):
-        before = tokenise(translation[: found.start()], language.code).split()
-        if number > 0 or len(before) >= paper.SHORTEST_FIRST_CONJUNCT:
-            return translation[: found.end()], translation[found.end() :]
-    return None
-
-
-def _clauses(translation: str, conjunctions: str) -> Pair | None:
-    any_of_them = "|".join(map(re.escape, sorted(conjunctions.split(", "), key=len, reverse=True)))
-    found = re.search(rf"(?i)\b(?:{any_of_them})\b", translation)
-    return (translation[: found.end()], translation[found.end() :]) if found else None
+    """Cut a translation into the text before the paper's second conjunct, and that conjunct."""
+    second = paper.second_conjunct(translation, language, is_plain=True)
+    return (translation.removesuffix(second), second) if second else None
 
 
 def _with_own_nouns(item: Any, language: Language, nouns: Nouns) -> Pair | None:
@@ -130,7 +126,7 @@ def _place_of_noun(
 ) -> int | None:
     """Find the word that only this translation has, and that comes with the `english` noun most often."""
     occurrences = {}
-    for place in range(1, len(own), 2):  # the words, between which is all else
+    for place in range(1, len(own), 2):  # the words are at the odd places
         word = own[place]
         is_new = own.count(word) > other.count(word) and word.lower() not in articles
         if is_new and any(nouns.belongs(word, noun) for noun in english):

@@ -27,7 +27,7 @@ EVERY = 5  # one in so many sentences of FLORES is in the sample, which thus cov
 
 def quality(system: System, pairs: Sequence[Sequence[str]]) -> tuple[dict[str, float], dict[str, str]]:
     """Return `bleu` and `chrf` on (source, reference) pairs, and sacreBLEU's signature for each."""
-    from sacrebleu.metrics import BLEU, CHRF  # which scoring a file should not wait for
+    from sacrebleu.metrics import BLEU, CHRF  # imported here, since scoring a file does not need it
 
     english, references = zip(*pairs, strict=True)
     translations = system.translate(english)
@@ -122,8 +122,5 @@ def in_common(old: Mapping[str, str], new: Mapping[str, str]) -> float:
 
     english = sorted(old.keys() & new.keys())
     english = english[:: 1 + len(english) // COMPARED]
-    return (
-        CHRF(word_order=2)
-        .corpus_score([new[each] for each in english], [[old[each] for each in english]])
-        .score
-    )
+    hypotheses, references = [new[each] for each in english], [old[each] for each in english]
+    return CHRF(word_order=2).corpus_score(hypotheses, [references]).score

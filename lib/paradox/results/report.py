@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from paradox.io.pages import render
-from paradox.names import COLOURS, GREYS, OWN, QUALITY, TESTS, label
+from paradox.names import COLOURS, EDITS_OF, GREYS, OWN, QUALITY, TESTS, label
 from paradox.results import noise, published
 from paradox.scoring import rules
 from paradox.scoring.edits import CARRIED, STEADY
@@ -18,17 +18,16 @@ from paradox.scoring.pairs import KINDS
 from paradox.text.sentences import unescape
 
 MOST_FAILURES = 20_000  # a larger page is slow to open, and items.tsv has them all
-_SHOWN = ["system", "test", "condition", "data", "template", "word", "difference", "evidence"]
-_SHOWN += ["source", "variant", "translation", "variant_translation", "by_keyword"]
 _FILTERS = ["system", "test", "condition", "data", "template", "word", "difference"]
+_SHOWN = [*_FILTERS, "evidence", "source", "variant", "translation", "variant_translation", "by_keyword"]
 _OF_THE_PAPER = ["data", "template", "word"]
 Rates = dict[str, list[dict[str, Any]]]  # by test
 
-SYSTEMS_PER_TABLE, MOST_COMPARED = 2, 6  # and the pairs of systems that get a table
+SYSTEMS_PER_TABLE, MOST_COMPARED = 2, 6  # in LaTeX, where only so many pairs of systems get a table
 _SPECIAL = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "→": r"$\to$", "′": "$'$",
-}  # fmt: skip
+} | {character: "\\" + character for character in "&%$#_{}"}  # fmt: skip
 _TABLE = r"""\begin{table}[htbp]
 \centering\footnotesize\setlength{\tabcolsep}{3pt}
 \begin{tabular}{@{}lp{2.3cm}l%s@{}}
@@ -57,8 +56,8 @@ def report(
     `beside` has any rates by the paper's rules, `groups` the two tables of `pool`, and `alerts` stand first.
     """
     failed, names = rules.failed(items), summary["system"].unique()
-    has_edits = bool(summary["test"].isin([CARRIED.name, STEADY.name]).any())
-    is_own_text = bool(summary["test"].isin([CARRIED.name, STEADY.name]).all())
+    is_edit = summary["test"].isin(EDITS_OF)
+    has_edits, is_own_text = bool(is_edit.any()), bool(is_edit.all())
     failed &= ~_moved_by_a_loss(items)
     failures = _failures(items, failed, has_edits)
     papers = pd.concat(published.rates(name) for name in TESTS)
@@ -140,9 +139,8 @@ def _by_swing(failures: pd.DataFrame) -> pd.DataFrame:
     failures = failures.assign(swing=failures["margin"] + failures["variant_margin"])
     evidence = []
     for item in failures.itertuples():
-        numbers = (
-            f"Margins {item.margin:.2f} and {item.variant_margin:.2f} nats, a swing of {item.swing:.2f}."
-        )
+        margins = f"{item.margin:.2f} and {item.variant_margin:.2f}"
+        numbers = f"Margins {margins} nats, a swing of {item.swing:.2f}."
         evidence.append(f"{numbers} {item.evidence}" if pd.notna(item.swing) else item.evidence)
     return failures.assign(evidence=evidence).sort_values("swing", ascending=False, kind="stable")
 
@@ -224,8 +222,6 @@ def _escaped(text: str) -> str:
     words = []
     for word in text.split():
         parts = re.findall(".{1,8}[-/:_]|.{1,9}", word) if len(word) > 16 else [word]
-        safe = (
-            re.sub(r"[&%$#_{}\\~^<>|→′]", lambda m: _SPECIAL.get(m[0], "\\" + m[0]), each) for each in parts
-        )
+        safe = ("".join(_SPECIAL.get(character, character) for character in part) for part in parts)
         words.append(r"\allowbreak{}".join(safe))
     return " ".join(words)

@@ -17,7 +17,6 @@ from paradox.io.files import write_json, write_table, write_text
 from paradox.languages import Language
 from paradox.results.report import report
 from paradox.scoring import comparison, rates, rules, statistics
-from paradox.scoring.rules import TESTS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,11 +26,10 @@ FIGURES = ("rates.svg", "rates.pdf")  # of several systems
 FILES = ("items.tsv", "summary.tsv", "run.json", "comparison.tsv", "report.html", *FIGURES)
 GROUP_FILES = ("groups.tsv", "group_comparison.tsv")  # only where runs share a group
 MOST_BESIDE = 15_000  # items of a system that are judged again, by the paper's rules
-MOST_PAIRED = 20  # systems of which each two are compared. Of more, each is compared with the first
+MOST_PAIRED = 20  # with more systems than this, each is compared only with the first
 
-_RATE = ["test", "condition", "data"]
-POOLED = ["group", *_RATE, "value", "low", "high", "least", "most", "seeds", "warning"]
-CONTRASTS = ["group_a", "group_b", *_RATE, "difference", "low", "high", "warning"]
+POOLED = ["group", *comparison.RATE, "value", "low", "high", "least", "most", "seeds", "warning"]
+CONTRASTS = ["group_a", "group_b", *comparison.RATE, "difference", "low", "high", "warning"]
 
 
 @dataclass(frozen=True)
@@ -158,10 +156,10 @@ def pool(counts: pd.DataFrame, summary: pd.DataFrame) -> tuple[pd.DataFrame, pd.
         values = rates.by_cluster(counts, ["system"]).dropna(subset="value")
         values = values.merge(summary.dropna(subset="value")[[*rates.RATE, "group"]])
         values = values.rename(columns={"system": "seed"})  # a run is a seed, whatever its number
-        for key, of_rate in summary.groupby(_RATE, sort=False):
-            rate = dict(zip(_RATE, key, strict=True))
-            own = values[(values[_RATE] == list(key)).all(axis=1)]
-            lowest, highest = TESTS[rate["test"]].limits(rate["condition"])
+        for key, of_rate in summary.groupby(comparison.RATE, sort=False):
+            rate = dict(zip(comparison.RATE, key, strict=True))
+            own = values[(values[comparison.RATE] == list(key)).all(axis=1)]
+            lowest, highest = rules.TESTS[rate["test"]].limits(rate["condition"])
             groups = list(of_rate["group"].unique())
             for group in groups:
                 found = statistics.over_seeds(own[own["group"] == group], (lowest, highest))
@@ -174,11 +172,8 @@ def pool(counts: pd.DataFrame, summary: pd.DataFrame) -> tuple[pd.DataFrame, pd.
 
 def _last_steps(summary: pd.DataFrame) -> pd.DataFrame:
     """Return the systems that have a group, and of the checkpoints of one seed only the last."""
-    runs = (
-        summary.reindex(columns=["system", "group", "seed", "step"], fill_value="")
-        .fillna("")
-        .drop_duplicates("system")
-    )
+    runs = summary.drop_duplicates("system")
+    runs = runs.reindex(columns=["system", "group", "seed", "step"], fill_value="").fillna("")
     runs = runs[runs["group"] != ""].assign(step=lambda rows: pd.to_numeric(rows["step"], errors="coerce"))
     return runs[~(runs["step"] < runs.groupby(["group", "seed"])["step"].transform("max"))]
 

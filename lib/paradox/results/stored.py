@@ -36,23 +36,19 @@ def read(folder: Path) -> Evaluation:
         for column in ("value", "low", "high", "n", "excluded"):
             summary[column] = pd.to_numeric(summary[column])
         counts = pd.concat(rates.tally(own) for _, own in items.groupby("system", sort=False))
-        lists = signature.get("word_lists")
-        language = (
-            Language(signature["language"], **{key: lists[key] for key in WORD_LISTS if key in lists})
-            if lists
-            else None
-        )
+        language = None
+        if lists := signature.get("word_lists"):
+            known = {key: lists[key] for key in WORD_LISTS if key in lists}
+            language = Language(signature["language"], **known)
     except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"A file in {folder} has been edited ({error}). Make that result again.") from None
     counted = counts.groupby(rates.RATE)[["n", "excluded"]].sum()
     listed = summary.set_index(rates.RATE)[["n", "excluded"]]
-    if set(summary["system"]) != set(items["system"]) or not listed.reindex(counted.index).eq(counted).all(
-        axis=None
-    ):
+    has_same_systems = set(summary["system"]) == set(items["system"])
+    if not has_same_systems or not listed.reindex(counted.index).eq(counted).all(axis=None):
         raise InputError(f"In {folder}, items.tsv and summary.tsv do not agree. Make that result again.")
-    return Evaluation(
-        summary, items.assign(held_out=items["held_out"] == "True"), counts, signature, language
-    )
+    items["held_out"] = items["held_out"] == "True"
+    return Evaluation(summary, items, counts, signature, language)
 
 
 def built_in_language(result: Evaluation) -> Language | None:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 from collections import Counter
 
 import pandas as pd
@@ -27,21 +28,19 @@ def keyword_controls(system: System, language: Language, rules: str) -> pd.DataF
     table = pd.DataFrame({"word": idioms["idiom"], "source": idioms["control"]})
     table["translation"] = unwrap(system.translate(english := list(table["source"])), english).translations
     find = literal_keyword if rules == "paper" else functools.partial(find_keyword, language=language.code)
-    return table.assign(
-        known=[bool(find(row.translation, language.idioms[row.word])) for row in table.itertuples()]
-    )
+    known = [bool(find(row.translation, language.idioms[row.word])) for row in table.itertuples()]
+    return table.assign(known=known)
 
 
 def synonym_forms(system: System, language: Language) -> dict[str, list[str]]:
     """Return the forms of each British word, the likeliest first.
 
-    A form is the longest word outside the frame.
+    The system translates "This is the NOUN." A form is the longest word that does not belong to that frame.
     """
     pairs = generated.synonyms(language)
     # The paper's pairs go along, since a few nouns alone would not show which words are the frame.
-    nouns = list(
-        pd.unique(pd.concat([pairs, generated.synonyms()])[["british", "american"]].to_numpy().ravel())
-    )
+    both = pd.concat([pairs, generated.synonyms()])[["british", "american"]]
+    nouns = list(pd.unique(both.to_numpy().ravel()))
     english = [f"This is the {noun}." for noun in nouns]
     if system.alternatives:
         found = system.alternatives(english, BEST)
@@ -56,12 +55,8 @@ def synonym_forms(system: System, language: Language) -> dict[str, list[str]]:
     frame = {word for word, count in nouns_with.items() if count > FRAME_SHARE * len(nouns)}
     forms = {}
     for pair in pairs.itertuples():
-        ranked = sorted(
-            [*enumerate(best[pair.british]), *enumerate(best[pair.american])], key=lambda each: each[0]
-        )
-        spans = (
-            max((w for w in words if w.lower() not in frame), key=len, default="") for _, words in ranked
-        )
+        by_rank = itertools.zip_longest(best[pair.british], best[pair.american])
+        spans = [_longest(words, frame) for words in itertools.chain(*by_rank) if words]
         forms[pair.british] = [span for span in dict.fromkeys(spans) if len(span) >= SHORTEST]
     if not any(forms.values()):
         raise InputError(f"{system.name} gives no translations that differ by noun. Try `paradox translate`.")
@@ -70,6 +65,10 @@ def synonym_forms(system: System, language: Language) -> dict[str, list[str]]:
 
 def _words(translation: str, language: Language) -> list[str]:
     return [token for token in tokenise(translation, language.code).split() if token[0].isalnum()]
+
+
+def _longest(words: list[str], frame: set[str]) -> str:
+    return max((word for word in words if word.lower() not in frame), key=len, default="")
 
 
 def with_forms(language: Language, forms: dict[str, list[str]]) -> Language:
