@@ -24,7 +24,7 @@ from paradox.systems import cache, load_system
 from paradox.text.idioms import idioms_in
 from paradox.text.sentences import detokenise, draw
 
-SAMPLES_DRAWN = 4  # of substitutivity. Of systematicity there were two, and of idioms one
+SAMPLES_DRAWN = 4  # for substitutivity. Two were drawn for systematicity, and one for idioms
 RULE_OF = {
     "np": "one word",
     "vp": "one word",
@@ -82,9 +82,8 @@ def candidates(code: str) -> pd.DataFrame:
 
 def _published() -> tuple[pd.DataFrame, dict[str, str]]:
     """Return sentences with a test idiom, and OPUS-MT's translations (Dankers, Lucas and Titov 2022)."""
-    table = pd.DataFrame(
-        datasets.mt_idioms(), columns=["source", "reference", "translation"]
-    ).drop_duplicates("source")
+    table = pd.DataFrame(datasets.mt_idioms(), columns=["source", "reference", "translation"])
+    table = table.drop_duplicates("source")
     table = table[table["source"].str.split().str.len() <= LONGEST]
     table = table.assign(idiom=idioms_in(table["source"], list(generated.idioms()["idiom"])).str[0]).dropna()
     table = table[[draw("audit", source) >= DEVELOPMENT_SHARE for source in table["source"]]].map(detokenise)
@@ -175,12 +174,10 @@ def examples() -> pd.DataFrame:
         test = next(name for name, each in SCORED.items() if row.condition in each.conditions)
         item = Item(test, row.condition, "synthetic", "1", row.word, 1, row.source, row.variant, row.variant)
         translations = {row.source: row.translation, row.variant: row.variant_translation}
+        names = ("not literal", "literal") if row.condition == "literal" else ("inconsistent", "consistent")
         verdicts = {}
         for rules in RULES:
             verdict = judge(item_table([item]), translations, dutch, rules)["verdict"].iloc[0]
-            names = (
-                ("not literal", "literal") if row.condition == "literal" else ("inconsistent", "consistent")
-            )
             verdicts[rules] = LEFT_OUT if pd.isna(verdict) else names[verdict]
         dutch_text = f"{row.translation}\n{row.variant_translation}".strip()
         rows.append({"case": row.case, "translations": dutch_text, **verdicts})

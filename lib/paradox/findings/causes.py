@@ -42,13 +42,11 @@ def for_verdict(labelled: Labelled) -> pd.DataFrame:
 
 def draw_dutch(items: Mapping[str, int] = ITEMS, pairs: int = 300) -> pd.DataFrame:
     """Draw so many `pairs` of each test from three sizes, which translate so many `items` per cell."""
-    tables = [
-        run(load_system(f"desk-{size}"), load_suite(size=count, tests=[test]), "paper").items.assign(
-            group=size, seed="1"
-        )
-        for size in PAPER_TRAIN_SIZES
-        for test, count in items.items()
-    ]
+    tables = []
+    for size in PAPER_TRAIN_SIZES:
+        for test, count in items.items():
+            result = run(load_system(f"desk-{size}"), load_suite(size=count, tests=[test]), "paper")
+            tables.append(result.items.assign(group=size, seed="1"))
     return folder.sample(pd.concat(tables, ignore_index=True), dict.fromkeys(items, pairs), 1)
 
 

@@ -97,9 +97,8 @@ def overlap() -> pd.DataFrame:
 
     def add(test: str, data: str, released: int, tested: list[str]) -> None:
         near = sum(len(grams) >= 5 and len(grams & seen) > len(grams) / 2 for grams in map(ngrams, tested))
-        rows.append(
-            (test, data, released, len(tested), sum(fingerprint(each) in exact for each in tested), near)
-        )
+        same = sum(fingerprint(each) in exact for each in tested)
+        rows.append((test, data, released, len(tested), same, near))
 
     items = load_suite("paper", size="all").items.query("data != 'unsupportive'")
     for (test, data), part in items.groupby(["test", "data"], sort=False):
@@ -111,9 +110,6 @@ def overlap() -> pd.DataFrame:
 
 
 def _is_template_sentence(text: str) -> bool:
-    tokens = text.split()
-    if not all(
-        grammar.grammar().productions(rhs=token) or token in ("and", "of", "that") for token in tokens
-    ):
-        return False
-    return any(ChartParser(grammar.grammar()).parse(tokens))
+    tokens, rules = text.split(), grammar.grammar()
+    is_covered = all(rules.productions(rhs=token) or token in ("and", "of", "that") for token in tokens)
+    return is_covered and any(ChartParser(rules).parse(tokens))

@@ -33,10 +33,9 @@ TEXTS = ["third", "source", "variant", "third_translation", "translation", "vari
 
 def suite(lines: Iterable[str] = (), **options: Any) -> Suite:
     """Return the edits of some sentences, by default NTREX's. The `options` go to `load_suite`."""
+    lines = lines or [english for english, _ in datasets.test_set("ntrex")]
     with tempfile.TemporaryDirectory() as folder:
-        write_lines(
-            path := Path(folder, "text.txt"), lines or [english for english, _ in datasets.test_set("ntrex")]
-        )
+        write_lines(path := Path(folder, "text.txt"), lines)
         return load_suite(text=path, **options)
 
 
@@ -60,9 +59,8 @@ def sample() -> pd.DataFrame:
     rate, place = ["test", "condition"], ["system", "condition", "line"]
     earlier = labels("edits").astype({"line": int}).set_index(place).index  # on which the rules were fixed
     items = items[~items.set_index(place).index.isin(earlier)]
-    in_turn = items.assign(turn=items.groupby([*rate, "verdict"]).cumcount()).sort_values(
-        "turn", kind="stable"
-    )
+    items = items.assign(turn=items.groupby([*rate, "verdict"]).cumcount())
+    in_turn = items.sort_values("turn", kind="stable")  # a pass and a failure in turn, while both last
     verdicts = in_turn.groupby(rate).head(VERDICTS // in_turn.groupby(rate).ngroups)
     verdicts = verdicts.assign(asked=verdicts["test"], expected=verdicts["verdict"].map({1: "yes", 0: "no"}))
     table = pd.concat([variants.assign(asked="sound", expected="yes", system=""), verdicts])

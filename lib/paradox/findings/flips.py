@@ -42,9 +42,8 @@ def suite(templates: Templates = None) -> Suite:
     """Return the generated items of the `CONDITIONS`."""
     parts = [load_suite(size=size, tests=[test]) for test, size in ITEMS.items()]
     items = pd.concat([part.items for part in parts]).query("condition in @CONDITIONS")
-    return desk.of_templates(
-        Suite("generated", "mixed", 1, parts[0].language, items.reset_index(drop=True)), templates
-    )
+    whole = Suite("generated", "mixed", 1, parts[0].language, items.reset_index(drop=True))
+    return desk.of_templates(whole, templates)
 
 
 def measure(system: System, items: Suite) -> pd.DataFrame:
@@ -72,11 +71,9 @@ def weighed(item: Any, candidates: Sequence[str], system: System, language: Lang
     def cut(text: str) -> tuple[str, str] | None:
         return ("", text) if item.condition == "sentence" else conjuncts(text, language)
 
-    others = [each for each in candidates if each != item.translation]
-    own, *next_best = system.log_probabilities(
-        [(item.source, each) for each in (item.translation, *others[:1])]
-    )
-    found = {"log_probability": own, "lead": own - next_best[0] if others else np.nan}
+    next_best = [each for each in candidates if each != item.translation][:1]
+    own, *others = system.log_probabilities([(item.source, each) for each in (item.translation, *next_best)])
+    found = {"log_probability": own, "lead": own - others[0] if others else np.nan}
     found["length"] = len(item.source.split())
     first, second = cut(item.translation), cut(item.variant_translation)
     if first is None or second is None:
@@ -96,10 +93,8 @@ def weighed(item: Any, candidates: Sequence[str], system: System, language: Lang
     if item.verdict == 0 and item.condition != "sentence" and wording != variant_wording:
         contexts = itertools.product((item.source, item.variant), (prefix, variant_prefix))
         grid = preferences(variant_wording, *contexts).reshape(2, 2)  # (source, prefix)
-        found |= {
-            "through_source": (grid[0] - grid[1]).mean(),
-            "through_prefix": (grid[:, 0] - grid[:, 1]).mean(),
-        }
+        found["through_source"] = (grid[0] - grid[1]).mean()
+        found["through_prefix"] = (grid[:, 0] - grid[:, 1]).mean()
     return found
 
 
@@ -119,11 +114,8 @@ def searched(
     for size, search in itertools.product(sizes, searches):
         system = load_system(f"desk-{size}", **SEARCHES[search])
         tables.append(run(system, suite(templates), "paper").counts.assign(size=size, search=search))
-    return (
-        pd.concat(tables)
-        .groupby(["size", "search", "condition", "template"], as_index=False)[["hits", "n"]]
-        .sum()
-    )
+    keys = ["size", "search", "condition", "template"]
+    return pd.concat(tables).groupby(keys, as_index=False)[["hits", "n"]].sum()
 
 
 @computes("flips-seeds", 10, sample={"runs": desk.KEPT, "templates": desk.TEMPLATES}, tolerance=0.05)
@@ -133,9 +125,8 @@ def medians(runs: Sequence[tuple[str, int]] = desk.KEPT, templates: Templates = 
     for size, seed in runs:
         items = measure(load_system(f"ct2:{desk.last_model(size, seed)}"), suite(templates))
         found = {column: by_template(items[column], items, "median") for column in ("part_lead", "shift")}
-        tables.append(
-            pd.DataFrame(found).round(3).rename_axis("cluster").reset_index().assign(group=size, seed=seed)
-        )
+        table = pd.DataFrame(found).round(3).rename_axis("cluster").reset_index()
+        tables.append(table.assign(group=size, seed=seed))
     return pd.concat(tables)
 
 
@@ -170,9 +161,8 @@ def held_out_auc(items: pd.DataFrame, predictor: str) -> Estimate:
     cells = items.groupby(["template", "condition"])
     aucs = pd.Series({key: auc(rows[predictor], rows["verdict"] == 0) for key, rows in cells})
     aucs = aucs.groupby(level=0).mean()
-    return mean(
-        own if aucs.drop(template).mean() > 0.5 else 1 - own for template, own in aucs.items()
-    ).within(*SHARE)
+    held_out = [own if aucs.drop(template).mean() > 0.5 else 1 - own for template, own in aucs.items()]
+    return mean(held_out).within(*SHARE)
 
 
 def by_search(size: str) -> pd.DataFrame:
@@ -188,10 +178,9 @@ def claims() -> dict[str, list[Part]]:
     wider = contrast(runs.assign(value=runs["part_lead"]), {"large": 1, "medium": -1})
     shrinks = contrast(runs.assign(value=runs["shift"]), {"medium": 1, "large": -1})
     routes = by_template(large["through_source"] - large["through_prefix"], large)
+    ties = mean(near_ties(large)).within(*SHARE)
     return {
-        "near_ties": [
-            Part("share with both margins under 1 nat", mean(near_ties(large)).within(*SHARE), 0.5)
-        ],
+        "near_ties": [Part("share with both margins under 1 nat", ties, 0.5)],
         "wider": [Part("median lead, at 336k minus at 44k", wider)],
         "shrinks": [Part("median shift, at 44k minus at 336k", shrinks)],
         "route": [Part("nats through the source minus those through the prefix", mean(routes))],

@@ -23,13 +23,13 @@ SAMPLE, LABELLED, SEED = 20_000, 100, 1
 
 
 def opus_pairs() -> list[tuple[str, ...]]:
+    """Return the English and the Dutch of the OPUS sentences, without adult content."""
     files = datasets.release()
     pairs: list[tuple[str, ...]] = [pair[:2] for pair in datasets.mt_idioms()]
-    for k in range(20):
-        pairs += datasets.aligned(files, f"substitutivity/natural/{k}-1.en", f"substitutivity/natural/{k}.nl")
-        pairs += datasets.aligned(
-            files, f"overgeneralisation/natural/{k}.en", f"overgeneralisation/natural/{k}.nl"
-        )
+    for number in range(20):
+        synonym, idiom = f"substitutivity/natural/{number}", f"overgeneralisation/natural/{number}"
+        pairs += datasets.aligned(files, f"{synonym}-1.en", f"{synonym}.nl")
+        pairs += datasets.aligned(files, f"{idiom}.en", f"{idiom}.nl")
     return [pair for pair in pairs if not is_adult(*pair)]
 
 
@@ -38,12 +38,10 @@ def built() -> build.Built:
     """Build the suite, as the command does."""
     pairs = opus_pairs()
     with tempfile.TemporaryDirectory() as folder:
-        english, dutch = Path(folder, "opus.en"), Path(folder, "opus.nl")
+        english, dutch, out = (Path(folder, name) for name in ("opus.en", "opus.nl", "suite"))
         write_lines(english, (pair[0] for pair in pairs))
         write_lines(dutch, (pair[1] for pair in pairs))
-        return build.build(
-            english, Path(folder, "suite"), languages.load("nl"), dutch, sample=SAMPLE, seed=SEED
-        )
+        return build.build(english, out, languages.load("nl"), dutch, sample=SAMPLE, seed=SEED)
 
 
 @computes("fragments-top", 60)
@@ -81,9 +79,8 @@ def grammaticality() -> pd.DataFrame:
 
 def sample() -> pd.DataFrame:
     """Draw sentences that the pipeline made: four fifths in frames, and the rest with a natural conjunct."""
-    made = built().suite.items.query(
-        "data == 'semi_natural' or (data == 'natural' and test == 'systematicity')"
-    )
+    is_made = "data == 'semi_natural' or (data == 'natural' and test == 'systematicity')"
+    made = built().suite.items.query(is_made)
     made = made.drop_duplicates("source").sample(frac=1, random_state=SEED + 1)
     natural = made["data"] == "natural"
     drawn = pd.concat([made[~natural].head(LABELLED * 4 // 5), made[natural].head(LABELLED // 5)])

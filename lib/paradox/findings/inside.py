@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from nltk import Tree
 
 from paradox import languages
 from paradox.evaluation import run
 from paradox.findings import computes, corpus, desk
+from paradox.findings.networks.sentence_data import binary
 from paradox.languages import Language
 from paradox.representations import fit_tpdn, tre
 from paradox.representations.roles import tokens_of
@@ -50,15 +50,8 @@ def template_pairs(each: int, seed: int) -> pd.DataFrame:
             if seen.isdisjoint(texts := list(map(grammar.sentence, trees))):
                 seen.update(texts)
                 pair = len(rows) // 2
-                rows += [(pair, template, grammar.sentence(tree), derivation(tree)) for tree in trees]
+                rows += [(pair, template, grammar.sentence(tree), binary(tree)) for tree in trees]
     return pd.DataFrame(rows, columns=["pair", "template", "text", "derivation"])
-
-
-def derivation(node: Tree | str | list) -> Any:
-    """Turn a tree into nested pairs of words. A rule with more children branches to the right."""
-    if isinstance(node, str):
-        return node
-    return derivation(node[0]) if len(node) == 1 else (derivation(node[0]), derivation(node[1:]))
 
 
 def pooled(states: Sequence[np.ndarray]) -> dict[tuple[str, int], np.ndarray]:
@@ -153,7 +146,7 @@ def idiom_errors(encoder: Encoder, plain: Sequence[str], uses: pd.DataFrame) -> 
         starts = [at for at in range(len(row)) if words[at : at + len(parts)] == parts]
         if starts and min(counts.get(word, 0) for word in parts) >= FEWEST_USES:
             span = row[starts[0] : starts[0] + len(parts)]
-            spans[index] = derivation(parts), sum(state - centre for _, state in span)
+            spans[index] = binary(parts), sum(state - centre for _, state in span)
     derivations, vectors = zip(*known, *spans.values(), strict=True)
     fit = tre(derivations, vectors, "l2", held_out=range(len(known), len(vectors)))
     made, found = fit.predict(derivations[len(known) :]), np.array(vectors[len(known) :])
@@ -182,11 +175,8 @@ def fits(encoders: Sequence[str] = (), methods: Sequence[str] = METHODS) -> pd.D
     """Measure each encoder's errors. By default these are all sizes, and desk-large's checkpoints."""
     pairs, rows = template_pairs(PAIRS, SEED), []
     if not encoders:
-        encoders = [
-            "untrained",
-            *TRAIN_SIZES,
-            *(path.name for path in desk.checkpoints(desk.trained("large", 1))),
-        ]
+        steps = [path.name for path in desk.checkpoints(desk.trained("large", 1))]
+        encoders = ["untrained", *TRAIN_SIZES, *steps]
     for encoder in encoders:
         states = _states(encoder, pairs["text"])
         for ((pooling, layer), vectors), method in itertools.product(pooled(states).items(), methods):
@@ -208,23 +198,10 @@ def slopes(sizes: Sequence[str] = TRAIN_SIZES, methods: Sequence[str] = PREDICTO
             found = errors(pairs, vectors[pooling, layer], method)
             for size in sizes if encoder == "untrained" else [encoder]:
                 link = prediction(pairs, found, failed[size], states)
-                rows.append(
-                    (
-                        encoder,
-                        pooling,
-                        layer,
-                        method,
-                        size,
-                        failed[size].mean(),
-                        link.value,
-                        link.low,
-                        link.high,
-                    )
-                )
-    return pd.DataFrame(
-        rows,
-        columns=["encoder", "pooling", "layer", "method", "size", "inconsistent", "value", "low", "high"],
-    )
+                about = encoder, pooling, layer, method, size, failed[size].mean()
+                rows.append((*about, link.value, link.low, link.high))
+    columns = ["encoder", "pooling", "layer", "method", "size", "inconsistent", "value", "low", "high"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def plain_sentences(idioms: list[str]) -> list[str]:
@@ -233,20 +210,17 @@ def plain_sentences(idioms: list[str]) -> list[str]:
     train = train[train["origin"] == "tatoeba"]  # the other sources were picked for holding some idiom
     english = train.loc[idioms_in(train["english"], idioms).map(len) == 0, "english"]
     vocabularies = english.map(lambda text: set(words(text)))
-    wanted = sorted({word for idiom in idioms for word in idiom.split()})
-    return list(
-        dict.fromkeys(
-            text for word in wanted for text in english[[word in each for each in vocabularies]][:MOST_USES]
-        )
-    )
+    found: list[str] = []
+    for word in sorted({word for idiom in idioms for word in idiom.split()}):
+        found += english[[word in each for each in vocabularies]].head(MOST_USES).tolist()
+    return list(dict.fromkeys(found))
 
 
 @computes("inside-idioms", 150)
 def idioms() -> pd.DataFrame:
     """Measure each idiom's error and literal rate at each checkpoint of desk-large."""
-    suite = load_suite("generated", size=IDIOM_ITEMS, seed=SEED, tests=["idioms"]).where(
-        "data == 'synthetic'"
-    )
+    suite = load_suite("generated", size=IDIOM_ITEMS, seed=SEED, tests=["idioms"])
+    suite = suite.where("data == 'synthetic'")
     plain, tables = plain_sentences(list(suite.language.idioms)), []
     models = desk.checkpoints(desk.trained("large", 1))
     untrained = idiom_errors(Encoder.load(models[0]).untrained(SEED), plain, suite.items.reset_index())

@@ -45,9 +45,8 @@ def load_german(name: str) -> System:
 
 def load(size: str, language: str) -> System:
     """Load one of the `SIZES`, which is downloaded."""
-    return dataclasses.replace(
-        load_system(f"hf:google-t5/{size}", language), name=f"{size}, {LANGUAGES[language]}"
-    )
+    system = load_system(f"hf:google-t5/{size}", language)
+    return dataclasses.replace(system, name=f"{size}, {LANGUAGES[language]}")
 
 
 def _translated(loaded: Iterable[tuple[System, str]], parts: Sequence[int] | None) -> pd.DataFrame:
@@ -58,10 +57,8 @@ def _translated(loaded: Iterable[tuple[System, str]], parts: Sequence[int] | Non
         english = [line for place, line in enumerate(whole.lines()) if not parts or place % 50 in parts]
         columns[system.name] = dict(zip(english, cache.translate(system, english), strict=True))
         if not parts:
-            floor, sample = (
-                noise.noise_floor(system, columns[system.name], noise.SENTENCES, 1),
-                flores_sample(whole),
-            )
+            floor = noise.noise_floor(system, columns[system.name], noise.SENTENCES, 1)
+            sample = flores_sample(whole)
             chrf = sample_quality(sample, cache.translate(system, [source for source, _ in sample]))
             described.append({"name": system.name, **system.settings, "noise_floor": floor, "quality": chrf})
     return desk.signed(pd.DataFrame(columns).rename_axis("source").reset_index(), systems=described)

@@ -37,10 +37,10 @@ def trained(encoder: str, decoder: str) -> dict[tuple[str, int], Any]:
     from paradox.findings.networks.digits import train
 
     if not (path := desk.WORK / f"digits/{encoder}-{decoder}.pt").exists():
-        is_repeated = {
-            task: encoder == decoder and (task == "autoencode" or encoder == "uni") for task in digits.TASKS
-        }
-        runs = [(task, seed) for task in digits.TASKS for seed in ((1, 2, 3) if is_repeated[task] else (1,))]
+        runs = []
+        for task in digits.TASKS:
+            is_repeated = encoder == decoder and (task == "autoencode" or encoder == "uni")
+            runs += [(task, seed) for seed in ((1, 2, 3) if is_repeated else (1,))]
         make_folder(path.parent)
         torch.save(dict(zip(runs, train(encoder, decoder, runs), strict=True)), path.with_suffix(".part"))
         path.with_suffix(".part").rename(path)
@@ -49,13 +49,11 @@ def trained(encoder: str, decoder: str) -> dict[tuple[str, int], Any]:
 
 def ship() -> None:
     """Write the first unidirectional network of each task into the package, for the chapter to read."""
-    first = {task: trained("uni", "uni")[task, 1] for task in digits.TASKS}
-    arrays = {
-        f"{task} {name}": each.half().numpy()
-        for task in first
-        for name, each in first[task].items()
-        if name != "epoch"
-    }
+    arrays = {}
+    for task in digits.TASKS:
+        for name, weights in trained("uni", "uni")[task, 1].items():
+            if name != "epoch":
+                arrays[f"{task} {name}"] = weights.half().numpy()
     np.savez_compressed(digits.WEIGHTS, **arrays)
 
 
@@ -68,15 +66,10 @@ def substitution(networks: Sequence[tuple[str, str, str]] = NETWORKS) -> pd.Data
     for task, encoder, decoder in networks:
         for (own_task, seed), weights in trained(encoder, decoder).items():
             if own_task == task:
-                about = {
-                    "task": task,
-                    "encoder": encoder,
-                    "decoder": decoder,
-                    "seed": seed,
-                    "epoch": int(weights["epoch"]),
-                }
-                rows += [about | row for row in recurrent.substitution(weights, encoder, decoder, task)]
-    return pd.DataFrame(rows)
+                about = task, encoder, decoder, seed, int(weights["epoch"])
+                rows += [(*about, *row) for row in recurrent.substitution(weights, encoder, decoder, task)]
+    columns = ["task", "encoder", "decoder", "seed", "epoch", "scheme", "accuracy", "r2"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 @computes("tpdn-sentences", 120)
@@ -96,22 +89,18 @@ def sentence_encoders(names: Sequence[str] = ENCODERS) -> pd.DataFrame:
 
 def claims() -> dict[str, list[Part]]:
     """Measure the quantities behind each claim of McCoy et al. "Accuracy" is the substitution accuracy."""
-    accuracies = read("tpdn-digits").pivot(
-        index=["task", "encoder", "decoder", "seed"], columns="scheme", values="accuracy"
-    )
+    network = ["task", "encoder", "decoder", "seed"]
+    accuracies = read("tpdn-digits").pivot(index=network, columns="scheme", values="accuracy")
 
     def part(what: str, task: str, formula: str, threshold: float = 0.0, kind: str = "uni") -> Part:
         runs = accuracies.loc[task, kind, kind]
         doubt = "a network fails its task" if (runs["own"] < ALMOST_ALL).any() else ""
-        return Part(
-            what,
-            mean(runs.eval(formula)).within(*(DIFFERENCE if "-" in formula else SHARE)),
-            threshold,
-            doubt,
-        )
+        limits = DIFFERENCE if "-" in formula else SHARE
+        return Part(what, mean(runs.eval(formula)).within(*limits), threshold, doubt)
 
     errors = read("tpdn-sentences").query("measure == 'error'")
     explained = 1 - errors.pivot(index="encoder", columns="scheme", values="value")
+    bag = mean(explained["bow"] / explained.max(axis=1)).within(-np.inf, 1)
     decoder = mean(decoder_effect(accuracies.xs(1, level="seed")))
     return {
         "approximates": [
@@ -128,13 +117,7 @@ def claims() -> dict[str, list[Part]]:
             part("sort: accuracy of a bag of words", "sort", "bow", MOST),
         ],
         "decoder": [Part("effect on accuracy of changing the decoder, minus that of the encoder", decoder)],
-        "bag": [
-            Part(
-                "R² of a bag of words, as a share of the best role scheme's R²",
-                mean(explained["bow"] / explained.max(axis=1)).within(-np.inf, 1),
-                MOST,
-            )
-        ],
+        "bag": [Part("R² of a bag of words, as a share of the best role scheme's R²", bag, MOST)],
     }
 
 

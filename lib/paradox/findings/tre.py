@@ -19,6 +19,7 @@ from paradox.scoring.statistics import correlation
 from paradox.systems.vectors import encode
 
 GOOD_RUN = 0.5  # the test reward from which the paper counts a run of the game
+DISTANCES = ("cosine", "l1", "l2")
 EPISODES = Path(__file__).with_name("concepts.png")  # which `networks.concepts.picture` drew
 PRETRAINED = {
     "MiniLM": "sentence-transformers/all-MiniLM-L6-v2",
@@ -51,18 +52,12 @@ def compounds(names: Iterable[str] = PRETRAINED) -> pd.DataFrame:
     rows = [line.split() for line in fetch_file("compounds").decode().strip().split("\n")[1:]]
     pairs = [(row[0].rpartition("-")[0], row[1].rpartition("-")[0]) for row in rows]
     derivations = [each for pair in pairs for each in (*pair, pair)]  # each word alone, and then both
-    known, tables = (
-        pd.DataFrame({"word": map(" ".join, pairs), "rating": [float(row[6]) for row in rows]}),
-        [],
-    )
+    texts = [text for pair in pairs for text in (*pair, " ".join(pair))]
+    known = pd.DataFrame({"word": texts[2::3], "rating": [float(row[6]) for row in rows]})
+    tables = []
     for name in names:
-        vectors = unit_vectors(
-            name, [each if isinstance(each, str) else " ".join(each) for each in derivations]
-        )
-        errors = {
-            distance: tre(derivations, vectors, distance).per_item[2::3]
-            for distance in ("cosine", "l1", "l2")
-        }
+        vectors = unit_vectors(name, texts)
+        errors = {distance: tre(derivations, vectors, distance).per_item[2::3] for distance in DISTANCES}
         summed = vectors[0::3] + vectors[1::3]
         errors["no fit"] = 1 - (summed * vectors[2::3]).sum(1) / np.linalg.norm(summed, axis=1)
         tables.append(known.assign(encoder=name, **errors))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.stats import entropy
 from torch import nn
 
 from paradox.representations import tre
@@ -36,7 +37,7 @@ CONCEPTS = [
 
 
 def draw(concept: tuple[str, ...], shows: bool, random: np.random.Generator) -> np.ndarray:
-    """(28, 28, 3). An image that does not show the concept breaks one of its attributes, or both."""
+    """Draw an image (28, 28, 3). One that does not show the concept lacks one of its attributes, or both."""
     while True:
         kept = [name for name in concept if shows or random.random() < 0.5]
         names = [
@@ -52,7 +53,10 @@ def draw(concept: tuple[str, ...], shows: bool, random: np.random.Generator) -> 
 
 
 def episodes(device: str) -> tuple[torch.Tensor, np.ndarray, np.ndarray]:
-    """Images (episodes, 4, 3, 28, 28): two examples, a negative query and a positive. Also their concepts."""
+    """Return the images, each episode's concept, and the episodes whose concept is not set aside.
+
+    The images are (episodes, 4, 3, 28, 28): two examples, a negative query and a positive one.
+    """
     random = np.random.default_rng(1)
     concepts = random.integers(len(CONCEPTS), size=EPISODES)
     drawn = [
@@ -67,11 +71,12 @@ def episodes(device: str) -> tuple[torch.Tensor, np.ndarray, np.ndarray]:
 def information(vectors: np.ndarray) -> float:
     """The paper's estimate: the entropy of a histogram of 30 bins, in nats, averaged over the coordinates."""
     bins = np.clip(15 + np.trunc(30 * vectors), 0, 29).astype(int)
-    shares = np.array([np.bincount(column, minlength=30) for column in bins.T]) / len(vectors)
-    return float(-(shares * np.log(np.maximum(shares, 1e-12))).sum(1).mean())
+    counts = [np.bincount(column, minlength=30) for column in bins.T]
+    return float(entropy(counts, axis=1).mean())
 
 
 def learn(seed: int, images: torch.Tensor, concepts: np.ndarray, seen: np.ndarray) -> list[dict[str, float]]:
+    """Train one network on the `episodes`. Returns a row for each round, the untrained one included."""
     torch.manual_seed(seed)
     layers = [nn.Conv2d(3, 6, 5, padding=2), nn.ReLU(), nn.MaxPool2d(2), nn.Conv2d(6, 16, 5), nn.ReLU()]
     layers += [nn.MaxPool2d(2), nn.Flatten(), nn.Linear(400, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU()]
@@ -84,9 +89,8 @@ def learn(seed: int, images: torch.Tensor, concepts: np.ndarray, seen: np.ndarra
 
     def look(shown: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The concept's representation, and a logit for each image after the two examples."""
-        features = eye(shown.flatten(0, 1).contiguous(memory_format=torch.channels_last)).unflatten(
-            0, (len(shown), -1)
-        )
+        pictures = shown.flatten(0, 1).contiguous(memory_format=torch.channels_last)
+        features = eye(pictures).unflatten(0, (len(shown), -1))
         theta = head(features[:, :2].sum(1)).tanh()
         return theta, (features[:, 2:] * theta[:, None]).sum(2)
 
@@ -102,12 +106,8 @@ def learn(seed: int, images: torch.Tensor, concepts: np.ndarray, seen: np.ndarra
         with torch.no_grad():
             theta, logits = (each.cpu().numpy() for each in look(images[probes]))
         schedule.step(accuracy := float(((logits[:VALIDATION] > 0) == [False, True]).mean()))
-        fit = tre(derivations, theta)
-        found = {
-            "information": information(theta[:VALIDATION]),
-            "tre": fit.mean,
-            "shuffled": fit.shuffled.mean,
-        }
+        fit, nats = tre(derivations, theta), information(theta[:VALIDATION])
+        found = {"information": nats, "tre": fit.mean, "shuffled": fit.shuffled.mean}
         rows.append({"run": seed, "round": number, "accuracy": accuracy, **found})
     return rows
 

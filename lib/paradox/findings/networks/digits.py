@@ -20,7 +20,7 @@ from paradox.representations.digits import Digits
 from paradox.representations.roles import SCHEMES
 
 EMBEDDING, WIDTH, BATCH, RATE, MOST_EPOCHS, CHECKS_AN_EPOCH = 10, 60, 32, 0.001, 100, 4
-ROLE_DIM, RIDGE = 20, 0.01  # the authors' role vectors; their 20 dimensions for ten fillers are no limit
+ROLE_DIM, RIDGE = 20, 0.01  # as the authors' roles. Their 20 filler dimensions do not constrain ten digits
 Weights = dict[str, torch.Tensor]
 
 
@@ -29,16 +29,15 @@ def directions(kind: str) -> int:
 
 
 def initial(encoder: str, decoder: str, seed: int) -> Weights:
-    """One run's, drawn as PyTorch's own layers draw them."""
+    """Draw one run's initial weights, as PyTorch's own layers draw theirs."""
     generator = torch.Generator().manual_seed(seed)
     weights = {"embedding": torch.randn(10, EMBEDDING, generator=generator)}
 
     def affine(name: str, inputs: int, outputs: int, fan: int) -> None:
         for part, rows in (("weight", inputs), ("bias", 1)):
             if rows:
-                weights[f"{name}.{part}"] = (
-                    2 * torch.rand(rows, outputs, generator=generator) - 1
-                ) / fan**0.5
+                uniform = 2 * torch.rand(rows, outputs, generator=generator) - 1
+                weights[f"{name}.{part}"] = uniform / fan**0.5
 
     def cells(name: str, count: int, inputs: int, width: int) -> None:
         for number in range(count):
@@ -72,19 +71,14 @@ class Batch:
 
     @functools.cached_property
     def targets(self) -> torch.Tensor:
-        """(tasks, sequences, length)"""
+        """The right output under each task, as (tasks, sequences, length)."""
         return torch.tensor([list(map(task, self.sequences)) for task in digits.TASKS.values()])
 
     @functools.cached_property
     def trees(self) -> tuple[list[torch.Tensor], torch.Tensor]:
-        length = len(self.sequences[0])
-        starts = range(0, length * len(self.sequences), length)
-        return levels(
-            [
-                digits.tree(each, range(at, at + length))
-                for at, each in zip(starts, self.sequences, strict=True)
-            ]
-        )
+        """The `levels` of the sequences' trees."""
+        leaves = torch.arange(self.inputs.numel()).view_as(self.inputs).tolist()
+        return levels(list(map(digits.tree, self.sequences, leaves)))
 
     @functools.cached_property
     def downwards(self) -> tuple[list[torch.Tensor], torch.Tensor]:
@@ -100,7 +94,11 @@ class Batch:
 
 
 def levels(trees: Sequence[Any]) -> tuple[list[torch.Tensor], torch.Tensor]:
-    """The children (nodes, 2) of all nodes of each height, and the roots. Leaves count from 0."""
+    """Number the nodes of some trees by height, so that all nodes of one height can be computed at once.
+
+    The leaves are given as the numbers from 0. Returns the children (nodes, 2) of the nodes of each height,
+    and the roots.
+    """
     by_height: list[list[Any]] = [[]]
 
     def visit(node: Any) -> tuple[int, int]:
@@ -147,13 +145,12 @@ def tree_cell(weights: Weights, given: torch.Tensor, children: torch.Tensor) -> 
 
 
 def encode(weights: Weights, kind: str, batch: Batch) -> torch.Tensor:
-    """(runs, sequences, 60)"""
+    """Return each run's vector for each sequence, as (runs, sequences, 60)."""
     embedding = weights["embedding"]
     runs, (count, length) = len(embedding), batch.inputs.shape
     if kind == "tree":
-        leaves = tree_cell(
-            weights, _affine(weights, "encoder.input", embedding), torch.zeros(runs, 10, 2, WIDTH)
-        )
+        no_children = torch.zeros(runs, 10, 2, WIDTH)
+        leaves = tree_cell(weights, _affine(weights, "encoder.input", embedding), no_children)
         states, (children, roots) = leaves.index_select(1, batch.inputs.flatten()), batch.trees
         for pairs in children:
             below = states.index_select(1, pairs.flatten()).unflatten(1, (-1, 2))
@@ -190,10 +187,11 @@ def decode(weights: Weights, kind: str, vectors: torch.Tensor, batch: Batch) -> 
 def train(
     encoder: str, decoder: str, runs: Sequence[tuple[str, int]], epochs: int = MOST_EPOCHS
 ) -> list[Weights]:
-    """The best weights of each (task, seed). A run ends after an epoch without a new best validation loss."""
-    training, validation = (
-        batches(part, size) for part, size in zip(digits.splits(), (BATCH, 256), strict=False)
-    )
+    """Train each (task, seed) of the `runs`, and return its best weights.
+
+    A run ends after an epoch without a new best validation loss.
+    """
+    training, validation = batches(digits.splits()[0], BATCH), batches(digits.splits()[1], 256)
     starts = [initial(encoder, decoder, seed) for _, seed in runs]
     weights = {name: torch.stack([each[name] for each in starts]).requires_grad_() for name in starts[0]}
     optimiser = torch.optim.Adam(weights.values(), RATE, fused=True)
@@ -232,8 +230,8 @@ def train(
 
 
 @torch.no_grad()
-def substitution(weights: Weights, encoder: str, decoder: str, task: str) -> list[dict[str, object]]:
-    """Measure the substitution accuracy of each role scheme, and the accuracy of the network itself."""
+def substitution(weights: Weights, encoder: str, decoder: str, task: str) -> list[tuple[str, float, float]]:
+    """Return each role scheme, its substitution accuracy and its R². `own` stands for the network itself."""
     stack = {name: each[None] for name, each in weights.items()}
     training, _, test = (batches(part, 512) for part in digits.splits())
     known, new = ([each for batch in part for each in batch.sequences] for part in (training, test))
@@ -243,22 +241,14 @@ def substitution(weights: Weights, encoder: str, decoder: str, task: str) -> lis
     known_trees, new_trees = (list(map(digits.tree, part)) for part in (known, new))
 
     def accuracy(given: np.ndarray) -> float:
-        right = 0
-        for batch, part in zip(
-            test, torch.tensor(given).split([len(each.sequences) for each in test]), strict=True
-        ):
+        right, sizes = 0, [len(batch.sequences) for batch in test]
+        for batch, part in zip(test, torch.tensor(given).split(sizes), strict=True):
             said = decode(stack, decoder, part[None], batch).argmax(2).view_as(batch.inputs)
             right += int((said == batch.targets[list(digits.TASKS).index(task)]).all(1).sum())
         return right / len(new)
 
-    rows: list[dict[str, object]] = [{"scheme": "own", "accuracy": accuracy(wanted), "r2": 1.0}]
+    rows = [("own", accuracy(wanted), 1.0)]
     for scheme in SCHEMES:
         fit = fit_tpdn(known, vectors, scheme, known_trees, role_dim=ROLE_DIM, ridge=RIDGE)
-        rows.append(
-            {
-                "scheme": scheme,
-                "accuracy": accuracy(fit.predict(new, new_trees)),
-                "r2": fit.r2(new, wanted, new_trees),
-            }
-        )
+        rows.append((scheme, accuracy(fit.predict(new, new_trees)), fit.r2(new, wanted, new_trees)))
     return rows

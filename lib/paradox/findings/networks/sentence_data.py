@@ -25,17 +25,15 @@ class Task:
 
 
 def binary(node: Any) -> Any:
-    """Nested pairs, branching to the right where a node has more children."""
+    """Turn a tree into nested pairs of lower-case words. A node with more children branches to the right."""
     if isinstance(node, str):
         return node.lower()
     return binary(node[0]) if len(node) == 1 else (binary(node[0]), binary(node[1:]))
 
 
 def _lines(name: str) -> list[str]:
-    data = fetch_file(name)
-    return (
-        (gzip.decompress(data) if name.startswith("snli") else data).decode("utf-8-sig").strip().split("\n")
-    )
+    data = gzip.decompress(fetch_file(name)) if name.startswith("snli") else fetch_file(name)
+    return data.decode("utf-8-sig").strip().split("\n")
 
 
 def sentiment_trees(part: str) -> list[Tree]:

@@ -6,7 +6,7 @@ Two are pretrained, and two are trained here.
 import copy
 import itertools
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 from typing import Any
 
@@ -31,15 +31,14 @@ WIDTH, EPOCHS, BATCH, VALIDATION = 128, 6, 64, 800
 Words = dict[str, np.ndarray]
 SCHEMES = ("bow", "ltr", "rtl", "bi", "tree", "random tree")
 FILLER_DIM, ROLES, ANALOGIES = 96, 36, 50
+RELATIONS = ("entailment", "neutral", "contradiction")  # the labels of SNLI
 Vectors = dict[Any, np.ndarray]
 
 
 def word_vectors(name: str, tokens: Sequence[str], dimensions: int) -> Words:
     """Return a model's embeddings, averaged over word pieces, on the main directions of the `tokens`."""
-    tokenizer, model = (
-        AutoTokenizer.from_pretrained(PRETRAINED[name]),
-        AutoModel.from_pretrained(PRETRAINED[name]),
-    )
+    tokenizer = AutoTokenizer.from_pretrained(PRETRAINED[name])
+    model = AutoModel.from_pretrained(PRETRAINED[name])
     vocabulary, counts = np.unique(tokens, return_counts=True)
     table = model.get_input_embeddings().weight.detach().numpy()
     pieces = tokenizer(vocabulary.tolist(), add_special_tokens=False)["input_ids"]
@@ -68,9 +67,7 @@ class BiLSTM(nn.Module):
         """The loss, and whether each example is right."""
         u, v = self([trees[side] for side in (0, 1) for trees, _ in examples]).chunk(2)
         logits = self.head(torch.cat([u, v, (u - v).abs(), u * v], 1))
-        wanted = torch.tensor(
-            [("entailment", "neutral", "contradiction").index(label) for _, label in examples]
-        )
+        wanted = torch.tensor([RELATIONS.index(label) for _, label in examples])
         return nn.functional.cross_entropy(logits, wanted), logits.argmax(1) == wanted
 
 
@@ -90,10 +87,9 @@ class TreeGRU(nn.Module):
         def numbered(node: Any) -> Any:
             return next(counter) if isinstance(node, str) else tuple(map(numbered, node))
 
-        weights = {
-            f"encoder.{name}.weight": getattr(self, name).weight.T[None] for name in ("gates", "candidate")
-        }
-        weights |= {f"encoder.{name}.bias": getattr(self, name).bias for name in ("gates", "candidate")}
+        weights: dict[str, torch.Tensor] = {}
+        for name, layer in (("gates", self.gates), ("candidate", self.candidate)):
+            weights |= {f"encoder.{name}.weight": layer.weight.T[None], f"encoder.{name}.bias": layer.bias}
         given = self.given(torch.tensor(np.array([self.words[token] for token in subtrees])))[None]
         states = tree_cell(weights, given, torch.zeros(1, len(subtrees), 2, WIDTH))
         children, roots = levels(list(map(numbered, trees)))
@@ -152,15 +148,15 @@ def approximate(vectors: Vectors, fitted: list[Any], scheme: str, words: Words) 
     def roles(tokens: Any) -> Sequence[Hashable]:
         return [role if role in frequent else "other" for role in own[id(tokens)]]
 
-    fit = fit_tpdn(known, np.array([vectors[tree] for tree in fitted]), roles, fillers=words, shared=True)
+    fit = fit_tpdn(known, _stacked(vectors, fitted), roles, fillers=words, shared=True)
     return dict(zip(trees, fit.predict(sequences), strict=True)), sum(frequent.values()) / counts.total()
 
 
 def features(examples: list[Example], vectors: Vectors) -> np.ndarray:
-    u, *second = (
-        np.array([vectors[trees[side]] for trees, _ in examples]) for side in range(len(examples[0][0]))
-    )
-    return np.hstack([u, *(part for v in second for part in (v, abs(u - v), u * v))])
+    """Return a classifier's input: a sentence's vector or, for a pair, the four parts that InferSent uses."""
+    sides = np.array([_stacked(vectors, trees) for trees, _ in examples])  # (examples, 1 or 2, width)
+    u, v = sides[:, 0], sides[:, -1]
+    return u if sides.shape[1] == 1 else np.hstack([u, v, abs(u - v), u * v])
 
 
 def agreement(first: Any, second: Any, task: str) -> float:
@@ -168,15 +164,12 @@ def agreement(first: Any, second: Any, task: str) -> float:
 
 
 def measure(name: str, tasks: dict[str, data.Task]) -> pd.DataFrame:
-    """`scheme measure value low high`. The scheme `own` is the encoder against the true labels."""
+    """Return `scheme measure value low high` for one encoder. The scheme `own` is the encoder itself."""
     quadruples, sentiment = analogies.generate(ANALOGIES), data.sentiment_trees("train")
     trees = data.trees_of([example for task in tasks.values() for example in task.train + task.test])
     trees = list(dict.fromkeys([*trees, *quadruples[[*"abcd"]].to_numpy().ravel()]))
-    words = word_vectors(
-        name if name in PRETRAINED else "MiniLM",
-        [token for tree in (*trees, *map(binary, sentiment)) for token in tokens_of(tree)],
-        FILLER_DIM,
-    )
+    tokens = [token for tree in (*trees, *map(binary, sentiment)) for token in tokens_of(tree)]
+    words = word_vectors(name if name in PRETRAINED else "MiniLM", tokens, FILLER_DIM)
     rows: list[tuple[Any, ...]] = []
     torch.manual_seed(1)
     if name in PRETRAINED:
@@ -190,31 +183,31 @@ def measure(name: str, tasks: dict[str, data.Task]) -> pd.DataFrame:
     vectors = dict(zip(trees, encoded, strict=True))
     judges: dict[str, tuple[Callable[[Any], Any], Any]] = {}
     for task, part in tasks.items():
-        judge = make_pipeline(
-            StandardScaler(), Ridge(1000) if task == "STS-B" else LogisticRegression(C=0.003, max_iter=300)
-        )
+        head = Ridge(1000) if task == "STS-B" else LogisticRegression(C=0.003, max_iter=300)
+        judge = make_pipeline(StandardScaler(), head)
         judge.fit(features(part.train, vectors), [label for _, label in part.train])
         judges[task] = judge.predict, judge.predict(features(part.test, vectors))
         rows.append(("own", task, agreement(judges[task][1], [label for _, label in part.test], task)))
         if task != "STS-B":
             rows.append(("constant", task, pd.Series(judges[task][1]).value_counts(normalize=True).max()))
     fitted = data.trees_of(tasks["SNLI"].train)
-    new = list(dict.fromkeys(data.trees_of(tasks["SNLI"].test)).keys() - set(fitted))
-    wanted = np.array([vectors[tree] for tree in sorted(new, key=str)])
+    new = sorted(set(data.trees_of(tasks["SNLI"].test)) - set(fitted), key=str)
+    wanted = _stacked(vectors, new)
     for scheme in SCHEMES:
         made, covered = approximate(vectors, fitted, scheme, words)
-        errors = (
-            np.square(np.array([made[tree] for tree in sorted(new, key=str)]) - wanted).mean(1)
-            / wanted.var(0).mean()
-        )
+        errors = np.square(_stacked(made, new) - wanted).mean(1) / wanted.var(0).mean()
         rows += [(scheme, "error", *_mean(errors)), (scheme, "covered", covered)]
         for task, (predict, original) in judges.items():
             rows.append((scheme, task, agreement(predict(features(tasks[task].test, made)), original, task)))
-    residuals = analogies.residuals(quadruples, lambda given: np.array([vectors[tree] for tree in given]))
-    rows += [
-        (valid, "analogy", *_mean(part)) for valid, part in pd.Series(residuals).groupby(quadruples["valid"])
-    ]
-    return pd.DataFrame(rows, columns=["scheme", "measure", "value", "low", "high"]).assign(encoder=name)
+    residuals = analogies.residuals(quadruples, lambda given: _stacked(vectors, given))
+    for valid, part in pd.Series(residuals).groupby(quadruples["valid"]):
+        rows.append((valid, "analogy", *_mean(part)))
+    columns = ["scheme", "measure", "value", "low", "high"]  # some rows have no interval
+    return pd.DataFrame([dict(zip(columns, row, strict=False)) for row in rows]).assign(encoder=name)
+
+
+def _stacked(vectors: Vectors, trees: Iterable[Any]) -> np.ndarray:
+    return np.array([vectors[tree] for tree in trees])
 
 
 def _mean(values: Any) -> tuple[float, float, float]:
