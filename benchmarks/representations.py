@@ -11,7 +11,7 @@ import itertools
 import multiprocessing
 import resource
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ import pandas as pd
 import torch
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import Ridge
+from sklearn.metrics import r2_score
 from torch import nn
 
 from benchmarks.measuring import save
@@ -40,27 +41,23 @@ def timed(work: Callable[..., float], *arguments: Any) -> tuple[float, float]:
     return work(*arguments), time.process_time() - start
 
 
+def tpdn_batches(sequences: Sequence[Any], roles: list[list[int]], vectors: np.ndarray) -> Iterator[Any]:
+    """Yield (fillers, roles, vectors) as tensors, for up to 32 sequences of one length."""
+    for length in range(1, digits.LONGEST + 1):
+        alike = [row for row, each in enumerate(sequences) if len(each) == length]
+        for rows in (alike[at : at + 32] for at in range(0, len(alike), 32)):
+            fillers, own_roles = [sequences[row] for row in rows], [roles[row] for row in rows]
+            yield torch.tensor(fillers), torch.tensor(own_roles), torch.tensor(vectors[rows])
+
+
 def descend_tpdn(scheme: str, vectors: list[np.ndarray], trees: list[Any]) -> float:
-    """The paper's branch: batches of 32, an update for 32 of them, until an epoch brings no new best."""
+    """Fit as the paper's code does: an update per 32 batches, until an epoch brings no new best."""
     numbers: dict[Any, int] = {}
     parts = []
     for sequences, targets, parses in zip(digits.splits(), vectors, trees, strict=True):
-        roles = [
-            [numbers.setdefault(role, len(numbers)) for role in each]
-            for each in assign(sequences, scheme, parses)
-        ]
-        alike = [[row for row, each in enumerate(sequences) if len(each) == length] for length in range(1, 7)]
-        batches = [rows[at : at + 32] for rows in alike for at in range(0, len(rows), 32)]
-        parts.append(
-            [
-                (
-                    torch.tensor([sequences[i] for i in rows]),
-                    torch.tensor([roles[i] for i in rows]),
-                    torch.tensor(targets[rows]),
-                )
-                for rows in batches
-            ]
-        )
+        assigned = assign(sequences, scheme, parses)
+        roles = [[numbers.setdefault(role, len(numbers)) for role in each] for each in assigned]
+        parts.append(list(tpdn_batches(sequences, roles, targets)))
     torch.manual_seed(1)
     model = nn.ModuleList([nn.Embedding(10, 20), nn.Embedding(len(numbers), 20), nn.Linear(400, 60)])
     optimiser, best, lowest = torch.optim.Adam(model.parameters(), 0.001), None, np.inf
@@ -96,11 +93,8 @@ def solve_tpdn(scheme: str, vectors: list[np.ndarray], trees: list[Any]) -> floa
 def descend_tre(distance: str, pairs: list[tuple[int, int]], vectors: np.ndarray, batched: bool) -> float:
     """RMSprop for 400 steps, from a random start, since the authors' zero start does not work for cosine."""
     torch.manual_seed(1)
-    primitives, targets, places = (
-        torch.randn(16, 16, requires_grad=True),
-        torch.tensor(vectors),
-        torch.tensor(pairs),
-    )
+    primitives = torch.randn(16, 16, requires_grad=True)
+    targets, places = torch.tensor(vectors), torch.tensor(pairs)
     if distance != "cosine":
         primitives.data.zero_()
     optimiser, measure = torch.optim.RMSprop([primitives], 0.01), DISTANCES[distance]
@@ -138,11 +132,8 @@ def speeds() -> pd.DataFrame:
 
 def against_ridge() -> pd.DataFrame:
     """On real vectors that played no part in making the solver. The peer picks its ridge on the test rows."""
-    trees = [
-        sentence_data.binary(tree)
-        for tree in sentence_data.sentiment_trees("train")
-        if len(tree.leaves()) <= 15
-    ]
+    short = [tree for tree in sentence_data.sentiment_trees("train") if len(tree.leaves()) <= 15]
+    trees = list(map(sentence_data.binary, short))
     vectors = unit_vectors("MiniLM", list(map(sentence_data.text, trees)))
     sequences, cut, rows = list(map(tokens_of, trees)), len(trees) * 4 // 5, []
     for scheme in SCHEMES:
@@ -154,9 +145,7 @@ def against_ridge() -> pd.DataFrame:
         x = DictVectorizer().fit_transform(bound)
         x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
         peers = (Ridge(alpha).fit(x[:cut], vectors[:cut]).predict(x[cut:]) for alpha in (1, 3, 10, 30, 100))
-        theirs = max(
-            1 - np.square(each - vectors[cut:]).mean() / vectors[cut:].var(0).mean() for each in peers
-        )
+        theirs = max(r2_score(vectors[cut:], each, multioutput="variance_weighted") for each in peers)
         fit = fit_tpdn(sequences[:cut], vectors[:cut], scheme, trees[:cut])
         rows.append((scheme, fit.r2(sequences[cut:], vectors[cut:], trees[cut:]), float(theirs)))
     return pd.DataFrame(rows, columns=["roles", "our R²", "scikit-learn's"])
@@ -166,10 +155,8 @@ def large_fit(scheme: str) -> tuple[str, float, float]:
     """100,000 sentences of 5 to 20 words from a Zipfian 30,000, with a noisy sum of word vectors each."""
     random = np.random.default_rng(1)
     sequences = [(random.zipf(1.2, length) % 30_000).tolist() for length in random.integers(5, 21, 101_000)]
-    table, vectors = (
-        random.standard_normal((30_000, 768), np.float32),
-        random.standard_normal((101_000, 768), np.float32),
-    )
+    table = random.standard_normal((30_000, 768), np.float32)
+    vectors = random.standard_normal((101_000, 768), np.float32)
     for row, tokens in zip(vectors, sequences, strict=True):
         row += table[tokens].sum(0)
     r2 = fit_tpdn(sequences[:-1000], vectors[:-1000], scheme).r2(sequences[-1000:], vectors[-1000:])

@@ -42,9 +42,8 @@ def main() -> None:
                 out = Path(scratch, rules)  # a used folder would have its old files checked first
                 ours, memory = measure("-m", "paradox", "score", suite, dutch, "--rules", rules, "--out", out)
                 rows.append((rules, len(english), ours, peer, ours / peer, memory))
-    save(
-        "scoring", pd.DataFrame(rows, columns=["rules", "lines", "seconds", "peer's seconds", "ratio", "GB"])
-    )
+    columns = ["rules", "lines", "seconds", "peer's seconds", "ratio", "GB"]
+    save("scoring", pd.DataFrame(rows, columns=columns))
 
 
 if __name__ == "__main__":

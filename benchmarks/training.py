@@ -29,15 +29,7 @@ from paradox.training.recipes import DESK
 from paradox.training.settings import changed
 
 FOR_A_CLASS = {"positions": "rotary", "learning_rate": 0.012, "schedule": "linear", "max_updates": 800}
-
-FASTEST = {
-    "positions": "rotary",
-    "window": 4,
-    "learning_rate": 0.012,
-    "schedule": "linear",
-    "max_updates": 500,
-}
-RECIPE = changed(DESK, FASTEST)
+RECIPE = changed(DESK, FOR_A_CLASS | {"window": 4, "max_updates": 500})  # our fastest settings
 # A sensible first recipe for a CPU: the same network with Adam, and nothing of ours.
 PEER = """--arch transformer --encoder-layers 3 --decoder-layers 2 --share-all-embeddings
     --encoder-embed-dim 192 --encoder-ffn-embed-dim 512 --encoder-attention-heads 4 --encoder-normalize-before
@@ -69,11 +61,8 @@ def peer(data: Path, scratch: Path) -> dict[str, float]:
     log = subprocess.run(command, cwd=scratch, stdout=subprocess.PIPE, text=True, check=True).stdout
     valid = json.loads(re.findall(r"\| valid \| (\{.*\})", log)[-1])
     seconds = float(re.findall(r"done training in ([\d.]+) seconds", log)[-1])
-    return {
-        "step": int(valid["valid_num_updates"]),
-        "seconds": seconds,
-        "loss": float(valid["valid_nll_loss"]),
-    }
+    updates, loss = int(valid["valid_num_updates"]), float(valid["valid_nll_loss"])
+    return {"step": updates, "seconds": seconds, "loss": loss}
 
 
 def ours(data: Path, scratch: Path) -> dict[str, pd.DataFrame]:

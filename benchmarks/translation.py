@@ -76,6 +76,30 @@ _NAMES = {
 }
 
 
+def write_checkpoint(model: Path, folder: Path) -> Path:
+    """Write a shipped model's weights as a fairseq checkpoint in `folder`, beside its dictionaries."""
+    symbols = json.loads((model / "shared_vocabulary.json").read_text(encoding="utf-8"))[4:]
+    for code in ("en", "nl"):
+        write_lines(folder / f"dict.{code}.txt", (f"{symbol} 1" for symbol in symbols))
+    card = read_json(model / "training.json", CARD_FORMAT)
+    recipe = Recipe.of(card)
+    arguments = [str(folder), *recipe.fairseq_arguments(), "-s", "en", "-t", "nl", "--cpu"]
+    parsed = options.parse_args_and_arch(options.get_training_parser(), arguments)
+    config = convert_namespace_to_omegaconf(parsed)
+    task = tasks.setup_task(config.task)
+    network, weights = task.build_model(config.model), read_weights(model / "model.bin")
+    for name, parameter in network.named_parameters():
+        for pattern, replacement in _NAMES.items():
+            name = re.sub(pattern, replacement, name)
+        stacked = re.search(r"#(\d):(\d)", name)
+        index, parts = map(int, stacked.groups()) if stacked else (0, 1)
+        parameter.data = torch.tensor(np.split(weights[re.sub(r"#\d:\d", "", name)], parts)[index]).float()
+    trainer = Trainer(config, task, network, task.build_criterion(config.criterion))
+    trainer.consolidate_optimizer()
+    trainer.save_checkpoint(str(folder / "model.pt"), {"train_iterator": {"epoch": 1}})
+    return folder / "model.pt"
+
+
 def peer(folder: Path) -> Timed:
     checkpoint = write_checkpoint(systems.MODELS / MODEL, folder)
     splitter = sentencepiece.SentencePieceProcessor(model_file=str(systems.MODELS / MODEL / "subwords.model"))
@@ -181,28 +205,3 @@ def main(folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))
-
-
-def write_checkpoint(model: Path, folder: Path) -> Path:
-    """Also writes the dictionaries in `folder`."""
-    symbols = json.loads((model / "shared_vocabulary.json").read_text(encoding="utf-8"))[4:]
-    for code in ("en", "nl"):
-        write_lines(folder / f"dict.{code}.txt", (f"{symbol} 1" for symbol in symbols))
-    card = read_json(model / "training.json", CARD_FORMAT)
-    recipe = Recipe.of(card)
-    arguments = [str(folder), *recipe.fairseq_arguments(), "-s", "en", "-t", "nl", "--cpu"]
-    config = convert_namespace_to_omegaconf(
-        options.parse_args_and_arch(options.get_training_parser(), arguments)
-    )
-    task = tasks.setup_task(config.task)
-    network, weights = task.build_model(config.model), read_weights(model / "model.bin")
-    for name, parameter in network.named_parameters():
-        for pattern, replacement in _NAMES.items():
-            name = re.sub(pattern, replacement, name)
-        stacked = re.search(r"#(\d):(\d)", name)
-        index, parts = map(int, stacked.groups()) if stacked else (0, 1)
-        parameter.data = torch.tensor(np.split(weights[re.sub(r"#\d:\d", "", name)], parts)[index]).float()
-    trainer = Trainer(config, task, network, task.build_criterion(config.criterion))
-    trainer.consolidate_optimizer()
-    trainer.save_checkpoint(str(folder / "model.pt"), {"train_iterator": {"epoch": 1}})
-    return folder / "model.pt"

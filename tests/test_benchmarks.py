@@ -1,5 +1,6 @@
 """Each benchmark runs at a tiny size, and its result reaches the page. No test looks at a time."""
 
+import ast
 import dataclasses
 import importlib
 import os
@@ -72,6 +73,11 @@ def test_each_result_is_on_a_page():
     pages = "".join(path.read_text() for path in PROJECT.glob("book/reference/*.md"))
     kept = {path.name for path in PROJECT.glob("book/reference/measured/*")}
     assert set(re.findall(r"{include} measured/(.*)", pages)) == kept
+
+
+@pytest.mark.parametrize("path", sorted(PROJECT.glob("benchmarks/*.py")), ids=lambda path: path.stem)
+def test_a_benchmark_defines_everything_before_it_starts(path):
+    assert not any(isinstance(node, ast.If) for node in ast.parse(path.read_text()).body[:-1])
 
 
 def test_scoring(shrunk):
