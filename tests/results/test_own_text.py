@@ -136,7 +136,7 @@ def test_two_systems_give_differences_in_the_terminal_in_latex_and_as_a_figure(p
     _, printed, _ = paradox("run", *systems, "--text", EXAMPLE, "--size", 12, "--out", tmp_path)
     difference = float(read_table(tmp_path / "comparison.tsv")["difference"].iloc[-1])
     assert f"{difference:.2f}" in printed.partition("Paired differences")[2]
-    assert r"a \$b\$ \&amp; c less small" in (tmp_path / "report.html").read_text()
+    assert r"a \$b\$ \&amp; c minus small" in (tmp_path / "report.html").read_text()
     assert "a $b$ &amp; c" in (tmp_path / "rates.svg").read_text()
     assert (tmp_path / "rates.pdf").read_bytes().startswith(b"%PDF")
 

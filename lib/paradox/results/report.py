@@ -187,7 +187,7 @@ def latex(
         rows = [
             [*_rate(row), _estimate(row.difference, row), _p(row.p_corrected)] for row in pair.itertuples()
         ]
-        caption = rf"{_escaped(a)} less {_escaped(b)}, paired by item, with 95\% intervals. "
+        caption = rf"{_escaped(a)} minus {_escaped(b)}, paired by item, with 95\% intervals. "
         caption += f"The p-values are corrected for {comparison['p'].count()} comparisons by Holm's method."
         tables.append(_table(["Difference", "p"], rows, caption + (_WARNED if pair["warning"].any() else "")))
     return "\n\n".join(tables)
