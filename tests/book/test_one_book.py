@@ -15,6 +15,8 @@ from paradox.findings import (
     remedies,
     rotary,
     series,
+    study,
+    today,
     tpdn,
     tre,
     usage,
@@ -80,19 +82,23 @@ def test_the_answers_rest_on_these_verdicts():
     found = {
         key: verdict.verdict(parts) for key, parts in (claims | remedies.claims() | rotary.claims()).items()
     }
-    failing = {"literal", "unsupportive", "foretells", "consensus", "ensemble", "loss_aim"}
-    undecided = {"phases", "bag", "compounds", "gap", "desk_modulates", "near_ties", "route"}
-    undecided |= {"positions_synonyms"}
+    failing = {"unsupportive", "foretells", "consensus", "ensemble", "long run"}
+    undecided = {"phases", "literal", "bag", "compounds", "gap", "desk_modulates", "near_ties", "route"}
+    undecided |= {
+        "positions_synonyms",
+        "rotary is free",
+        "window 16 is free",
+        "rotary is literal",
+        "second try",
+    }
     assert {key for key in found if found[key] == "fails"} == failing
     assert {key for key in found if found[key] == "undecided"} == undecided
-    assert all(verdict.verdict(parts) == found[key] for key, parts in verdict.confirmation().items())
+    assert all(verdict.verdict(parts) == found[key] for key, parts in study.confirmation().items())
 
 
 def test_the_answer_on_idioms_rests_on_these_doses():
     """If this changes, rewrite "The answer" of chapter 5, and the finding on the first page."""
     clusters, given = rates.by_cluster(findings.read("doses-final"), ["seed"]), findings.read("doses-idioms")
-    right = doses.paired(findings.read("doses-outcomes").merge(doses.in_full(given)), 200, "idiomatic")
-    assert right[0].mean() < 0.15 < 0.6 < right[200].mean() < 0.75
     for counted in (given, doses.passing(given, findings.read("doses-controls"))):
         table = doses.by_dose(clusters, counted)
         small, middle, large = (doses.effect(table, dose) for dose in doses.DOSES[1:])
@@ -100,6 +106,26 @@ def test_the_answer_on_idioms_rests_on_these_doses():
         assert large.high < 0
         paired = doses.paired(table, 200)
         assert paired[200].mean() < paired[0].mean() / 2
+
+
+@pytest.mark.parametrize("page", ["README.md", "book/introduction.md", "book/slides.md"])
+def test_the_headlines_give_the_recorded_figures(page):
+    text = (PROJECT / page).read_text()
+    short, shipped = rotary.comparison("rotary", "absolute"), rotary.comparison("second try", "desk-large")
+    assert (
+        short["inconsistency removed"].low < 1 / 5 < short["inconsistency removed"].high
+        and short["BLEU"].low > 1 / 2
+    )
+    assert f" {shipped['inconsistency removed'].value:.0%} " in text
+    assert 0 <= shipped["BLEU"].value < 1 / 2 and shipped["carried: neighbour"].high < 0
+    assert shipped["literal rate"].low < 0 < shipped["literal rate"].high
+    outcomes = findings.read("doses-outcomes").merge(doses.in_full(findings.read("doses-idioms")))
+    assert "from {:.0%} to {:.0%}".format(*doses.paired(outcomes, 200, "idiomatic").mean()) in text
+    for system in today.CHAT_MODELS:
+        least, most = today.bounds(
+            findings.read("today-guesses").query("system == @system and language == 'cs'")
+        )
+        assert f"in {least.value:.0%} to {most.value:.0%} " in text
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -29,8 +29,7 @@ def test_each_record_is_used_by_a_page_or_a_claim():
         path.read_text() for path in [*PROJECT.glob("notebooks/*.ipynb"), *PROJECT.glob("lib/**/*.py")]
     )
     code = re.sub(r'@computes\(\s*"[\w-]+"', "", code)
-    of_series = [f"{name}-{part}" for name in ("study", "doses") for part in ("final", "curves", "controls")]
-    assert [name for name in findings.tables_of(True) if name not in code and name not in of_series] == []
+    assert [name for name in findings.tables_of(True) if name not in code] == []
 
 
 def weights_of(system):

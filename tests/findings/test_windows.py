@@ -1,7 +1,12 @@
+import dataclasses
+
 import pandas as pd
 import pytest
 
-from paradox.findings import windows
+from paradox import systems
+from paradox.findings import rotary, windows
+from paradox.systems.model import read_card
+from paradox.training.recipes import DESK, STEADY_SETTINGS, Recipe
 
 
 def scores(changes):
@@ -26,3 +31,22 @@ def scores(changes):
 )
 def test_the_steadiest_window_that_loses_little_is_chosen(changes, expected):
     assert windows.chosen(scores(changes)) == expected
+
+
+@pytest.mark.parametrize(
+    ("singular", "plural", "expected"),
+    [
+        ("De arts kon niet slapen.", "De artsen konden niet slapen.", True),
+        ("De arts kon niet slapen.", "De artsen kon niet slapen.", False),
+        ("De arts konden niet slapen.", "De artsen konden niet slapen.", False),
+        ("De arts sliep niet.", "De artsen konden niet slapen.", None),
+    ],
+)
+def test_a_verb_agrees_only_if_it_has_each_subjects_number(singular, plural, expected):
+    assert rotary.agrees(singular, plural) is expected
+
+
+def test_steady_means_the_settings_of_the_shipped_model():
+    card = read_card(systems.MODELS / "desk-steady")
+    assert Recipe.of(card) == dataclasses.replace(DESK, **STEADY_SETTINGS, max_updates=card["max_updates"])
+    assert rotary.SETTINGS[rotary.SECOND_TRY] == STEADY_SETTINGS | {"max_updates": card["updates"]}

@@ -81,7 +81,7 @@ def idioms(occurrences: int = 20, seed: int = 1) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         files, valid_files = _written(train, folder / "train"), _written(valid, folder / "valid")
-        options = FOR_IDIOMS | {"recipe": "toy", "seeds": seed, "progress": False}
+        options: dict[str, Any] = FOR_IDIOMS | {"recipe": "toy", "seeds": seed, "progress": False}
         paradox.train(folder / "runs", files=files, valid_files=valid_files, **options)
         for model in desk.checkpoints(next(folder.glob("runs/*-seed*[0-9]"))):
             output = load_system(f"ct2:{model}", device="cpu").translate(list(test["english"]))
