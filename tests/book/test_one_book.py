@@ -121,10 +121,9 @@ def test_the_headlines_give_the_recorded_figures(page):
     assert shipped["literal rate"].low < 0 < shipped["literal rate"].high
     outcomes = findings.read("doses-outcomes").merge(doses.in_full(findings.read("doses-idioms")))
     assert "from {:.0%} to {:.0%}".format(*doses.paired(outcomes, 200, "idiomatic").mean()) in text
+    czech = findings.read("today-guesses").query("language == 'cs'")
     for system in today.CHAT_MODELS:
-        least, most = today.bounds(
-            findings.read("today-guesses").query("system == @system and language == 'cs'")
-        )
+        least, most = today.bounds(czech[czech["system"] == system])
         assert f"in {least.value:.0%} to {most.value:.0%} " in text
 
 
