@@ -15,6 +15,7 @@ from pypdf import PdfReader
 from paradox.errors import InputError
 
 PDF = "paradox.pdf"
+_ONLY_ON_SCREEN = f".headerlink, a.download, .hide > summary, .toctree-wrapper, p:has(a[href$='{PDF}'])"
 _TEMPLATE = Path(__file__).with_name("print.html")
 
 
@@ -68,10 +69,10 @@ def write_pdf(html: Path, names: Sequence[str]) -> None:
 def _article(page: BeautifulSoup, address: str, addresses: dict[str, str]) -> Tag:
     """Return a page's text with its folds open, and with links that work among the pages at `addresses`."""
     article = page.select("article")[0]
-    for control in article.select(
-        ".headerlink, a.download, details.hide > summary, .toctree-wrapper, script"
-    ):
+    for control in article.select(_ONLY_ON_SCREEN):
         control.decompose()
+    for hidden_code in article.select("details.hide"):
+        hidden_code.unwrap()
     for fold in article.select("details"):
         fold["open"] = ""
     for target in article.select("[id]"):
