@@ -144,7 +144,8 @@ def test_on_a_phone_every_cell_plot_and_caption_is_whole_on_screen(browser, name
 
 def test_on_a_phone_a_wide_table_names_each_cell_and_the_contents_close(browser):
     with visit(browser, SITE / "book/chapters/03_systematicity.html", 390) as (page, _):
-        assert page.locator("table.stacked td[data-heading*='336k']").first.is_visible()
+        page.evaluate("document.querySelectorAll('article details').forEach((each) => (each.open = true))")
+        page.wait_for_selector("table.stacked td[data-heading*='336k']")
         page.locator(".secondary-toggle:visible").click()
         (link := page.locator(".toc-entry a:visible", has_text="Limits")).click()
         page.wait_for_timeout(500)
@@ -190,7 +191,7 @@ def test_the_pdf_has_every_chapter_on_the_page_that_its_contents_give():
     pages = [page.extract_text() for page in PdfReader(SITE / "paradox.pdf").pages]
     listed = re.findall(r"(?m)^(\d+)\. .*?(\d+)$", pages[0])
     assert len(listed) == len(CHAPTERS)
-    assert all(pages[int(start) - 1].startswith(f"{number}. ") for number, start in listed)
+    assert all(pages[int(start) - 1].startswith(f"{start}\n{number}. ") for number, start in listed)
     assert "Dankers" in pages[-2] + pages[-1]
 
 
