@@ -45,7 +45,7 @@ def test_the_translators_of_2024():
     assert (rates[list(today.SERVICES)] > 0.995).all()
     causes = today.causes()
     assert causes.to_numpy().sum() == today.LABELLED < 2 * causes["rewording"].sum()
-    assert causes.at["systems that do not repeat themselves", "error"] > causes["error"].sum() / 2
+    assert causes.at["systems whose output varies between runs", "error"] > causes["error"].sum() / 2
 
 
 def test_the_lower_bounds_are_those_that_the_headlines_give():

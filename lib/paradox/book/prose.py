@@ -73,5 +73,6 @@ def estimate(found: Any, signed: bool = True, decimals: int = 2) -> str:
     while found.high - found.low < 10**-decimals and decimals < MOST_DECIMALS:  # or it would seem a point
         decimals += 1
     value, low, high = (f"{each:+.{decimals}f}" for each in (found.value, found.low, found.high))
-    text = (f"{value} ({low} to {high})" if pd.notna(found.low) else value).replace("-", "−")
+    text = f"{value} ({low} to {high})" if pd.notna(found.low) else value
+    text = re.sub(r"[-+](?=0\.0+\b)", "", text).replace("-", "−")  # zero has no sign
     return text if signed else text.replace("+", "")

@@ -1,6 +1,7 @@
 """The chapters' figures and sentences on training sizes and seeds."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -101,7 +102,7 @@ def change(study: Series, conditions: Sequence[str]) -> str:
         found = found.within(*DIFFERENCE)
         sentences.append(f"From {first} to {second}, it changes by {prose.estimate(found)}.{note}")
     rate = "literal rate" if "literal" in conditions else "consistency"
-    opening = f"Take the {rate} of each training size, averaged over the conditions and the kinds of data."
+    opening = f"Take the {rate} of each training size, as a mean over all kinds of test sentence."
     return " ".join([opening, *sentences]) if sentences else ""
 
 
@@ -118,10 +119,9 @@ def over_training(study: Series) -> Figure:
 def phases(study: Series) -> str:
     """Say which phases each size shows."""
     shown = {0: "no clear rise", 2: "a clear rise and no clear fall", 3: "a clear rise and a clear fall"}
-    found = []
+    found = defaultdict(list)
     for group, seeds in study.curve().groupby("group", sort=False)["seed"].nunique().items():
-        finding = f"shows {shown[len(verdict.phases(study, group))]}" if seeds > 1 else "has only one seed"
-        found.append(f"{prose.listing([study.label(group)])} {finding}")
-    return (
-        f"We call a change clear if its 95% interval over idioms and seeds excludes zero: {'; '.join(found)}."
-    )
+        finding = shown[len(verdict.phases(study, group))] if seeds > 1 else "too few seeds to tell"
+        found[finding].append(study.label(group))
+    sentences = [f"For {prose.listing(groups)}, we find {finding}." for finding, groups in found.items()]
+    return " ".join(["We call a change clear if its 95% interval excludes zero.", *sentences])

@@ -1,11 +1,13 @@
 """Captioned tables and glossed translations, as HTML in which all text is escaped."""
 
+import base64
 import re
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from html import escape
 
 import pandas as pd
+from IPython.display import display
 
 from paradox.book.prose import credited
 from paradox.languages.language import PUNCTUATION, gloss
@@ -111,10 +113,14 @@ def unglossed(pairs: pd.DataFrame, glosses: Mapping[str, str]) -> pd.Series:
 
 
 def glue(table: pd.DataFrame, name: str = "summary") -> None:
-    """Keep a table in the executed notebook, unrounded, as a scrapbook scrap."""
-    import scrapbook
+    """Keep a table in the executed notebook, unrounded, as a scrapbook scrap.
 
-    scrapbook.glue(name, table.reset_index(drop=True), "pandas")
+    This writes what `scrapbook.glue` would. Importing that library takes over a third of a short chapter.
+    """
+    parquet = base64.b64encode(table.reset_index(drop=True).to_parquet()).decode()
+    scrap = {"name": name, "data": parquet, "encoder": "pandas", "version": 1}
+    about = {"scrapbook": {"name": name, "data": True, "display": False}}
+    display({"application/scrapbook.scrap.pandas+json": scrap}, metadata=about, raw=True)
 
 
 def _marks(words: list[str], other: list[str]) -> list[tuple[str, str]]:

@@ -53,14 +53,12 @@ def evidence(chapter: str, ours: Claims, authors: Claims | None = None) -> table
                 errors = part.estimate.sampling, part.estimate.seeds
                 rows.append((words[key][0], whose, part.what, _estimate(part), *errors))
         if words[key][1]:
-            rows.append((words[key][0], "the paper's", "its finding", words[key][1], None, None))
+            rows.append((words[key][0], "the paper's", "what it reports", words[key][1], None, None))
     shown = pd.DataFrame(rows, columns=["claim", "whose", "quantity", "estimate", "SE, items", "SE, seeds"])
     shown.loc[shown["claim"].duplicated(), "claim"] = ""
     caption = "Recorded: what each claim rests on, with 95% intervals, beside the paper's evidence."
     if authors:
-        caption += (
-            " A size such as 336k counts training pairs, and SE is the standard error from each choice."
-        )
+        caption += " A size such as 336k counts training pairs, and SE stands for standard error."
     shown = shown if authors else shown.iloc[:, :4]
     return tables.table(shown, caption, 3, f"table-claims-{chapter[:2]}")
 
@@ -141,7 +139,7 @@ def _lines(parts: Sequence[Part]) -> str:
 
 def _estimate(part: Part) -> str:
     on_the_threshold = part.threshold in (round(part.estimate.low, 2), round(part.estimate.high, 2))
-    text = prose.estimate(part.estimate, signed=not part.threshold, decimals=3 if on_the_threshold else 2)
+    text = prose.estimate(part.estimate, signed=part.threshold <= 0, decimals=3 if on_the_threshold else 2)
     if part.threshold:
         text += f", against a threshold of {part.threshold:.2g}".replace("-", "−")
     return f"{text} [{part.doubt}]" if part.doubt else text

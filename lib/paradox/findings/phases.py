@@ -1,6 +1,6 @@
 """Does the literal rate fall again if a model trains for long? This plan was committed before the runs.
 
-The paper trained for dozens of epochs with dropout, and the desk study stops after fewer than ten without.
+The paper trained for dozens of epochs with dropout, and the desk study stops early and has no dropout.
 So three seeds train on 44k pairs with a dropout of 0.1, for 41 epochs, and never stop early.
 
 Each exported checkpoint translates the paper's idioms in its three contexts, and the audited rules give each

@@ -236,7 +236,7 @@ def claims() -> dict[str, list[Part]]:
     table = clusters()
     literal = table.loc["literal"].dropna()
     found["paradox"] = [
-        Part("four words at a time: rise in consistency", natural(table[MOST_LOCAL] - table[PLAIN])),
+        Part("rise in consistency", natural(table[MOST_LOCAL] - table[PLAIN])),
         Part("rise in the literal rate", mean(literal[MOST_LOCAL] - literal[PLAIN])),
     ]
     return found

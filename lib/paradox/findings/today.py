@@ -150,7 +150,7 @@ def causes() -> pd.DataFrame:
     given, noisy = labels("today"), read("today-repeats").query("same < @REPEATS_ITSELF")["system"]
     group = pd.Series("the other systems", given.index)
     group[given["system"].isin(CHAT_MODELS)] = " and ".join(CHAT_MODELS)
-    group[given["system"].isin(noisy)] = "systems that do not repeat themselves"
+    group[given["system"].isin(noisy)] = "systems whose output varies between runs"
     return pd.crosstab(group.rename("systems"), given["label"]).rename_axis(columns=None)
 
 
