@@ -35,11 +35,17 @@ COMMANDS = [
     {"suite": "suite --corpus trees.txt --out corpus"},
     {"train": "train --recipe toy --schedule linear --max-updates {updates} --out runs"},
 ]
-OF_ONE_SIZE = {"forms": "forms --system desk-large --out words.tsv", "handout": "handout --out class"}
+OF_ONE_SIZE = {
+    "book": "book --out book",
+    "forms": "forms --system desk-large --out words.tsv",
+    "handout": "handout --out class",
+    "grade": "grade handed-in --out grades",
+}
 UNSIZED = ("02", "11", "12")  # chapters whose size counts only with a recipe, a runs table or a download
 BEFORE = {  # what writes a command's input
     "score": "write_lines(Path('dutch.txt'), stand_in(read_lines(Path('suite/source.txt'))))",
     "annotate collect": "pd.read_csv('pairs/sheet.csv').assign(labels='rephrasing').to_csv('labels.csv')",
+    "grade": "Path('handed-in').mkdir(); Path('class/11_verdict.ipynb').rename('handed-in/Anna.ipynb')",
     "translate": "write_lines(Path('english.txt'), paradox.load_suite(size={n}).lines()[: 50 * {n}])",
     "suite": f"write_lines(Path('trees.txt'), read_lines(Path({str(EXAMPLES)!r})) * 10 * {{n}})",
 }
@@ -78,13 +84,8 @@ def jobs(size: str, n: int) -> list[Job]:
         usual = [int(each) for each in re.findall(r'"size = (\d+)', path.read_text(encoding="utf-8"))]
         if size == "small" or (usual and path.name[:2] not in UNSIZED):
             option = f"-p size {1 if size == 'small' else 10 * usual[0]}" if usual else ""
-            found.append(
-                (
-                    "chapter",
-                    size,
-                    {path.stem: f"{python} -m papermill {shlex.quote(str(path))} out.ipynb {option}"},
-                )
-            )
+            command = f"{python} -m papermill {shlex.quote(str(path))} out.ipynb {option}"
+            found.append(("chapter", size, {path.stem: command}))
     return [*found, ("function", size, {name: code.format(n=n) for name, code in FUNCTIONS.items()})]
 
 

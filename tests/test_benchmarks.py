@@ -6,11 +6,14 @@ import importlib
 import os
 import re
 import string
+from queue import Queue
 
 import pandas as pd
 import pytest
 
-from benchmarks import damage, measuring
+import paradox
+from benchmarks import damage, measuring, timing
+from paradox import cli
 from paradox.io.files import read_lines
 from paradox.representations import digits
 from paradox.site import PROJECT
@@ -152,3 +155,15 @@ def test_damage(shrunk, capsys):
     assert len(result("faults")) > 10 and set(result("faults")["passed"]) == {"0"}
     assert list(result("damage")["warned of"]) == ["0", "1", "2", "3"]
     assert result("alarms").at[0, "warned of"] == "1" and "is empty" in capsys.readouterr().out
+
+
+def test_the_timings_cover_each_command_and_function_and_a_job_gives_its_seconds():
+    names = {kind: set() for kind in ("command", "function", "chapter")}
+    for kind, _, steps in timing.jobs("small", 1):
+        names[kind] |= {name.split()[0] for name in steps}
+    assert names["command"] == {name for group in cli.COMMANDS.values() for name in group}
+    assert names["function"] >= {name for name in paradox.__all__ if name.islower()}
+    assert len(names["chapter"]) == len(list(PROJECT.glob("notebooks/*.ipynb")))
+    (cores := Queue()).put(min(os.sched_getaffinity(0)))
+    [(kind, name, _, seconds)] = timing.timed(("function", "small", {"nap": "time.sleep(0.2)"}), 1, cores)
+    assert (kind, name) == ("function", "`nap`") and seconds >= 0.2
