@@ -1,4 +1,4 @@
-"""Rotary positions and attention windows, in fairseq and in CTranslate2."""
+"""Our changes to fairseq's Transformer: rotary positions, attention windows and a quicker dropout."""
 
 from dataclasses import asdict
 
@@ -22,10 +22,11 @@ import paradox.fairseq_shim
 import ctranslate2
 import torch
 from fairseq import models, tasks
+from fairseq.modules import FairseqDropout
 
 from paradox.systems.transformer import rotate
 from paradox.training import export
-from paradox.training.worker import _parse
+from paradox.training.worker import _dropout, _parse
 
 KINDS = [{"positions": "rotary"}, {"positions": "rotary", "window": 2}, {"window": 1}]
 
@@ -143,3 +144,16 @@ def test_a_checkpoint_with_the_unused_parameters_of_pypis_fairseq_loads(data, tm
         state["model"] |= {f"encoder.layers.0.{part}_{kind}": torch.zeros(3) for kind in ("weight", "bias")}
     torch.save(state, plain / "model.pt")
     assert paradox.load_system(f"fairseq:{plain}").log_probabilities(pair) == expected
+
+
+@pytest.mark.parametrize("share", [0.1, 0.3])
+def test_dropout_hides_its_share_keeps_the_mean_and_follows_the_seed(share):
+    layer, ones = FairseqDropout(share), torch.ones(50, 40, 100, requires_grad=True)
+    torch.manual_seed(1)
+    first, second = _dropout(layer, ones), _dropout(layer, ones)
+    assert (first == 0).float().mean().item() == pytest.approx(share, abs=0.005)
+    assert first.unique().tolist() == pytest.approx([0, 1 / (1 - share)])
+    assert torch.equal(torch.autograd.grad(first.sum(), ones)[0], first)
+    torch.manual_seed(1)
+    assert torch.equal(_dropout(layer, ones), first) and not torch.equal(first, second)
+    assert torch.equal(_dropout(layer.eval(), ones), ones)

@@ -25,6 +25,7 @@ from fairseq import models, options
 from fairseq.data import Dictionary
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 from fairseq.distributed import utils as distributed
+from fairseq.modules import FairseqDropout
 from fairseq.trainer import Trainer
 from fairseq_cli import train as fairseq_train
 
@@ -145,8 +146,10 @@ def train(
     if gpu:
         # A card that has TF32 then multiplies matrices in it. Unlike float16, it cannot overflow.
         torch.set_float32_matmul_precision("high")
-    elif recipe.bfloat16 and bfloat16.available():
-        bfloat16.use_bfloat16()
+    else:
+        FairseqDropout.forward = _dropout
+        if recipe.bfloat16 and bfloat16.available():
+            bfloat16.use_bfloat16()
     arguments = fairseq_arguments(run, data, recipe, seed, gpu, rank, processes)
     parsed = options.parse_args_and_arch(options.get_training_parser(), arguments)
     distributed.call_main(convert_namespace_to_omegaconf(parsed), fairseq_train.main)
@@ -155,6 +158,15 @@ def train(
 def _encode_line(dictionary: Dictionary, line: str, **_: Any) -> torch.Tensor:
     """Return a line's token ids, as fairseq does. Its own way writes a tensor id by id, which is slow."""
     return torch.from_numpy(np.array([*map(dictionary.index, line.split()), dictionary.eos()]))
+
+
+def _dropout(layer: FairseqDropout, states: torch.Tensor, inplace: bool = False) -> torch.Tensor:
+    """Do what fairseq's dropout does, with NumPy's random numbers. PyTorch's are slow on a CPU."""
+    if not (layer.training and layer.p):
+        return states
+    generator = np.random.default_rng(int(torch.randint(2**62, ())))  # so the training's seed decides
+    kept = generator.random(states.shape, dtype=np.float32) >= layer.p
+    return states * torch.from_numpy(kept * np.float32(1 / (1 - layer.p)))
 
 
 def _end_with_parent() -> None:
