@@ -98,3 +98,9 @@ def test_the_held_out_rule_is_the_one_that_the_shipped_model_trained_under():
 def test_bad_options_are_named(option):
     with pytest.raises(InputError, match=f"^{next(iter(option))} must be"):
         suites.load_suite(**option)
+
+
+@pytest.mark.parametrize("suite", ["generated", "paper"])
+def test_a_test_that_the_suite_lacks_is_refused_with_those_that_it_has(suite):
+    with pytest.raises(InputError, match="has only the tests systematicity, substitutivity, idioms"):
+        suites.load_suite(suite, tests=["own"])

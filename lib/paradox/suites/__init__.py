@@ -145,6 +145,8 @@ def _of_the_papers_tests(tests: Sequence[str], request: _Request) -> Suite:
     papers_tests = [test for test in dict.fromkeys(tests) if test in TESTS]
     if name not in NAMED and not folder.exists():
         raise InputError(f"Unknown suite {name!r}. Give {', '.join(NAMED)}, a folder or a file.")
+    if name in NAMED and not papers_tests:
+        raise InputError(f"The suite {name} has only the tests {', '.join(TESTS)}. Choose among those.")
     if name not in NAMED and (folder / "suite.json").exists():
         stored = read(folder)
         target = request.target() if language and language != stored.language.code else stored.language
