@@ -49,11 +49,8 @@ def test_the_translators_of_2024():
 
 
 def test_the_lower_bounds_are_those_that_the_headlines_give():
-    least = (
-        findings.read("today-guesses")
-        .groupby(["system", "language"])
-        .apply(lambda own: today.bounds(own)[0].value)
-    )
+    by_system = findings.read("today-guesses").groupby(["system", "language"])
+    least = pd.Series({key: today.bounds(own)[0].value for key, own in by_system})
     assert least["GPT-4"].between(0.09, 0.15).all() and least["Claude-3.5"].between(0.2, 0.25).all()
 
 

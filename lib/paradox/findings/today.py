@@ -94,24 +94,21 @@ def guessed(tested: Sequence[tuple[str, str]] = WMT) -> pd.DataFrame:
     """Count, for each opening, its `n` pairs, those that `changed`, and those that are guessed `right`."""
     tables = []
     for system, code in tested:
-        items = judged(system, code).items.dropna(subset="verdict").assign(system=system, language=code)
-        failed = items[items["reason"].str.startswith("The opening")]
-        late = [
-            next(
-                both
-                for both in zip(row.source.split(), row.variant.split(), strict=True)
-                if len(set(both)) > 1
-            )
-            for row in failed.itertuples()
-        ]
-        openings = failed["reason"].str.removeprefix("The opening: ").str.split("” against “")
-        right = guesses(failed.assign(cluster=failed["word"], late=late, openings=openings))
-        items = items.assign(n=1, changed=1 - items["verdict"], right=right)
-        items.loc[items["changed"] == 1, "right"] = items["right"].fillna(
-            0.5
-        )  # it has no opening to guess by
+        items = judged(system, code).items.dropna(subset="verdict")
+        changed = items[items["reason"].str.startswith("The opening")]
+        openings = changed["reason"].str.removeprefix("The opening: ").str.split("” against “")
+        late = list(map(_late_words, changed["source"], changed["variant"]))
+        right = guesses(changed.assign(cluster=changed["word"], late=late, openings=openings))
+        items = items.assign(system=system, language=code, n=1, changed=1 - items["verdict"], right=right)
+        # A pair that fails for another reason, such as an empty translation, can only be guessed blindly.
+        items["right"] = items["right"].fillna(items["changed"] / 2)
         tables.append(items.groupby(["system", "language", "word"])[["n", "changed", "right"]].sum())
     return pd.concat(tables).reset_index()
+
+
+def _late_words(source: str, variant: str) -> tuple[str, str]:
+    aligned = zip(source.split(), variant.split(), strict=True)
+    return next((own, other) for own, other in aligned if own != other)
 
 
 def bounds(openings: pd.DataFrame) -> tuple[Estimate, Estimate]:
