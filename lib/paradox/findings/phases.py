@@ -1,7 +1,7 @@
 """Does the literal rate fall again if a model trains for long? This plan was committed before the runs.
 
 The paper trained for dozens of epochs with dropout, and the desk study stops early and has no dropout.
-So three seeds train on 44k pairs with a dropout of 0.1, for 41 epochs, and never stop early.
+So three seeds train on 44k pairs with a dropout of 0.1, for 40 epochs, and never stop early.
 
 Each exported checkpoint translates the paper's idioms in its three contexts, and the audited rules give each
 translation an outcome. The peak is the checkpoint with the highest share of `literal` outcomes in the other
@@ -28,11 +28,12 @@ from paradox.scoring.idioms import LITERAL_REFERENCE
 from paradox.scoring.statistics import DIFFERENCE, contrast
 from paradox.suites.suite import Suite
 from paradox.systems.system import System
+from paradox.training.folder import RunFolder
 
 SIZE, SEEDS = "medium", (1, 2, 3)
 SETTINGS = {
     "dropout": 0.1,
-    "max_updates": 16_400,  # an epoch has about 400
+    "max_updates": 16_400,  # an epoch has about 410
     "fairseq_options": "--patience 0 --validate-interval-updates 200",
 }
 KEYWORDS_LOST = 0.1
@@ -54,13 +55,15 @@ def outcomes(system: System, idioms: Suite) -> pd.DataFrame:
 
 @computes("phases-outcomes", 270)
 def over_training(seeds: Sequence[int] = SEEDS) -> pd.DataFrame:
-    """List the `outcomes` of each checkpoint of each run."""
+    """List the `outcomes` of each checkpoint of each run, with the checkpoint's validation `loss`."""
     idioms, tables = study.checkpoint_suite(), []
     for seed in seeds:
-        for model in desk.checkpoints(desk.trained(SIZE, seed, **SETTINGS)):
-            system, about = desk.as_run(model, SIZE)
-            tables.append(outcomes(system, idioms).assign(seed=seed, step=about["step"]))
-    return pd.concat(tables)
+        folder = desk.trained(SIZE, seed, **SETTINGS)
+        losses = RunFolder(folder).curve().set_index("step")["loss"]
+        for model in desk.checkpoints(folder):
+            system, step = desk.as_run(model, SIZE)[0], int(model.name)
+            tables.append(outcomes(system, idioms).assign(seed=seed, step=step, loss=losses[step]))
+    return desk.signed(pd.concat(tables), size=SIZE, **SETTINGS)
 
 
 def since_the_peak(table: pd.DataFrame) -> pd.DataFrame:
