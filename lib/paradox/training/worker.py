@@ -164,8 +164,10 @@ def _dropout(layer: FairseqDropout, states: torch.Tensor, inplace: bool = False)
     """Do what fairseq's dropout does, with NumPy's random numbers. PyTorch's are slow on a CPU."""
     if not (layer.training and layer.p):
         return states
-    generator = np.random.default_rng(int(torch.randint(2**62, ())))  # so the training's seed decides
-    kept = generator.random(states.shape, dtype=np.float32) >= layer.p
+    generator = np.random.PCG64(int(torch.randint(2**62, ())))  # so the training's seed decides
+    # A draw has 64 random bits, which make a number below 2**16 for each of four units.
+    numbers = generator.random_raw(states.numel() // 4 + 1).view(np.uint16)[: states.numel()]
+    kept = numbers.reshape(states.shape) >= round(layer.p * 2**16)
     return states * torch.from_numpy(kept * np.float32(1 / (1 - layer.p)))
 
 
