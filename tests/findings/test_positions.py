@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -29,6 +31,14 @@ def test_it_goes_on_from_a_prefix_and_feels_the_positions_on_each_side(model):
     assert model.greedy(source, prefix=whole[:4]) == whole[4:]
     assert model.greedy(source, backwards) != whole
     assert model.greedy(source, None, whole[:4], [0, 40, 80, 120]) != whole[4:]
+
+
+def test_it_never_writes_the_unknown_subword_however_likely_that_is(model):
+    source = model.pieces("The teacher visits the director.")
+    whole, table = model.greedy(source), model.weights["decoder/embeddings/weight"].copy()
+    table[model.numbers["<unk>"]] = 10 * table[model.numbers[whole[0]]]
+    tempted = dataclasses.replace(model, weights=model.weights | {"decoder/embeddings/weight": table})
+    assert tempted.greedy(source) == whole
 
 
 @given(subwords, subwords, subwords, subwords)

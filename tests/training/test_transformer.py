@@ -107,9 +107,8 @@ def test_numpy_and_ctranslate2_give_the_same_greedy_translation(data, tmp_path, 
     theirs = ctranslate2.Translator(str(converted), compute_type="float32")
     sources = [ours.pieces(sentence) for sentence in toy_corpus(2, train=10, valid=0).train["english"]]
     # CTranslate2 adds the end mark itself. Like ours, it may here end a translation at once.
-    results = theirs.translate_batch(
-        [source[:-1] for source in sources], beam_size=1, min_decoding_length=0, max_decoding_length=16
-    )
+    search = {"beam_size": 1, "min_decoding_length": 0, "max_decoding_length": 16, "disable_unk": True}
+    results = theirs.translate_batch([source[:-1] for source in sources], **search)
     expected = [result.hypotheses[0] for result in results]
     assert [ours.greedy(source)[:16] for source in sources] == expected
     assert len(set(map(tuple, expected))) > 5  # the translations depend on their source

@@ -204,7 +204,9 @@ class EncoderDecoder(Encoder):
         token_ids, subwords = self._token_ids([END, *prefix]), list(self.numbers)
         positions = [0, *(each + 1 for each in prefix_positions or range(len(prefix)))]
         while len(token_ids) <= max_output_length(len(source) - 1):
-            best = int(self._next_scores(memory, np.array([token_ids]), positions).argmax())
+            scores = self._next_scores(memory, np.array([token_ids]), positions)  # (vocabulary,)
+            scores[self.numbers["<unk>"]] = -np.inf  # as in every other translation of a desk model
+            best = int(scores.argmax())
             if subwords[best] == END:
                 break
             token_ids.append(best)
