@@ -140,8 +140,10 @@ def approximate(vectors: Vectors, fitted: list[Any], scheme: str, words: Words) 
     sequences = [tokens_of(tree) for tree in trees]
     parses = [random_tree(tokens, random) for tokens in sequences] if scheme == "random tree" else trees
     assigned = assign(sequences, scheme.removeprefix("random "), parses)
+    # Two trees can have the same tokens in other roles, so a list of tokens is known by its identity.
     own = {id(tokens): roles for tokens, roles in zip(sequences, assigned, strict=True)}
-    known = [sequences[place] for place in map({tree: n for n, tree in enumerate(trees)}.__getitem__, fitted)]
+    tokens_by_tree = dict(zip(trees, sequences, strict=True))
+    known = [tokens_by_tree[tree] for tree in fitted]
     counts = Counter(role for tokens in known for role in own[id(tokens)])
     frequent = dict(counts.most_common(ROLES))
 
