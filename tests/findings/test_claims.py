@@ -84,17 +84,17 @@ def test_the_auc_is_scikit_learns():
 
 
 @pytest.mark.parametrize(
-    ("idiomatic", "known", "expected"),
-    [(0.5, 1, "holds"), (0.1, 1, "undecided"), (0.5, 0.5, "fails")],
-    ids=["learnt", "nonsense", "keywords lost"],
+    ("seeds", "idiomatic", "known", "expected"),
+    [(3, 0.5, 1, "holds"), (3, 0.1, 1, "undecided"), (3, 0.5, 0.5, "fails"), (2, 0.5, 1, "undecided")],
+    ids=["learnt", "nonsense", "keywords lost", "a run is missing"],
 )
 def test_a_falling_literal_rate_is_a_third_phase_only_if_the_idioms_are_learnt(
-    monkeypatch, idiomatic, known, expected
+    monkeypatch, seeds, idiomatic, known, expected
 ):
     random, course = Random(1), {1: (0, 0, 0), 2: (0.7, 0.1, 1), 3: (0.3, idiomatic, known)}
     rows = [
         (seed, step, word, *(share + random.gauss(0, 0.05) for share in course[step]))
-        for seed, step, word in itertools.product(phases.SEEDS, course, "abcdefgh")
+        for seed, step, word in itertools.product(phases.SEEDS[:seeds], course, "abcdefgh")
     ]
     table = pd.DataFrame(rows, columns=["seed", "step", "word", "literal", "idiomatic", "known"])
     monkeypatch.setattr(phases, "read", lambda _: table.assign(other=0, dropped=0, untranslated=0))

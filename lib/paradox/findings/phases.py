@@ -11,7 +11,7 @@ seeds. The third phase is there if three things hold from that peak to the last 
 2. The share of `idiomatic` outcomes rises likewise, so that nonsense does not count as learning.
 3. The share of controls that are passed falls by less than 0.1, so that the model still has the keywords.
 
-The intervals cover the idioms and the seeds.
+The intervals cover the idioms and the seeds. The claim stays undecided until all three seeds are recorded.
 """
 
 from collections.abc import Sequence
@@ -63,7 +63,7 @@ def over_training(seeds: Sequence[int] = SEEDS) -> pd.DataFrame:
         for model in desk.checkpoints(folder):
             system, step = desk.as_run(model, SIZE)[0], int(model.name)
             tables.append(outcomes(system, idioms).assign(seed=seed, step=step, loss=losses[step]))
-    return desk.signed(pd.concat(tables), size=SIZE, **SETTINGS)
+    return desk.signed(pd.concat(tables), size=SIZE, seeds=list(seeds), **SETTINGS)
 
 
 def since_the_peak(table: pd.DataFrame) -> pd.DataFrame:
@@ -80,10 +80,12 @@ def since_the_peak(table: pd.DataFrame) -> pd.DataFrame:
 def claims() -> dict[str, list[Part]]:
     """Measure the three parts of the claim."""
     changes = since_the_peak(read("phases-outcomes"))
+    runs = len(changes.index.unique("seed"))
+    doubt = f"only {runs} of {len(SEEDS)} runs" if runs < len(SEEDS) else ""
 
     def part(what: str, values: pd.Series, threshold: float = 0.0) -> Part:
         table = values.rename("value").reset_index().assign(group=SIZE)
-        return Part(what, contrast(table, {SIZE: 1}).within(*DIFFERENCE), threshold)
+        return Part(what, contrast(table, {SIZE: 1}).within(*DIFFERENCE), threshold, doubt)
 
     return {
         "third phase": [
