@@ -52,6 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"paradox: {reason}", file=sys.stderr)
         return 3
     except KeyboardInterrupt:
+        logging.getLogger("asyncio").disabled = True  # it logs a traceback for each task that is cut off
         print("paradox: interrupted.", file=sys.stderr)
         return 130
     finally:

@@ -4,6 +4,7 @@ import ast
 import functools
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -224,6 +225,19 @@ def test_ten_notebooks_give_ten_rows_whatever_is_wrong_with_one(tmp_path, small_
     assert "\n'=1+1\t'=1+1.ipynb\t" in Path(out.strip()).read_text()
     started = set(map(int, (tmp_path / "processes").read_text().split()))
     assert [each for each in psutil.process_iter() if each.pid in started and each.status() != "zombie"] == []
+
+
+def test_ctrl_c_ends_the_grading_with_one_line_and_no_table(tmp_path):
+    presses_ctrl_c = "import os, signal, time\nos.kill(os.getppid(), signal.SIGINT)\ntime.sleep(60)"
+    save(tmp_path / "handed-in/a.ipynb", "answer_1_1 = 1", presses_ctrl_c)
+    done = subprocess.run(
+        [sys.executable, "-m", "paradox", "grade", tmp_path / "handed-in", "--out", tmp_path / "out"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (130, "paradox: interrupted.\n")
+    assert not (tmp_path / "out/grades.tsv").exists()
 
 
 def test_grading_refuses_a_folder_without_notebooks_and_keeps_an_edited_table(tmp_path, paradox):
