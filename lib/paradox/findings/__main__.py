@@ -85,7 +85,7 @@ def share_differing(recorded: pd.DataFrame, now: pd.DataFrame, tolerance: float)
     numbers = [*counts, *fractions.difference(counts)]
     keys = [name for name in now if name not in numbers]
     was, new = (
-        table.set_index([*keys, table.groupby(keys).cumcount()])[numbers].replace("", np.nan).astype(float)
+        table.set_index([*keys, table.groupby(keys).cumcount()])[numbers].apply(pd.to_numeric).astype(float)
         for table in (recorded, now)
     )
     is_lacking, was = ~new.index.isin(was.index), was.reindex(new.index)
