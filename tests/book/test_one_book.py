@@ -11,6 +11,7 @@ from paradox.findings import (
     causes,
     doses,
     flips,
+    phases,
     positions,
     remedies,
     rotary,
@@ -78,7 +79,7 @@ def test_the_answers_rest_on_these_verdicts():
     """If one changes, rewrite "The answer" of its chapter, and the findings on the first page."""
     translation = verdict.claims(series.of_finding(), causes.for_verdict(causes.first_reading("seeds")))
     claims = translation | tpdn.claims() | tre.claims() | usage.claims("audited") | flips.claims()
-    claims |= positions.claims()
+    claims |= positions.claims() | phases.claims()
     found = {
         key: verdict.verdict(parts) for key, parts in (claims | remedies.claims() | rotary.claims()).items()
     }
@@ -90,6 +91,7 @@ def test_the_answers_rest_on_these_verdicts():
         "window 16 is free",
         "rotary is literal",
         "second try",
+        "third phase",
     }
     assert {key for key in found if found[key] == "fails"} == failing
     assert {key for key in found if found[key] == "undecided"} == undecided

@@ -71,6 +71,7 @@ def stand_ins(tmp_path, monkeypatch):
         *((f"study-{part}", ONE_RUN) for part in ("final", "curves", "quality", "losses")),
         ("study-confirmation", ONE_RUN | {"templates": ["1"]}),
         *((name, {}) for name in ("study-exposure", "study-examples")),
+        ("phases-outcomes", {"seeds": [1]}),
         ("models-curves", {}),
         ("models-quality", {"names": ["desk-small"]}),
         *((name, {}) for name in findings.tables_of("corpus")),
