@@ -91,7 +91,6 @@ def test_the_answers_rest_on_these_verdicts():
         "window 16 is free",
         "rotary is literal",
         "second try",
-        "third phase",
     }
     assert {key for key in found if found[key] == "fails"} == failing
     assert {key for key in found if found[key] == "undecided"} == undecided
@@ -108,6 +107,16 @@ def test_the_answer_on_idioms_rests_on_these_doses():
         assert large.high < 0
         paired = doses.paired(table, 200)
         assert paired[200].mean() < paired[0].mean() / 2
+
+
+def test_every_long_training_shows_the_three_phases():
+    """If this changes, rewrite "In a longer training" in chapter 5."""
+    shares = findings.read("phases-outcomes").groupby(["seed", "step"])[["literal", "idiomatic"]].mean()
+    for seed in phases.SEEDS:
+        run = shares.loc[seed]
+        first, peak, last = run.iloc[0], run.loc[run["literal"].idxmax()], run.iloc[-1]
+        assert max(first["literal"], last["literal"]) < peak["literal"] - 0.1
+        assert last["idiomatic"] > peak["idiomatic"] + 0.1
 
 
 @pytest.mark.parametrize("page", ["README.md", "book/introduction.md", "book/slides.md"])
