@@ -110,7 +110,7 @@ def test_the_answer_on_idioms_rests_on_these_doses():
 
 
 def test_every_long_training_shows_the_three_phases():
-    """If this changes, rewrite "In a longer training" in chapter 5."""
+    """If this changes, rewrite "Longer trainings" in chapter 5."""
     shares = findings.read("phases-outcomes").groupby(["seed", "step"])[["literal", "idiomatic"]].mean()
     for seed in phases.SEEDS:
         run = shares.loc[seed]

@@ -12,6 +12,9 @@ seeds. The third phase is there if three things hold from that peak to the last 
 3. The share of controls that are passed falls by less than 0.1, so that the model still has the keywords.
 
 The intervals cover the idioms and the seeds. The claim stays undecided until all three seeds are recorded.
+
+The recorded runs computed the same loss and gradient with faster CPU kernels, which draw other dropout masks.
+So training a seed again gives a comparable run, but not the same figures.
 """
 
 from collections.abc import Sequence
