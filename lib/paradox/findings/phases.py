@@ -25,7 +25,7 @@ from paradox import languages
 from paradox.evaluation import run
 from paradox.findings import computes, desk, read, study
 from paradox.findings.series import CONTEXTS
-from paradox.findings.verdict import Part
+from paradox.findings.verdict import Part, peak_step
 from paradox.results.vocabulary import keyword_controls
 from paradox.scoring.idioms import LITERAL_REFERENCE
 from paradox.scoring.statistics import DIFFERENCE, contrast
@@ -71,12 +71,11 @@ def over_training(seeds: Sequence[int] = SEEDS) -> pd.DataFrame:
 
 def since_the_peak(table: pd.DataFrame) -> pd.DataFrame:
     """Return the last checkpoint's shares minus the peak's, with a row for each seed and idiom."""
+    curves = table.pivot_table("literal", index="step", columns="seed")
     changes = {}
     for seed, own in table.groupby("seed"):
-        others = table[table["seed"] != seed] if table["seed"].nunique() > 1 else own
-        peak = others.groupby("step")["literal"].mean().idxmax()
         by_step = own.set_index(["step", "word"])[[*OUTCOMES, "known"]]
-        changes[seed] = by_step.loc[own["step"].max()] - by_step.loc[peak]
+        changes[seed] = by_step.loc[own["step"].max()] - by_step.loc[peak_step(curves, seed)]
     return pd.concat(changes, names=["seed", "cluster"])
 
 

@@ -168,11 +168,19 @@ def phases(series: Series, group: str) -> dict[str, float]:
     return starts | ({"3": mean.idxmax()} if fall.low > 0 else {})
 
 
-def _rise_and_fall(series: Series, group: str) -> tuple[pd.Series, pd.Series]:
-    """Return the literal rate's rise to its peak, and its fall from there, for each run and idiom.
+def peak_step(curves: pd.DataFrame, seed: int) -> int:
+    """Return the step that counts as a run's peak. `curves` has a row per step and a column per seed.
 
-    A curve's own highest point lies above its end even by chance, so the other seeds choose each run's peak.
+    A curve's own highest point lies above its end even by chance, so we take the step at which the mean of
+    the other seeds is highest. Only a run that shares no step with another uses its own curve.
     """
+    own = curves[seed].dropna()
+    others = curves.drop(columns=seed).loc[own.index].mean(axis=1).dropna()
+    return int(others.idxmax() if len(others) else own.idxmax())
+
+
+def _rise_and_fall(series: Series, group: str) -> tuple[pd.Series, pd.Series]:
+    """Return the literal rate's rise to its peak, and its fall from there, for each run and idiom."""
     rows = series.curve_clusters
     rows = rows[(rows["group"] == group) & rows["data"].isin(CONTEXTS)]
     values = rows.groupby(["seed", "step", "cluster"])["value"].mean()
@@ -180,8 +188,7 @@ def _rise_and_fall(series: Series, group: str) -> tuple[pd.Series, pd.Series]:
     found = []
     for seed in curves:
         steps = curves[seed].dropna().index
-        others = curves.drop(columns=seed).loc[steps].mean(axis=1).dropna()
-        peak = values[seed][others.idxmax() if len(others) else curves[seed].idxmax()]
+        peak = values[seed][peak_step(curves, seed)]
         for idiom, top in peak.items():
             first, last = (values[seed][step].get(idiom, np.nan) for step in (steps[0], steps[-1]))
             found.append((group, seed, idiom, top - first, top - last))
