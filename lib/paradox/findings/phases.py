@@ -13,8 +13,8 @@ seeds. The third phase is there if three things hold from that peak to the last 
 
 The intervals cover the idioms and the seeds. The claim stays undecided until all three seeds are recorded.
 
-The recorded runs computed the same loss and gradient with faster CPU kernels, which draw other dropout masks.
-So training a seed again gives a comparable run, but not the same figures.
+The recorded runs used a faster implementation of the same model and loss, which is not in this package. It
+draws other random numbers for dropout, so training with the same seed will not give exactly the same figures.
 """
 
 from collections.abc import Sequence
