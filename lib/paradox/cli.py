@@ -9,9 +9,8 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import metadata
-from typing import NoReturn
 
-from paradox.commands import making, teaching, testing
+from paradox.commands import making, shared, teaching, testing
 from paradox.errors import GateFailed, InputError, ToolError
 from paradox.io import encodings
 
@@ -40,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     progress.handlers, progress.propagate = [logging.StreamHandler()], False
     progress.setLevel(logging.INFO)
     try:
-        with encodings.by_default(getattr(options, "encoding", "")):
+        with encodings.by_default(getattr(options, "encoding", None) or ""):
             options.action(options)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -71,14 +70,11 @@ def _joined(arguments: Sequence[str]) -> list[str]:
     return words
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
-
-
 def parser() -> argparse.ArgumentParser:
     """Return the parser of all commands. Each sets `action` to the function that runs it."""
-    top = _Parser(prog="paradox", description="Test whether a translation system builds meaning from parts.")
+    top = shared.Parser(
+        prog="paradox", description="Test whether a translation system builds meaning from parts."
+    )
     top.add_argument("--version", action="version", version=metadata.version("paradox-mt"))
     subcommands = top.add_subparsers(required=True, metavar="COMMAND")
     for module, names in COMMANDS.items():

@@ -2,8 +2,11 @@
 
 import difflib
 import importlib.util
-from collections.abc import Iterable
-from numbers import Integral
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
 
 
 class InputError(ValueError):
@@ -40,3 +43,55 @@ def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """Return a question for an error message, if one of the `known` words is much like `word`."""
     close = difflib.get_close_matches(word, list(known), 1, likeness)
     return f" Did you mean {close[0]!r}?" if close else ""
+
+
+@dataclass(frozen=True)
+class Values:
+    """The values that an argument may have. The API, the commands and the chapters all check by these."""
+
+    expected: str  # in words
+    allows: Callable[[Any], object]
+
+    def check(self, **arguments: object) -> None:
+        """Refuse the first of the named `arguments` that is none of these values."""
+        for name, value in arguments.items():
+            if not self.allows(value):
+                raise InputError(f"{name} must be {self.expected}; found {value!r:.200}.")
+
+    def or_none(self) -> "Values":
+        """Also allow None, which stands for the default."""
+        return Values(self.expected, lambda value: value is None or self.allows(value))
+
+    def or_several(self) -> "Values":
+        """Also allow a list of one or more such values."""
+
+        def allows(value: object) -> object:
+            return (value and all(map(self.allows, value))) if isinstance(value, list) else self.allows(value)
+
+        return Values(f"{self.expected}, or a list of such", allows)
+
+
+def one_of(*choices: str) -> Values:
+    """Allow just these words."""
+    expected = f"{', '.join(choices[:-1])} or {choices[-1]}"
+    return Values(expected, lambda value: isinstance(value, str) and value in choices)
+
+
+def between(least: int, most: int) -> Values:
+    """Allow the whole numbers from `least` to `most`."""
+    expected = f"a whole number from {least:,} to {most:,}"
+    return Values(expected, lambda value: is_whole(value, least) and value <= most)
+
+
+def numbers(expected: str, allows: Callable[[Any], bool]) -> Values:
+    """Allow some real numbers. True and False are none."""
+    return Values(expected, lambda x: isinstance(x, Real) and not isinstance(x, bool) and allows(x))
+
+
+TEXT = Values("text", is_text)
+WHOLE = Values("a whole number from 0", lambda value: is_whole(value))
+POSITIVE = Values("a whole number from 1", lambda value: WHOLE.allows(value) and value > 0)
+SEEDS = between(0, 2**31 - 1)  # of a training
+FROM_ZERO = numbers("a number from 0", lambda value: 0 <= value < math.inf)
+SIZES = Values("a whole number from 1, or all", lambda value: value == "all" or POSITIVE.allows(value))
+DEVICES, RULE_SETS = one_of("auto", "cpu", "cuda"), one_of("audited", "paper")

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from paradox.errors import InputError, is_text, is_whole
+from paradox.errors import RULE_SETS, TEXT, WHOLE, InputError
 from paradox.io.files import read_lines
 from paradox.io.translations import read_translations
 from paradox.names import EDITS, TESTS
@@ -16,7 +16,6 @@ from paradox.results.margins import with_margins
 from paradox.results.noise import SENTENCES, noise_floor
 from paradox.results.quality import flores_sample, sample_quality, with_edits
 from paradox.results.result import Evaluation, combine
-from paradox.scoring.rules import check_rules
 from paradox.suites import load_suite
 from paradox.suites.suite import Suite, read, sentences
 from paradox.systems import SystemLike, load_system
@@ -77,7 +76,7 @@ def evaluate(
         ['np', 'vp', 's1_prime', 's3']
         >>> result.write("out/first")
     """
-    check_rules(rules)
+    RULE_SETS.check(rules=rules)
     if not isinstance(suite, Suite):
         own: dict[str, Any] = {"slots": slots, "text": text, "edits": edits, "references": references}
         own |= {"source_language": source_language, "encoding": encoding}
@@ -102,10 +101,8 @@ def run(
     explain: bool = False,
 ) -> Evaluation:
     """Test one system on a suite. The options are those of `evaluate`."""
-    if not (cache_key is None or is_text(cache_key)):
-        raise InputError(f"The cache key must be text, such as the system's version; found {cache_key!r}.")
-    if not is_whole(noise):
-        raise InputError(f"noise must be a number of sentences, from 0; found {noise!r}.")
+    TEXT.or_none().check(cache_key=cache_key)
+    WHOLE.check(noise=noise)
 
     # 1. Choose the items, and the sentences with references on which quality is measured.
     sample = suite.references or (flores_sample(suite) if quality else [])
@@ -203,7 +200,7 @@ def score(
     folder: Path, files: Sequence[Path], names: Sequence[str] = (), rules: str = "audited"
 ) -> Evaluation:
     """Evaluate `files`, each of which translates the source.txt in `folder` line by line."""
-    check_rules(rules)
+    RULE_SETS.check(rules=rules)
     stems = [file.stem for file in files]
     names = names_or(stems if len(set(stems)) == len(stems) else list(map(str, files)), names)
     suite = read(folder)

@@ -3,21 +3,28 @@
 import ast
 import logging
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 from IPython import get_ipython
 
 from paradox import findings
 from paradox.book import plots
-from paradox.errors import InputError, did_you_mean, is_text, is_whole
-from paradox.scoring.rules import RULES
+from paradox.errors import (
+    DEVICES,
+    RULE_SETS,
+    SEEDS,
+    SIZES,
+    InputError,
+    Values,
+    did_you_mean,
+    is_text,
+    one_of,
+)
 from paradox.systems.model import RUN_ON
 from paradox.systems.system import System
+from paradox.training.own import TWO_PATHS
 from paradox.training.recipes import TRAIN_SIZES
 from paradox.training.settings import SETTINGS
-
-PROFILES = ("quick", "full", "paper")
 
 
 def _is_system(value: object) -> bool:
@@ -26,72 +33,46 @@ def _is_system(value: object) -> bool:
     return callable(value) or isinstance(value, System)
 
 
-def _is_systems(value: object) -> bool:
-    return bool(value) and all(map(_is_system, value)) if isinstance(value, list) else _is_system(value)
-
-
 def _is_files(value: object) -> bool:
     if isinstance(value, str):
         return not value.lstrip().startswith("[")
     return value is None or (isinstance(value, list) and all(map(is_text, value)))
 
 
-def _is_seed(value: Any) -> bool:
-    return is_whole(value) and value < 2**31
+def _path(of: str) -> Values:
+    return Values(f"the path of {of}, or empty", lambda value: isinstance(value, str | None))
 
 
-def _one_or_more(valid: Callable[[Any], bool], expected: str) -> tuple[Callable[[Any], bool], str]:
-    """Let a parameter also be a list of such values, or None for its usual one."""
-
-    def all_valid(value: object) -> bool:
-        if isinstance(value, list):
-            return bool(value) and all(map(valid, value))
-        return value is None or valid(value)
-
-    return all_valid, f"{expected}, or a list of such"
-
-
-EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "profile": (lambda value: value in PROFILES, "quick, full or paper"),
-    "seed": (_is_seed, "a whole number from 0"),
-    "systems": (
-        _is_systems,
-        "a system's name or a function, or a list of them given with -y 'systems: [a, b]'",
+_SYSTEMS = "a system's name or a function, or a list of them given with -y 'systems: [a, b]'"
+_FINDINGS = "True, False, a finding's name, or a list of them given with -y 'recompute: [flips, positions]'"
+_SUITES = "generated, paper, magpie (in chapter 12), or the path of a folder or of your own pairs"
+_LANGUAGES = "nl, de, fr, the path of a word table or language file or, with text, any ISO 639 code"
+_FILES = "two paths given with -y 'files: [text.en, text.de]', or empty"
+EXPECTED = {
+    "profile": one_of("quick", "full", "paper"),
+    "seed": SEEDS,
+    "systems": Values(_SYSTEMS, Values("", _is_system).or_several().allows),
+    "runs": _path("a runs table"),
+    "suite": Values(_SUITES, is_text),
+    "text": _path("a text file"),
+    "language": Values(_LANGUAGES, is_text),
+    "size": SIZES,
+    "recipe": Values("desk, paper, or empty", lambda value: value in ("", None, "desk", "paper")),
+    "out": Values("the path of a folder", is_text),
+    "slurm": Values("True or False", lambda value: isinstance(value, bool)),
+    "sample": _path("a sample's folder"),
+    "labels": Values(
+        "the path of a file, or a list of them given with -y 'labels: [a, b]', or empty", _is_files
     ),
-    "runs": (lambda value: value is None or isinstance(value, str), "the path of a runs table, or empty"),
-    "suite": (
-        is_text,
-        "generated, paper, magpie (in chapter 12), or the path of a folder or of your own pairs",
-    ),
-    "text": (lambda value: value is None or isinstance(value, str), "the path of a text file, or empty"),
-    "language": (
-        is_text,
-        "nl, de, fr, the path of a word table or language file or, with text, any ISO 639 code",
-    ),
-    "size": (
-        lambda size: size == "all" or (is_whole(size, 1) and size < 2**31),
-        "a whole number from 1, or all",
-    ),
-    "recipe": (lambda value: value in ("", None, "desk", "paper"), "desk, paper, or empty"),
-    "out": (is_text, "the path of a folder"),
-    "slurm": (lambda value: isinstance(value, bool), "True or False"),
-    "sample": (lambda value: value is None or isinstance(value, str), "the folder of a sample, or empty"),
-    "labels": (_is_files, "the path of a file, or a list of them given with -y 'labels: [a, b]', or empty"),
-    "figures": (lambda value: value is None or isinstance(value, str), "the path of a folder, or empty"),
-    "rules": (lambda value: value in RULES, " or ".join(RULES)),
-    "train_size": _one_or_more(lambda value: value in TRAIN_SIZES, "small, medium, full or large"),
-    "seeds": _one_or_more(_is_seed, "a whole number from 0"),
-    "files": (
-        lambda value: not value or (isinstance(value, list) and len(value) == 2 and _is_files(value)),
-        "two paths given with -y 'files: [text.en, text.de]', or empty",
-    ),
-    "encoder": (is_text, "a desk model, ct2:DIR for one that you trained, or hf:NAME"),
-    "recompute": (
-        lambda value: isinstance(value, bool) or _is_files(value),
-        "True, False, a finding's name, or a list of them given with -y 'recompute: [flips, positions]'",
-    ),
-    "device": (lambda value: value in ("auto", "cpu", "cuda"), "auto, cpu or cuda"),
-    **{name: _one_or_more(setting.allows, setting.expected) for name, setting in SETTINGS.items()},
+    "figures": _path("a folder"),
+    "rules": RULE_SETS,
+    "train_size": one_of(*TRAIN_SIZES).or_several().or_none(),
+    "seeds": SEEDS.or_several().or_none(),
+    "files": Values(_FILES, lambda value: not value or TWO_PATHS.allows(value)),
+    "encoder": Values("a desk model, ct2:DIR for one that you trained, or hf:NAME", is_text),
+    "recompute": Values(_FINDINGS, lambda value: isinstance(value, bool) or _is_files(value)),
+    "device": DEVICES,
+    **{name: setting.values.or_several().or_none() for name, setting in SETTINGS.items()},
 }
 
 
@@ -114,9 +95,7 @@ def check(**parameters: object) -> None:
                 f"Unknown parameter {name!r}.{hint} This chapter takes: {', '.join(parameters)}."
             )
     for name, value in parameters.items():
-        valid, expected = EXPECTED[name]
-        if not valid(value):
-            raise InputError(f"The parameter {name} must be {expected}; found {value!r}.")
+        EXPECTED[name].check(**{f"The parameter {name}": value})
 
 
 def changed(parameters: dict[str, Any]) -> list[str]:

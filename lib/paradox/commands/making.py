@@ -3,18 +3,17 @@
 import argparse
 import shlex
 import sys
-from pathlib import Path
 
 from paradox.commands import shared
-from paradox.errors import InputError
+from paradox.errors import DEVICES, SEEDS, WHOLE, InputError, one_of
 from paradox.training.recipes import RECIPES, TRAIN_SIZES
 from paradox.training.settings import SETTINGS
 
 
-def translate_options(parser: argparse.ArgumentParser) -> None:
-    shared.add_system(parser)
+def translate_options(parser: shared.Parser) -> None:
+    parser.text("--system", "SYSTEM", shared.SYSTEM, required=True)
+    parser.text("--source-language", "CODE", "of the lines", "en")
     shared.add_language(parser)
-    shared.add_source_language(parser)
     shared.add_decoding(parser)
 
 
@@ -38,11 +37,11 @@ def translate(options: argparse.Namespace) -> None:
         sys.stdout.buffer.flush()
 
 
-def forms_options(parser: argparse.ArgumentParser) -> None:
-    shared.add_system(parser)
+def forms_options(parser: shared.Parser) -> None:
+    parser.text("--system", "SYSTEM", shared.SYSTEM, required=True)
+    parser.path("--out", "FILE", "the table to write", required=True)
     shared.add_language(parser)
     shared.add_decoding(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table to write")
 
 
 def forms(options: argparse.Namespace) -> None:
@@ -61,33 +60,18 @@ def forms(options: argparse.Namespace) -> None:
     print(options.out)
 
 
-def suite_options(parser: argparse.ArgumentParser) -> None:
+def suite_options(parser: shared.Parser) -> None:
     shared.add_language(parser)
     shared.add_out(parser)
-    parser.add_argument(
-        "--corpus", type=Path, required=True, metavar="FILE", help="English sentences, or bracketed trees"
-    )
-    parser.add_argument(
-        "--references", type=Path, metavar="FILE", help="their translations, to filter the idioms"
-    )
-    parser.add_argument("--idioms", type=Path, metavar="FILE", help="a table of your own: idiom keywords")
-    parser.add_argument(
-        "--fragments",
-        dest="choice",
-        default="paper",
-        metavar="paper|diverse|FILE",
-        help="for the frames (paper)",
-    )
-    for flag, name, default, text in (
-        ("--sample", "sample", 100_000, "most sentences to parse"),
-        ("--size", "size", 50, "most items per cell"),
-        ("--min-nodes", "smallest", 15, "fewest non-terminals of a ranked fragment"),
-        ("--min-count", "frequent", 200, "fewest uses of an idiom, with --references"),
-    ):
-        parser.add_argument(
-            flag, dest=name, type=shared.positive, default=default, metavar="N", help=f"{text} ({default})"
-        )
-    parser.add_argument("--seed", type=shared.whole, default=1, metavar="K", help="chooses the sentences (1)")
+    parser.path("--corpus", "FILE", "English sentences, or bracketed trees", required=True)
+    parser.path("--references", "FILE", "their translations, to filter the idioms")
+    parser.path("--idioms", "FILE", "a table of your own: idiom keywords")
+    parser.text("--fragments", "paper|diverse|FILE", "for the frames", "paper", dest="choice")
+    parser.number("--sample", "most sentences to parse", 100_000)
+    parser.number("--size", "most items per cell", 50)
+    parser.number("--min-nodes", "fewest non-terminals of a ranked fragment", 15, dest="smallest")
+    parser.number("--min-count", "fewest uses of an idiom, with --references", 200, dest="frequent")
+    parser.number("--seed", "chooses the sentences", 1, WHOLE)
 
 
 def suite(options: argparse.Namespace) -> None:
@@ -96,44 +80,27 @@ def suite(options: argparse.Namespace) -> None:
     from paradox.suites.corpus.build import build
 
     names = ("references", "idioms", "choice", "sample", "size", "seed", "smallest", "frequent")
-    settings = {name: getattr(options, name) for name in names}
+    settings = shared.picked(options, *names)
     items = build(options.corpus, options.out, languages.with_lists(options.language), **settings).suite.items
     print(items.groupby(["test", "data"], sort=False).size().reset_index(name="items").to_string(index=False))
     print(f"Wrote the suite. Test a system on it with `paradox run --suite {shlex.quote(str(options.out))}`.")
 
 
-def train_options(parser: argparse.ArgumentParser) -> None:
+def train_options(parser: shared.Parser) -> None:
     shared.add_out(parser)
-    parser.add_argument("--recipe", choices=RECIPES, default="desk", help="corpus, model and schedule (desk)")
-    parser.add_argument(
-        "--train-size", choices=TRAIN_SIZES, action="append", help="(full; paper: all but large)"
-    )
-    parser.add_argument(
-        "--seed",
-        dest="seeds",
-        type=shared.whole,
-        action="append",
-        metavar="K",
-        help="a run each (1; paper: 1 to 5)",
-    )
-    for name, use in (("--files", "train on"), ("--valid-files", "validate on")):
-        parser.add_argument(
-            name, type=Path, nargs=2, metavar=("EN", "TARGET"), help=f"your own text to {use}"
-        )
     shared.add_encoding(parser)
-    parser.add_argument("--language", default="nl", metavar="CODE", help="of your own target text (nl)")
-    parser.add_argument(
-        "--processes", type=shared.positive, metavar="N", help="that share a run (1; paper: one a GPU)"
-    )
-    parser.add_argument(
-        "--device", choices=["auto", "cpu", "cuda"], default="auto", help="(a GPU that works)"
-    )
-    parser.add_argument("--steady", action="store_true", help="with the settings of desk-steady")
-    parser.add_argument("--slurm", action="store_true", help="submit each run as a job")
-    group = parser.add_argument_group("settings", "Each replaces the recipe's own value.")
-    for name, setting in SETTINGS.items():
-        option, text = f"--{name.replace('_', '-')}", f"{setting.meaning}: {setting.expected}"
-        group.add_argument(option, type=setting.kind, metavar="VALUE", help=text)
+    parser.choice("--recipe", one_of(*RECIPES), "desk")
+    parser.choice("--train-size", one_of(*TRAIN_SIZES), action="append")
+    parser.number("--seed", "a run each (1; paper: 1 to 5)", of=SEEDS, dest="seeds", action="append")
+    for name, use in (("--files", "train on"), ("--valid-files", "validate on")):
+        parser.path(name, "FILE", f"your own English and its translation, to {use}", nargs=2)
+    parser.text("--language", "CODE", "of your own target text", "nl")
+    parser.number("--processes", "that share a run (1; paper: one per GPU)")
+    parser.choice("--device", DEVICES, "auto")
+    parser.switch("--steady", "with the settings of desk-steady")
+    parser.switch("--slurm", "submit each run as a job")
+    for name, (meaning, kind, values) in SETTINGS.items():
+        parser.text(f"--{name.replace('_', '-')}", "VALUE", f"{meaning}: {values.expected}", type=kind)
 
 
 def train(options: argparse.Namespace) -> None:

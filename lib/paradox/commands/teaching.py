@@ -4,21 +4,19 @@ import argparse
 from pathlib import Path
 
 from paradox.commands import shared
-from paradox.errors import InputError, require_extra
+from paradox.errors import WHOLE, InputError, one_of, require_extra
 
 BOOK_PACKAGES = ("papermill", "jupyter_book", "scrapbook", "seaborn", "latex2mathml", "otter", "pypdf")
 
 
-def book_options(parser: argparse.ArgumentParser) -> None:
+def book_options(parser: shared.Parser) -> None:
     shared.add_language(parser)
-    parser.add_argument("--profile", choices=["quick", "full", "paper"], default="quick", help="(quick)")
     shared.add_systems(parser, required=False)
-    parser.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="gets html/ (_build)")
-    parser.add_argument(
-        "--chapter", type=Path, action="append", default=[], metavar="FILE", help="add a notebook of your own"
-    )
-    parser.add_argument("--pdf", action="store_true", help="also write the chapters as html/paradox.pdf")
-    parser.add_argument("--repository", default="", metavar="URL", help="on GitHub, for Colab buttons")
+    parser.choice("--profile", one_of("quick", "full", "paper"), "quick")
+    parser.path("--out", "DIR", "the folder that gets html/", default=Path("_build"))
+    parser.path("--chapter", "FILE", "add a notebook of your own", action="append", default=[])
+    parser.switch("--pdf", "also write the chapters as html/paradox.pdf")
+    parser.text("--repository", "URL", "on GitHub, for Colab buttons", "")
 
 
 def book(options: argparse.Namespace) -> None:
@@ -31,8 +29,7 @@ def book(options: argparse.Namespace) -> None:
     print(build(*given, language=options.language, **extras))
 
 
-def handout_options(parser: argparse.ArgumentParser) -> None:
-    shared.add_out(parser)
+handout_options = shared.add_out
 
 
 def handout(options: argparse.Namespace) -> None:
@@ -43,9 +40,9 @@ def handout(options: argparse.Namespace) -> None:
     print(*write(options.out), sep="\n")
 
 
-def grade_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="has a notebook or a folder per student")
-    parser.add_argument("--timeout", type=shared.positive, default=300, help="seconds per cell (300)")
+def grade_options(parser: shared.Parser) -> None:
+    parser.path("folder", "DIR", "has a notebook or a folder per student")
+    parser.number("--timeout", "seconds per cell", 300)
     shared.add_out(parser)
 
 
@@ -57,24 +54,22 @@ def grade(options: argparse.Namespace) -> None:
     print(write_grades(options.folder, options.out, options.timeout))
 
 
-def annotate_options(parser: argparse.ArgumentParser) -> None:
+def annotate_options(parser: shared.Parser) -> None:
     steps = parser.add_subparsers(dest="step", required=True, metavar="STEP")
     sample = steps.add_parser("sample", help="draw pairs, and write a page and sheets to label")
-    sample.add_argument("run", type=Path, metavar="RUN", help="a folder that `paradox run` or `score` wrote")
-    for test in ("systematicity", "substitutivity", "own"):
-        about = "pairs of your own text or table" if test == "own" else "pairs of this test"
-        sample.add_argument(f"--{test}", type=shared.whole, default=900, metavar="N", help=f"{about} (900)")
-    sample.add_argument("--seed", type=shared.whole, default=1, metavar="K", help="chooses the pairs (1)")
+    sample.path("run", "RUN", "a folder that `paradox run` or `score` wrote")
+    for test in ("systematicity", "substitutivity"):
+        sample.number(f"--{test}", "pairs of this test", 900, WHOLE)
+    sample.number("--own", "pairs of your own text or table", 900, WHOLE)
+    sample.number("--seed", "chooses the pairs", 1, WHOLE)
     shared.add_out(sample)
     collect = steps.add_parser("collect", help="add labellers' files, and report shares and agreement")
-    collect.add_argument("folder", type=Path, metavar="DIR", help="a folder that `annotate sample` wrote")
-    collect.add_argument("labels", type=Path, nargs="*", metavar="LABELS", help="a CSV, TSV or xlsx file")
-    collect.add_argument("--name", action="append", help="who labelled each file (its column labeller)")
-    collect.add_argument("--replace", action="store_true", help="take a file as its labeller's latest")
-    collect.add_argument("--remove", action="append", default=[], metavar="NAME", help="drop a labeller")
-    collect.add_argument(
-        "--rename", action="append", nargs=2, default=[], metavar=("OLD", "NEW"), help="rename one"
-    )
+    collect.path("folder", "DIR", "a folder that `annotate sample` wrote")
+    collect.path("labels", "LABELS", "a CSV, TSV or xlsx file", nargs="*", default=[])
+    collect.text("--name", "NAME", "who labelled each file (its column labeller)", action="append")
+    collect.switch("--replace", "take a file as its labeller's latest")
+    collect.text("--remove", "NAME", "drop a labeller", [], action="append")
+    collect.text("--rename", "NAME", "a labeller's old name and their new one", [], action="append", nargs=2)
     shared.add_encoding(collect)
 
 
@@ -91,8 +86,9 @@ def annotate(options: argparse.Namespace) -> None:
         raise InputError(f"Got {len(names)} names for {len(files)} files. Give one a file, or none.")
     if not all(map(str.strip, [*names, *(new for _, new in options.rename)])):
         raise InputError("A name is empty. Give one, or drop a labeller with --remove.")
-    changes = {"replace": options.replace, "remove": options.remove, "rename": options.rename}
-    done = folder.collect(options.folder, files, names, **changes)
+    done = folder.collect(
+        options.folder, files, names, **shared.picked(options, "replace", "remove", "rename")
+    )
     print(analysis.report(done.pairs, done.labels, done.glosses), flush=True)
     if done.refusals:
         raise InputError("\n".join(["These files were not taken, and any others were:", *done.refusals]))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paradox.commands import shared
-from paradox.errors import GateFailed, InputError
+from paradox.errors import WHOLE, GateFailed, InputError
 
 if TYPE_CHECKING:
     from paradox.results.result import Evaluation
@@ -14,22 +14,18 @@ if TYPE_CHECKING:
 MOST_ROWS = 100  # of comparison.tsv
 
 
-def run_options(parser: argparse.ArgumentParser) -> None:
+def run_options(parser: shared.Parser) -> None:
     shared.add_systems(parser, required=True)
     shared.add_suite(parser)
     shared.add_rules(parser)
     shared.add_decoding(parser)
     shared.add_out(parser)
-    parser.add_argument("--name", action="append", help="what each system is called in the results")
-    parser.add_argument("--quality", action="store_true", help="add chrF and carried, on a sample of FLORES")
-    parser.add_argument("--explain", action="store_true", help="add each failing pair's margins")
-    parser.add_argument(
-        "--cache-key", metavar="KEY", help="cache a command or endpoint under this version name"
-    )
-    parser.add_argument("--no-cache", action="store_true", help="neither read nor keep translations")
-    parser.add_argument(
-        "--noise", type=shared.whole, default=100, metavar="N", help="sentences to translate twice (100)"
-    )
+    parser.text("--name", "NAME", "what each system is called in the results", action="append")
+    parser.switch("--quality", "add chrF and carried, on a sample of FLORES")
+    parser.switch("--explain", "add each failing pair's margins")
+    parser.text("--cache-key", "KEY", "cache a command or endpoint under this version name")
+    parser.switch("--no-cache", "neither read nor keep translations")
+    parser.number("--noise", "sentences to translate twice", 100, WHOLE)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -66,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
     _show(result, options.out, options.strict)
 
 
-def export_options(parser: argparse.ArgumentParser) -> None:
+def export_options(parser: shared.Parser) -> None:
     shared.add_suite(parser)
     shared.add_out(parser)
 
@@ -77,12 +73,12 @@ def export(options: argparse.Namespace) -> None:
     print(options.out / "source.txt")
 
 
-def score_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a folder that `paradox export` wrote")
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="translates DIR/source.txt")
+def score_options(parser: shared.Parser) -> None:
+    parser.path("folder", "DIR", "a folder that `paradox export` wrote")
+    parser.path("files", "FILE", "translates DIR/source.txt", nargs="+")
+    parser.text("--name", "NAME", "the system behind each FILE (the file's name)", action="append")
     shared.add_rules(parser)
     shared.add_out(parser)
-    parser.add_argument("--name", action="append", help="the system behind each FILE (the file's name)")
     shared.add_encoding(parser)
 
 
@@ -97,11 +93,11 @@ def score(options: argparse.Namespace) -> None:
     _show(result, options.out, options.strict)
 
 
-def compare_options(parser: argparse.ArgumentParser) -> None:
+def compare_options(parser: shared.Parser) -> None:
     for name in ("old", "new"):
-        parser.add_argument(name, type=Path, metavar=name.upper(), help="a folder from `run` or `score`")
+        parser.path(name, name.upper(), "a folder from `run` or `score`")
+    parser.switch("--fail-if-worse", "end with status 3 if NEW is worse")
     shared.add_out(parser)
-    parser.add_argument("--fail-if-worse", action="store_true", help="end with status 3 if NEW is worse")
 
 
 def compare(options: argparse.Namespace) -> None:

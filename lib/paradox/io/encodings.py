@@ -24,6 +24,7 @@ _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xfd7zXZ", b"BZh91AY", b"%PDF
 @contextlib.contextmanager
 def by_default(encoding: str) -> Iterator[None]:
     """Make `encoding` that of the user's files, also in the notebooks that a command runs."""
+    encoding_of(b"", encoding)  # refuses an unknown one now
     before = os.environ.get(VARIABLE, "")
     os.environ[VARIABLE] = encoding or before
     try:

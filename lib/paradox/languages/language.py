@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from paradox.errors import InputError, is_text
+from paradox.errors import TEXT, InputError, Values, is_text
 from paradox.io.files import read_json, read_table, write_json
 
 FORMAT = 5  # 2 added `english`, and 3 the `note`. 4 may have no word lists, and 5 added `negations`
@@ -79,34 +79,28 @@ def read_language(path: Path) -> Language:
         raise InputError(
             f"{path}: {odd[0]!r} is missing or unknown. The keys are format, {', '.join(_SHAPES)}."
         )
-    for name, (valid, expected) in _SHAPES.items():
-        if not valid(content[name]):
-            raise InputError(f"{path}: {name!r} must be {expected}.")
+    for name, values in _SHAPES.items():
+        values.check(**{f"{path}: {name!r}": content[name]})
     return Language(**content)
 
 
-def _maps_to_text(value: object) -> bool:
-    return isinstance(value, dict) and all(map(is_text, value.values()))
+def _object_of(values: Values) -> Values:
+    def allows(value: object) -> bool:
+        return isinstance(value, dict) and all(map(values.allows, value.values()))
+
+    return Values(f"an object in which each value is {values.expected}", allows)
 
 
-def _maps_to_lists(value: object) -> bool:
-    return isinstance(value, dict) and all(
-        isinstance(words, list) and words and all(map(is_text, words)) for words in value.values()
-    )
-
-
-def _maps_to_rows(value: object) -> bool:
-    return isinstance(value, dict) and all(map(_maps_to_text, value.values()))
-
-
+_WORDS = Values("a list of words", lambda value: isinstance(value, list) and all(map(is_text, value)))
+_SOME_WORDS = Values("a list of one or more words", lambda value: value and _WORDS.allows(value))
 _SHAPES = {
-    "code": (is_text, "text"),
-    "conjunction": (lambda value: value == "" or is_text(value), "text"),
-    "articles": (_maps_to_text, "an object from text to text"),
-    "synonyms": (_maps_to_lists, "an object from words to lists of words, none empty"),
-    "idioms": (_maps_to_lists, "an object from idioms to lists of words, none empty"),
-    "glosses": (_maps_to_text, "an object from text to text"),
-    "english": (_maps_to_rows, "an object from words to objects of text"),
-    "negations": (lambda value: isinstance(value, list) and all(map(is_text, value)), "a list of words"),
-    "note": (lambda value: isinstance(value, str), "text"),
+    "code": TEXT,
+    "conjunction": Values("text", lambda value: value == "" or is_text(value)),
+    "articles": _object_of(TEXT),
+    "synonyms": _object_of(_SOME_WORDS),
+    "idioms": _object_of(_SOME_WORDS),
+    "glosses": _object_of(TEXT),
+    "english": _object_of(_object_of(TEXT)),
+    "negations": _WORDS,
+    "note": Values("text", lambda value: isinstance(value, str)),
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from paradox.errors import InputError
+from paradox.errors import InputError, one_of
 from paradox.representations import composing
 from paradox.representations.composing import DISTANCES, Forest, Parameters
 from paradox.representations.inputs import as_list, as_vectors, leaves
@@ -84,9 +84,8 @@ def tre(
     """
     given = as_list(derivations, "derivations")
     vectors = as_vectors(vectors, len(given), "derivations", dimensions=3).astype(float)
-    for name, value, known in (("distance", distance, DISTANCES), ("composition", composition, COMPOSITIONS)):
-        if value not in list(known):
-            raise InputError(f"{name} must be one of {', '.join(known)}; found {value!r}.")
+    one_of(*DISTANCES).check(distance=distance)
+    one_of(*COMPOSITIONS).check(composition=composition)
     if distance == "cosine" and not (nonzero := vectors.reshape(len(given), -1).any(1)).all():
         raise InputError(
             f"Row {nonzero.argmin()} of vectors is zero, and has no cosine. Remove it, or use l2."

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
 
-from paradox.errors import InputError, is_whole
+from paradox.errors import FROM_ZERO, POSITIVE, InputError
 from paradox.representations import ridge as regression
 from paradox.representations.inputs import as_list, as_vectors
 from paradox.representations.roles import Scheme, assign
@@ -107,10 +107,8 @@ def fit_tpdn(
     """
     given = as_list(sequences, "sequences")
     vectors = as_vectors(vectors, len(given), "sequences")
-    if not (role_dim is None or is_whole(role_dim, 1)):
-        raise InputError(f"role_dim must be a whole number above 0, or None; found {role_dim!r}.")
-    if not (ridge is None or (isinstance(ridge, int | float) and 0 <= ridge < np.inf)):
-        raise InputError(f"ridge must be a number from 0, or None; found {ridge!r}.")
+    POSITIVE.or_none().check(role_dim=role_dim)
+    FROM_ZERO.or_none().check(ridge=ridge)
     assigned = assign(given, roles, trees)
     seen, role_index = _index(given, "token"), _index(assigned, "role")
     if not seen:

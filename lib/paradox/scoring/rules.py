@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import pandas as pd
 
-from paradox.errors import InputError
+from paradox.errors import RULE_SETS
 from paradox.languages import Language
 from paradox.scoring import edits, idioms, own, substitutivity, systematicity
 from paradox.scoring.base import Output, Verdict
@@ -23,12 +23,6 @@ TESTS = {test.name: test for test in _LISTED}
 RULES = ("paper", "audited")
 VERSION = 4  # raise it with any change that alters a verdict. Each result and record names it
 TRANSLATIONS = {"source": "translation", "variant": "variant_translation", "third": "third_translation"}
-
-
-def check_rules(rules: object) -> None:
-    """Refuse anything but the name of a set of rules."""
-    if rules not in RULES:
-        raise InputError(f"rules must be {' or '.join(map(repr, RULES))}; found {rules!r}.")
 
 
 def judge(
@@ -80,7 +74,7 @@ def verdicts(
     functions: Mapping[str, Callable[[str, str], object]] | None = None,
 ) -> pd.DataFrame:
     """Return the fields of each item's `Verdict`, with 1, 0 or nothing as its `value`."""
-    check_rules(rules)
+    RULE_SETS.check(rules=rules)
     output = Output(translations, language, source_language, functions)
     rule_of = {name: test.paper if rules == "paper" else test.audited for name, test in TESTS.items()}
     rows = [rule_of[item.test](item, output) for item in items.itertuples()]

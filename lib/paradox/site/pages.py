@@ -73,7 +73,7 @@ def parameter_table(notebooks: Sequence[Path]) -> str:
     for name, own in pd.DataFrame(uses, columns=["name", "meaning", "default", "link"]).groupby(
         "name", sort=False
     ):
-        expected = re.sub(r"-y '.*'", r"`\g<0>`", parameters.EXPECTED[name][1])
+        expected = re.sub(r"-y '.*'", r"`\g<0>`", parameters.EXPECTED[name].expected)
         links = own.groupby("default", sort=False)["link"].agg(", ".join)
         where = "<br>".join(f"`{default}` in {chapters}" for default, chapters in links.items())
         rows.append((f"`{name}`", "; ".join(own["meaning"].unique()), expected, where))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from paradox import languages
-from paradox.errors import InputError, is_whole
+from paradox.errors import SIZES, InputError, Values, is_whole
 from paradox.io import datasets
 from paradox.languages import Language, codes
 from paradox.names import ALL_TESTS, EDITS, OWN, TESTS, USAGE
@@ -68,10 +68,8 @@ def load_suite(
         size = "all"
     elif size is None:
         size = own_text.SIZE if text else SIZE
-    if size != "all" and not is_whole(size, 1):
-        raise InputError(f"size must be a whole number above 0, or 'all'; found {size!r}.")
-    if not is_whole(seed, -math.inf):
-        raise InputError(f"seed must be a whole number; found {seed!r}.")
+    SIZES.check(size=size)
+    Values("a whole number", lambda value: is_whole(value, -math.inf)).check(seed=seed)
     limit, seed, source = None if size == "all" else int(size), int(seed), codes.shortest(source_language)
     request = _Request(name, language, limit, seed, source, encoding)
     if slots is not None and not is_pairs:

@@ -1,19 +1,28 @@
 """What every kind of translation system looks like to the rest of the package."""
 
 import logging
-import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from paradox.errors import InputError, ToolError, is_text, is_whole
+from paradox.errors import (
+    DEVICES,
+    FROM_ZERO,
+    POSITIVE,
+    TEXT,
+    WHOLE,
+    ToolError,
+    Values,
+    between,
+    is_text,
+)
 from paradox.io.encodings import NO_TEXT
 from paradox.io.files import LONGEST_LINE
 
 MOST_WORKERS = 512  # each holds a connection, and a process may often open only 1,024 files
+_PROMPTS = Values("text with {} where the sentence goes", lambda value: is_text(value) and "{}" in value)
 # What a text file could not give back: a zero, a surrogate, or the escape with which a shift begins.
 _NO_CHARACTER = re.compile(f"[\ud800-\udfff]|(?={NO_TEXT.pattern}).")
 
@@ -38,22 +47,14 @@ class Options:
     seed: int | None = None  # makes sampling repeatable
 
     def __post_init__(self) -> None:
-        for name in ("beam", "workers", "max_tokens", "timeout"):
-            value = getattr(self, name)
-            if not (is_whole(value, 1) or (value is None and name in ("max_tokens", "timeout"))):
-                raise InputError(f"{name} must be a whole number above 0; found {value!r}.")
-        if not (self.seed is None or is_whole(self.seed)):
-            raise InputError(f"seed must be a whole number from 0; found {self.seed!r}.")
-        if self.workers > MOST_WORKERS:
-            raise InputError(f"workers is {self.workers:,}, and the limit is {MOST_WORKERS}.")
-        if self.device not in ("auto", "cpu", "cuda"):
-            raise InputError(f"device must be auto, cpu or cuda; found {self.device!r}.")
-        if self.prompt is not None and not (is_text(self.prompt) and "{}" in self.prompt):
-            raise InputError(f"prompt must be text with {{}} where the sentence goes; found {self.prompt!r}.")
-        if not (self.system_prompt is None or is_text(self.system_prompt)):
-            raise InputError(f"system_prompt must be text; found {self.system_prompt!r}.")
-        if not (isinstance(self.temperature, Real) and 0 <= self.temperature < math.inf):
-            raise InputError(f"temperature must be a number from 0; found {self.temperature!r}.")
+        POSITIVE.check(beam=self.beam)
+        POSITIVE.or_none().check(max_tokens=self.max_tokens, timeout=self.timeout)
+        between(1, MOST_WORKERS).check(workers=self.workers)
+        WHOLE.or_none().check(seed=self.seed)
+        DEVICES.check(device=self.device)
+        _PROMPTS.or_none().check(prompt=self.prompt)
+        TEXT.or_none().check(system_prompt=self.system_prompt)
+        FROM_ZERO.check(temperature=self.temperature)
 
     def prompt_settings(self) -> dict[str, Any]:
         """Return the system prompt and the examples for a signature, if they were given."""

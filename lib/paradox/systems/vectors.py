@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from paradox.errors import InputError, is_text, is_whole, require_extra
+from paradox.errors import WHOLE, InputError, is_text, one_of, require_extra
 from paradox.systems import MODELS, shipped
 from paradox.systems.model import LONGEST_INPUT
 from paradox.systems.network import Encoder
@@ -46,10 +46,8 @@ def encode(
     texts = list(sentences) if isinstance(sentences, Iterable) and not isinstance(sentences, str) else []
     if not (texts and all(map(is_text, texts))):
         raise InputError("sentences must be a list of one or more sentences, none of them empty.")
-    if pooling not in (*POOLINGS, None):
-        raise InputError(f"pooling must be {', '.join(map(repr, POOLINGS))} or None; found {pooling!r}.")
-    if not is_whole(seed):
-        raise InputError(f"seed must be a whole number from 0; found {seed!r}.")
+    one_of(*POOLINGS).or_none().check(pooling=pooling)
+    WHOLE.check(seed=seed)
     kind, _, target = str(model).partition(":")
     if kind == "hf":
         read = functools.partial(_hugging_face_states, *_hugging_face(target, seed if untrained else None))

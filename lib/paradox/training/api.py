@@ -9,12 +9,14 @@ from typing import Any
 import pandas as pd
 
 from paradox import systems
-from paradox.errors import InputError, is_whole
+from paradox.errors import DEVICES, POSITIVE, SEEDS, InputError, Values, is_text, one_of
 from paradox.io import encodings
 from paradox.io.files import read_table
 from paradox.training import grid, paper
 from paradox.training.own import OwnFiles
 from paradox.training.recipes import PAPER_SEEDS, PAPER_TRAIN_SIZES, RECIPES, STEADY_SETTINGS, TRAIN_SIZES
+
+_FOLDERS = Values("the path of a folder", lambda path: isinstance(path, os.PathLike) or is_text(path))
 
 
 def train(
@@ -62,32 +64,22 @@ def train(
                       group  seed  step
         0  full+dropout=0.1     1    25
     """
-    if recipe not in list(RECIPES):
-        raise InputError(f"recipe must be one of {', '.join(RECIPES)}; found {recipe!r}.")
-    if device not in ("auto", "cpu", "cuda"):
-        raise InputError(f"device must be auto, cpu or cuda; found {device!r}.")
-    if not (processes is None or is_whole(processes, 1)):
-        raise InputError(f"processes must be a whole number from 1; found {processes!r}.")
-    if steady:
-        if conflicts := [
-            name for name in STEADY_SETTINGS if settings.get(name) not in (None, STEADY_SETTINGS[name])
-        ]:
-            raise InputError(
-                f"--steady sets {conflicts[0]} to {STEADY_SETTINGS[conflicts[0]]}. Leave one out."
-            )
-        settings |= STEADY_SETTINGS
-    if not (isinstance(out, str | os.PathLike) and str(out).strip()):
-        raise InputError(f"out must be the path of a folder; found {out!r}.")
+    one_of(*RECIPES).check(recipe=recipe)
+    DEVICES.check(device=device)
+    POSITIVE.or_none().check(processes=processes)
+    _FOLDERS.check(out=out)
+    for name, value in STEADY_SETTINGS.items() if steady else ():
+        if settings.get(name) not in (None, value):
+            raise InputError(f"--steady sets {name} to {value}. Leave one out.")
+        settings[name] = value
     if files is None and (valid_files is not None or language != "nl"):
         raise InputError("--valid-files and --language go with your own text. Give it with --files.")
 
     whole_study = recipe == "paper" and files is None
     sizes = _listed(train_size, PAPER_TRAIN_SIZES if whole_study else ["full"])
-    if not sizes or any(size not in TRAIN_SIZES for size in sizes):
-        raise InputError(f"train_size must be one or more of {', '.join(TRAIN_SIZES)}; found {train_size!r}.")
     numbers = _listed(seeds, PAPER_SEEDS if whole_study else [1])
-    if not numbers or not all(is_whole(seed) and seed < 2**31 for seed in numbers):
-        raise InputError(f"seeds must be one or more whole numbers from 0; found {seeds!r}.")
+    one_of(*TRAIN_SIZES).or_several().check(train_size=sizes)
+    SEEDS.or_several().check(seeds=numbers)
     sizes, numbers = list(dict.fromkeys(sizes)), list(dict.fromkeys(map(int, numbers)))
     if whole_study and all(value is None for value in settings.values()):
         hours, disk = paper.cost(sizes, len(numbers))[["gpu_hours", "disk_gb"]].sum()

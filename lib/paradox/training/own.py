@@ -5,10 +5,11 @@ import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from paradox.errors import InputError
+from paradox.errors import InputError, Values
 from paradox.io.streams import Parallel, Side
 from paradox.text.sentences import draw, normalise, plain_characters
 from paradox.training.corpus import SEED, VALIDATION_PAIRS, Corpus
@@ -69,13 +70,18 @@ class OwnFiles:
         return Corpus(train, valid, steps)
 
 
-def _parallel(name: str, paths: object) -> Parallel:
-    if not (
-        isinstance(paths, list | tuple)
-        and len(paths) == 2
-        and all(isinstance(each, str | Path) for each in paths)
-    ):
-        raise InputError(f"{name} must be two paths, of the English and its translation; found {paths!r}.")
+def _is_two_paths(value: object) -> bool:
+    return isinstance(value, list | tuple) and [isinstance(each, str | Path) for each in value] == [
+        True,
+        True,
+    ]
+
+
+TWO_PATHS = Values("two paths, of the English and its translation", _is_two_paths)
+
+
+def _parallel(name: str, paths: Any) -> Parallel:
+    TWO_PATHS.check(**{name: paths})
     return Parallel(*(Side(Path(path).expanduser()) for path in paths))
 
 

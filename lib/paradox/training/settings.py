@@ -7,65 +7,40 @@ the chapter on training. They all take their names, meanings and limits from `SE
 import hashlib
 import re
 import shlex
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from numbers import Real
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from paradox.errors import InputError, did_you_mean, is_whole
+from paradox.errors import InputError, Values, between, did_you_mean, numbers, one_of
 from paradox.training.recipes import NO_CAP, Recipe
 
 LONGEST_LABEL = 40  # characters that `fairseq_options` may add to the name of a folder
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """What a setting means, and which values it takes."""
 
     meaning: str
     kind: type
-    expected: str
-    allows: Callable[[Any], bool]
+    values: Values
 
 
-def _choice(meaning: str, *choices: str) -> Setting:
-    return Setting(meaning, str, " or ".join(choices), lambda value: value in choices)
-
-
-def _count(meaning: str, least: int, most: int) -> Setting:
-    expected = f"a whole number from {least:,} to {most:,}"
-    return Setting(meaning, int, expected, lambda value: is_whole(value, least) and value <= most)
-
-
-def _number(meaning: str, expected: str, within: Callable[[Any], bool]) -> Setting:
-    def allows(value: object) -> bool:
-        return isinstance(value, Real) and not isinstance(value, bool) and within(value)
-
-    return Setting(meaning, float, expected, allows)
-
-
+_SHARES = numbers("a number from 0 and below 1", lambda x: 0 <= x < 1)
+_RATES = numbers("a number above 0, and at most 1", lambda x: 0 < x <= 1)
+_OPTIONS = Values("text, such as '--label-smoothing 0'", lambda value: isinstance(value, str))
 SETTINGS = {
-    "architecture": _choice("the kind of network", "transformer", "lstm"),
-    "positions": _choice("how a Transformer knows the order of the subwords", "absolute", "rotary"),
-    "window": _count("the subwords to each side that the encoder attends to, where 0 is all", 0, 512),
-    "encoder_layers": _count("the depth of the encoder", 1, 48),
-    "decoder_layers": _count("the depth of the decoder", 1, 48),
-    "width": _count("the length of the vector for each subword", 8, 4096),
-    "subwords": _count("the size of the vocabulary", 100, 100_000),
-    "dropout": _number(
-        "the share of units that training hides", "a number from 0 and below 1", lambda x: 0 <= x < 1
-    ),
-    "learning_rate": _number(
-        "the highest learning rate", "a number above 0, and at most 1", lambda x: 0 < x <= 1
-    ),
-    "max_updates": _count("the most updates that a run takes", 1, NO_CAP),
-    "schedule": _choice("how the learning rate falls, and when a run stops", "patience", "linear"),
-    "fairseq_options": Setting(
-        "further options of fairseq-train",
-        str,
-        "text, such as '--label-smoothing 0'",
-        lambda value: isinstance(value, str),
-    ),
+    "architecture": Setting("the kind of network", str, one_of("transformer", "lstm")),
+    "positions": Setting("how a Transformer knows the subwords' order", str, one_of("absolute", "rotary")),
+    "window": Setting("how far the encoder attends to each side, where 0 is no limit", int, between(0, 512)),
+    "encoder_layers": Setting("the depth of the encoder", int, between(1, 48)),
+    "decoder_layers": Setting("the depth of the decoder", int, between(1, 48)),
+    "width": Setting("the length of the vector for each subword", int, between(8, 4096)),
+    "subwords": Setting("the size of the vocabulary", int, between(100, 100_000)),
+    "dropout": Setting("the share of units that training hides", float, _SHARES),
+    "learning_rate": Setting("the highest learning rate", float, _RATES),
+    "max_updates": Setting("the most updates that a run takes", int, between(1, NO_CAP)),
+    "schedule": Setting("how the learning rate falls, and when to stop", str, one_of("patience", "linear")),
+    "fairseq_options": Setting("further options of fairseq-train", str, _OPTIONS),
 }
 
 
@@ -75,8 +50,7 @@ def checked(settings: Mapping[str, Any]) -> dict[str, Any]:
         if name not in SETTINGS:
             hint = did_you_mean(name, SETTINGS)
             raise InputError(f"Unknown setting {name!r}.{hint} The settings are: {', '.join(SETTINGS)}.")
-        if value is not None and not SETTINGS[name].allows(value):
-            raise InputError(f"{name} must be {SETTINGS[name].expected}; found {value!r}.")
+        SETTINGS[name].values.or_none().check(**{name: value})
     given = {
         name: each.kind(settings[name]) for name, each in SETTINGS.items() if settings.get(name) is not None
     }
