@@ -24,7 +24,7 @@ import pandas as pd
 
 from benchmarks import carried
 from benchmarks.measuring import save
-from paradox import findings, judge, load_suite, load_system, summarise
+from paradox import Suite, findings, judge, load_suite, load_system, summarise
 from paradox.findings import t5
 from paradox.io import datasets
 from paradox.io.download import fetch_file
@@ -32,7 +32,6 @@ from paradox.io.files import split_lines
 from paradox.languages import Language
 from paradox.names import TESTS
 from paradox.results.damage import EMPTY
-from paradox.suites import Suite
 from paradox.systems import cache
 
 ROUNDS, MOVED = 4, 0.05

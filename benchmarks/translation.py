@@ -29,19 +29,18 @@ import torch
 from fairseq import options, tasks
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 from fairseq.trainer import Trainer
+from sacrebleu import corpus_bleu
 
 from benchmarks.measuring import save
-from paradox import evaluation, suites, systems
+from paradox import System, judge, suites, summarise, systems
 from paradox.io import datasets
 from paradox.io.files import read_json, write_lines
 from paradox.io.translations import join_subwords, read_translations
 from paradox.results import noise
-from paradox.results.quality import quality
 from paradox.suites.suite import sentences
 from paradox.systems import cache
 from paradox.systems.model import CARD_FORMAT, max_output_length
 from paradox.systems.network import read_weights
-from paradox.systems.system import System
 from paradox.training import loss, muon  # noqa: F401  (they register with fairseq)
 from paradox.training.recipes import Recipe
 
@@ -158,33 +157,21 @@ def hugging_face(english: list[str]) -> dict[str, float]:
     return {"sentences": len(english), "speed": their_seconds / seconds, "same output": same}
 
 
-def replay(english: list[str], translations: list[str]) -> System:
-    known = dict(zip(english, translations, strict=True))
-    return System("", lambda asked: [known[each] for each in asked], {})
-
-
 def main(folder: Path) -> None:
     models = {"paradox": systems.load_system(MODEL), "paradox --fast": systems.load_system(MODEL, fast=True)}
     engines = {"fairseq-generate": peer(folder)} | {name: ours(system) for name, system in models.items()}
-    flores = datasets.test_set("flores")
-    english = [pair[0] for pair in flores]
-    bleu = {
-        name: quality(replay(english, timed(english)[0]), flores)[0]["bleu"]
-        for name, timed in engines.items()
-    }
+    english, references = map(list, zip(*datasets.test_set("flores"), strict=True))
+    bleu = {name: corpus_bleu(timed(english)[0], [references]).score for name, timed in engines.items()}
     rows, of_t5 = [], []
     for suite in (suites.load_suite(name, size=size) for name, size in ITEMS_PER_CELL.items()):
         english = sentences(suite.items)
         of_t5.append({"suite": suite.name} | hugging_face(Random(1).sample(english, T5_SENTENCES)))
         done = {name: timed(english) for name, timed in engines.items()}
-        rates = {
-            name: evaluation.run(replay(english, lines), suite, "paper").summary
-            for name, (lines, _) in done.items()
-        }
+        known = {name: dict(zip(english, lines, strict=True)) for name, (lines, _) in done.items()}
+        rates = {name: summarise(judge(suite, known[name], "paper")) for name in known}
         (theirs, their_seconds), bounds = done["fairseq-generate"], rates["fairseq-generate"]
         for name, (lines, seconds) in done.items():
-            known = dict(zip(english, lines, strict=True))
-            floor = noise.noise_floor(models[name], known, 500, 1) if name in models else {}
+            floor = noise.noise_floor(models[name], known[name], 500, 1) if name in models else {}
             values = rates[name]["value"]
             rows.append(
                 {

@@ -136,7 +136,7 @@ def run(
         about["quality"] = sample_quality(sample, own, is_own=bool(suite.references))
 
     # 6. Average the verdicts into rates.
-    return evaluation_of(judged, suite, rules, about)
+    return evaluation_of(judged, suite, rules, about, **system.row)
 
 
 def testable(system: System, suite: Suite) -> pd.DataFrame:

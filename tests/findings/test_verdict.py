@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from paradox import System
 from paradox.findings import inside, series, verdict
 from paradox.findings.series import CONTEXTS, Series
 from paradox.findings.verdict import Part
@@ -130,11 +131,8 @@ def test_the_interval_covers_the_truth_whichever_spread_is_larger(of_seeds, of_c
 
 
 def test_the_last_model_of_each_run_is_found():
-    class Named:
-        name = ""
-
     rows = [("a", "1", "900"), ("a", "1", "1000"), ("a", "2", "50"), ("b", "1", "7")]
-    runs = [(Named(), dict(zip(["group", "seed", "step"], row, strict=True))) for row in rows]
+    runs = [System("", list, {}, row=dict(zip(["group", "seed", "step"], row, strict=True))) for row in rows]
     assert series.last_models(runs) == runs[1:]
 
 
@@ -185,5 +183,8 @@ def test_an_undecided_claim_says_whether_an_effect_like_the_papers_is_excluded()
 
 
 def test_a_steadied_copy_is_no_further_size():
-    runs = [(None, {"group": group}) for group in ("small", "small-steady", "medium", "mine-steady")]
-    assert [columns["group"] for _, columns in series.of_sizes(runs)] == ["small", "medium", "mine-steady"]
+    runs = [
+        System("", list, {}, row={"group": group})
+        for group in ("small", "small-steady", "medium", "mine-steady")
+    ]
+    assert [system.row["group"] for system in series.of_sizes(runs)] == ["small", "medium", "mine-steady"]

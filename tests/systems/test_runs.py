@@ -21,7 +21,7 @@ from paradox.systems import runs
 
 def choose(tmp_path, text, **options):
     (tmp_path / "runs.csv").write_text(text)
-    return [system for system, _ in runs.choose([], tmp_path / "runs.csv", "nl", **options)]
+    return runs.choose([], tmp_path / "runs.csv", "nl", **options)
 
 
 def test_each_row_has_its_own_settings_and_else_the_commands(tmp_path):
@@ -101,13 +101,13 @@ def test_steps_and_pairs_become_plain_numbers_however_they_are_written(tmp_path_
     cells += [f"{hundreds / 10**4:.4f}M"]
     rows = [f"cmd:cat;{place};{cell};{cell}" for place, cell in enumerate(cells)]
     table.write_text("\n".join(["system;name;step;pairs", *rows]), encoding="utf-8")
-    for _, columns in runs.choose([], table, "nl"):
-        assert columns == {"step": str(number), "pairs": str(number)}
+    for system in runs.choose([], table, "nl"):
+        assert system.row == {"step": str(number), "pairs": str(number)}
 
 
 def test_a_group_or_seed_that_is_spelt_otherwise_is_the_same(tmp_path):
     (tmp_path / "runs.csv").write_text("system,group,seed,step\ncmd:cat,full,1,\ncmd:rev, Full,1.0,")
-    first, second = (columns for _, columns in runs.choose([], tmp_path / "runs.csv", "nl"))
+    first, second = (system.row for system in runs.choose([], tmp_path / "runs.csv", "nl"))
     assert first == second == {"group": "full", "seed": "1", "step": ""}
 
 
@@ -136,7 +136,7 @@ def test_groups_are_pooled_as_in_the_study(paradox, tmp_path):
     options += ["--rules", "paper"]
     assert paradox("run", "--runs", table, *options)[0] == 0
     last = series.last_models(runs.choose([], table, "nl"))
-    study = series.measure(last, [api.load_suite(size=2, tests=["systematicity"])]).rates("systematicity")
+    study = series.measure(last, api.load_suite(size=2, tests=["systematicity"])).rates("systematicity")
     pooled = with_numbers(read_table(tmp_path / "out/groups.tsv"))[list(study)]
     ordered = (each.sort_values(["group", "condition"], ignore_index=True) for each in (pooled, study))
     pd.testing.assert_frame_equal(*ordered, check_dtype=False, atol=1e-5)

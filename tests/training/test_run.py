@@ -68,8 +68,8 @@ def test_a_killed_training_goes_on_from_its_checkpoint_and_shows_progress(out):
 
 
 def test_the_runs_table_leads_to_a_model_that_learnt_the_language(out):
-    [(system, columns)] = runs.choose([], out / "runs.tsv", "nl")
-    assert (columns["group"], columns["seed"]) == ("full", "1")
+    [system] = runs.choose([], out / "runs.tsv", "nl")
+    assert (system.row["group"], system.row["seed"]) == ("full", "1")
     valid = toy_corpus(1).valid
     assert (valid["dutch"] == system.translate(list(valid["english"]))).mean() > 0.8
     fast = systems.load_system(f"ct2:{out}/full-seed1/model", fast=True)
@@ -181,10 +181,10 @@ def test_muon_evens_out_singular_values(monkeypatch, shape, narrow):
 
 def test_the_table_of_checkpoints_follows_the_training(out):
     chosen = runs.choose([], out / "checkpoints.tsv", "nl")
-    steps = [int(columns["step"]) for _, columns in chosen]
+    steps = [int(system.row["step"]) for system in chosen]
     assert steps[:2] == [TOY.interval, 2 * TOY.interval]
     assert steps == sorted(steps)
     assert steps[-1] == TOY.max_updates
     valid = toy_corpus(1).valid
-    first, last = ((valid["dutch"] == chosen[i][0].translate(list(valid["english"]))).mean() for i in (0, -1))
+    first, last = ((valid["dutch"] == chosen[i].translate(list(valid["english"]))).mean() for i in (0, -1))
     assert first < last

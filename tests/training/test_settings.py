@@ -148,7 +148,7 @@ def test_runs_with_other_settings_share_a_folder(tmp_path, paradox):
     assert '"train_lr": "0"' in (out / f"{lstm}-seed1/fairseq.log").read_text()
 
     shutil.move(out, moved := tmp_path / "moved")
-    for system, _ in run_tables.choose([], moved / "runs.tsv", "nl"):
+    for system in run_tables.choose([], moved / "runs.tsv", "nl"):
         assert len(system.translate(["The dog sees the cat."])) == 1
     with pytest.raises(InputError, match="another corpus"):
         package.train(moved, subwords=200)

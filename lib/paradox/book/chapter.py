@@ -7,16 +7,15 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
-from paradox import evaluation, languages, suites
+from paradox import InputError, evaluation, languages, suites
 from paradox.book import parameters, prose, tables
 from paradox.book.measurement import MODEL, Measurement, recorded
-from paradox.errors import InputError
 from paradox.findings import series, t5
 from paradox.findings.remedies import by_clause
 from paradox.findings.study import CHECKPOINT_ITEMS
 from paradox.names import OWN, TESTS
 from paradox.results import noise
-from paradox.results.result import Evaluation, annotate, combine
+from paradox.results.result import Evaluation, combine
 from paradox.suites import text as own_text
 from paradox.suites.suite import holds_own_pairs
 from paradox.systems import runs as run_tables
@@ -35,14 +34,14 @@ class Chapter:
         names = given["systems"] if isinstance(given["systems"], list) else [given["systems"]]
         table = Path(given["runs"]) if given["runs"] else None
         self.runs = run_tables.choose(names, table, self.language.code)
-        self.system = self.runs[0][0]
-        self._measured: dict[tuple[str, str, object], Evaluation] = {}
+        self.system = self.runs[0]
+        self._measured: dict[tuple[str, str, object], Measurement] = {}
         suite = given.get("suite", "generated")
         self.has_own_pairs = suite not in ("generated", "paper", "magpie") and holds_own_pairs(Path(suite))
         # The user's own pairs hold none of the paper's tests, which a chapter then explains on ours.
         self._suite = "generated" if self.has_own_pairs else suite
         if self.has_own_pairs:
-            self._evaluate(OWN, suite, given["size"])
+            self._measure(OWN, suite, given["size"])
 
     @property
     def given(self) -> dict[str, Any]:
@@ -57,8 +56,9 @@ class Chapter:
 
     def summary(self, test: str) -> pd.DataFrame:
         """Return that test's rates as in summary.tsv or, if the suite is the user's own pairs, theirs."""
-        measured = OWN if self.has_own_pairs else test
-        return self._evaluate(measured, self.given["suite"], self.given["size"]).summary
+        return self._measure(
+            OWN if self.has_own_pairs else test, self.given["suite"], self.given["size"]
+        ).summary
 
     def show_own_pairs(self) -> None:
         """Show the rates of the user's own pairs, if that is the suite."""
@@ -93,8 +93,7 @@ class Chapter:
 
     def run(self, suite: suites.Suite, **options: Any) -> Evaluation:
         """Test all systems on a suite. The `options` go to `evaluation.run`."""
-        done = [(evaluation.run(each, suite, self.given["rules"], **options), own) for each, own in self.runs]
-        return combine([annotate(result, **own) for result, own in done])
+        return combine([evaluation.run(each, suite, self.given["rules"], **options) for each in self.runs])
 
     def explain(self, test: str) -> Evaluation:
         """Run one test, or the user's own pairs, with the margins of each failing pair."""
@@ -102,24 +101,22 @@ class Chapter:
 
     def with_and_without_clauses(self, test: str) -> Evaluation:
         """Run one test, or the user's own pairs, on the first system as it is and clause by clause."""
-        cutting = by_clause(self.system, self.language)
-        suite = self._given_suite(test)
-        return combine([evaluation.run(each, suite, self.given["rules"]) for each in (self.system, cutting)])
+        both = [self.system, by_clause(self.system, self.language)]
+        return evaluation.evaluate(both, self._given_suite(test), rules=self.given["rules"], noise=0)
 
     def _given_suite(self, *tests: str) -> suites.Suite:
         given = {name: self.given[name] for name in ("suite", "language", "size", "seed")}
         return suites.load_suite(**given, tests=[OWN] if self.has_own_pairs else tests)
 
     def study(self, tests: Sequence[str] = TESTS) -> series.Series:
-        """Measure the runs table if there is one, and else read the recorded desk study."""
-        return self.over_training(tests) if self.given["runs"] else series.of_finding()
+        """Read the recorded desk study or, given a runs table, measure that.
 
-    def over_training(self, tests: Sequence[str] = TESTS) -> series.Series:
-        """Run the tests on each run's last model, and the idioms on its checkpoints.
-
-        Those are the table's own rows, or else those of a checkpoints.tsv beside it.
+        Each run's last model takes the tests, and its checkpoints take the idioms. Those are the table's own
+        rows, or else those of a checkpoints.tsv beside it.
         """
-        runs, table = series.of_sizes(self.runs), Path(self.given["runs"] or "")
+        if not self.given["runs"]:
+            return series.of_finding()
+        runs, table = series.of_sizes(self.runs), Path(self.given["runs"])
         last = series.last_models(runs)
         checkpoints = runs if len(last) < len(runs) else []
         beside = table.parent / "checkpoints.tsv"
@@ -132,7 +129,7 @@ class Chapter:
         if checkpoints and "idioms" in tests:
             few = CHECKPOINT_ITEMS if size == "all" else min(size, CHECKPOINT_ITEMS)
             idioms = suites.load_suite(name, language, few, seed, ["idioms"])
-        return series.measure(last, [suite], checkpoints, idioms)
+        return series.measure(last, suite, checkpoints, idioms)
 
     def translate(self, *sentences: str | Sequence[str], mark: bool = True) -> tables.Html:
         """Show the first system's translations of sentences, or of a list of them, glossed."""
@@ -168,10 +165,7 @@ class Chapter:
         return tables.glossed([pair for pair in pairs if pair[0]], language.all_glosses(), caption)
 
     def _measure(self, test: str, suite: str, size: int | str) -> Measurement:
-        return Measurement.of(self._evaluate(test, suite, size))
-
-    def _evaluate(self, test: str, suite: str, size: int | str) -> Evaluation:
         if (key := (test, suite, size)) not in self._measured:
             loaded = suites.load_suite(suite, self.given["language"], size, self.given["seed"], [test])
-            self._measured[key] = self.run(loaded)
+            self._measured[key] = Measurement.of(self.run(loaded))
         return self._measured[key]

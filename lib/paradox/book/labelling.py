@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from paradox import languages
+from paradox import InputError, languages
 from paradox.annotation import folder, taxonomy
 from paradox.annotation.folder import Labelled
 from paradox.book import tables
-from paradox.errors import InputError
 from paradox.findings import causes
 
 

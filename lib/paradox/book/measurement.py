@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paradox import evaluation, findings
+from paradox import Evaluation, evaluation, findings
 from paradox.book import prose, tables
 from paradox.findings import models, t5
 from paradox.names import DATA
 from paradox.results import published, stored
-from paradox.results.result import Evaluation
 from paradox.scoring import rates, statistics
 
 MODEL = "desk-large"  # the chapters' default

@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython import get_ipython
 
-from paradox import findings
+from paradox import System, findings
 from paradox.book import plots
 from paradox.errors import (
     DEVICES,
@@ -21,7 +21,6 @@ from paradox.errors import (
     one_of,
 )
 from paradox.systems.model import RUN_ON
-from paradox.systems.system import System
 from paradox.training.own import TWO_PATHS
 from paradox.training.recipes import TRAIN_SIZES
 from paradox.training.settings import SETTINGS

@@ -1,15 +1,16 @@
 """What the chapter on training shows of the runs that `paradox.train` returns."""
 
+import dataclasses
 import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from paradox import evaluation, languages, suites, systems
+from paradox import evaluate, languages, load_system, systems
 from paradox.io import datasets
 from paradox.names import label
-from paradox.results.result import Evaluation, annotate, combine, pool
+from paradox.results.result import Evaluation, pool
 from paradox.suites.text import EXAMPLE
 from paradox.systems.model import read_card
 from paradox.training.own import OwnFiles
@@ -57,11 +58,11 @@ def with_shipped(runs: pd.DataFrame, language: str) -> pd.DataFrame:
 def tested(models: pd.DataFrame, language: str, size: int | str, seed: int, device: str) -> Evaluation:
     """Run the three tests on each model. A language without their word lists takes the edits of our text."""
     text = None if languages.load(language).conjunction else EXAMPLE
-    suite, done = suites.load_suite(language=language, size=size, seed=seed, text=text), []
-    for row in models.itertuples():
-        result = evaluation.run(systems.load_system(row.system, language, device=device), suite, "audited")
-        done.append(annotate(result, group=row.group, seed=str(row.seed), step=str(row.step)))
-    return combine(done)
+    loaded = []
+    for run in models.itertuples():
+        row = {"group": run.group, "seed": str(run.seed), "step": str(run.step)}
+        loaded.append(dataclasses.replace(load_system(run.system, language, device=device), row=row))
+    return evaluate(loaded, language=language, size=size, seed=seed, text=text, noise=0)
 
 
 def rates(result: Evaluation, models: pd.DataFrame) -> pd.DataFrame:

@@ -32,26 +32,21 @@ def run(options: argparse.Namespace) -> None:
     """Test translation systems."""
     from paradox import evaluation
     from paradox.io import outputs
-    from paradox.results.result import annotate, claim, combine
+    from paradox.results.result import claim, combine
     from paradox.systems import runs
 
     suite = shared.load_suite(options)
-    chosen = runs.choose(
-        options.system,
-        options.runs,
-        suite.language.code,
-        called=options.name or (),
-        source_language=suite.source_language,
-        **shared.decoding(options),
-    )
+    decoding = shared.decoding(options) | {"source_language": suite.source_language}
+    chosen = runs.choose(options.system, options.runs, suite.language.code, options.name or (), **decoding)
     claim(options.out)
-    settings = {"cache": not options.no_cache, "cache_key": options.cache_key, "noise": options.noise}
-    settings |= {"quality": options.quality, "explain": options.explain}
+    settings = shared.picked(options, "cache_key", "noise", "quality", "explain")
     done, save_at = [], 0.0
     with outputs.holding(options.out):
         try:
-            for system, columns in chosen:
-                done.append(annotate(evaluation.run(system, suite, options.rules, **settings), **columns))
+            for system in chosen:
+                done.append(
+                    evaluation.run(system, suite, options.rules, cache=not options.no_cache, **settings)
+                )
                 # So that a kill loses little. All is written anew, which may take a tenth of the time.
                 if len(done) < len(chosen) and (start := time.monotonic()) > save_at:
                     combine(done).write_tables(options.out)

@@ -17,8 +17,7 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 
-from paradox import findings
-from paradox.errors import InputError, ToolError
+from paradox import InputError, ToolError, findings
 from paradox.io.download import cache_folder
 from paradox.io.files import read_lines, read_table, write_json, write_table
 from paradox.io.tables import with_numbers

@@ -10,12 +10,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from paradox import evaluate, load_suite, load_system
 from paradox.annotation import analysis, folder
 from paradox.annotation.folder import Labelled
 from paradox.evaluation import run
 from paradox.findings import LABELS, desk, study, t5
-from paradox.suites import load_suite
-from paradox.systems import load_system
 from paradox.training.recipes import PAPER_TRAIN_SIZES
 
 FIRST = "model, first reading"
@@ -50,14 +49,10 @@ def draw_dutch(items: Mapping[str, int] = ITEMS, pairs: int = 300) -> pd.DataFra
     return folder.sample(pd.concat(tables, ignore_index=True), dict.fromkeys(items, pairs), 1)
 
 
-def draw_seeds(runs: study.Runs = desk.KEPT, items: int = 70, pairs: int = 150) -> pd.DataFrame:
+def draw_seeds(runs: desk.Runs = desk.KEPT, items: int = 70, pairs: int = 150) -> pd.DataFrame:
     """Draw so many systematicity `pairs` of each template from the runs."""
     suite = load_suite(size=items, seed=31, tests=["systematicity"]).where("condition in ['s1_prime', 's3']")
-    tables = [
-        run(system, suite, "paper").items.assign(group=own["group"], seed=str(own["seed"]))
-        for system, own in study.last_models(runs)
-    ]
-    by_template = pd.concat(tables, ignore_index=True).groupby("template")
+    by_template = evaluate(study.last_models(runs), suite, rules="paper", noise=0).items.groupby("template")
     drawn = [folder.sample(own, {"systematicity": pairs}, 1) for _, own in by_template]
     return pd.concat(drawn).sample(frac=1, random_state=1, ignore_index=True)
 

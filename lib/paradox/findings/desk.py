@@ -13,13 +13,10 @@ from typing import Any
 import pandas as pd
 
 import paradox
-from paradox import systems
+from paradox import Suite, System, load_system, systems
 from paradox.names import pairs_label
 from paradox.suites import grammar, load_suite
-from paradox.suites.suite import Suite
-from paradox.systems import load_system
 from paradox.systems.model import read_card
-from paradox.systems.runs import Run
 from paradox.training.recipes import DESK, TRAIN_SIZES
 from paradox.training.settings import label
 
@@ -30,6 +27,8 @@ KEPT = [("medium", 1), ("medium", 4), ("large", 1), ("large", 2), ("large", 3)] 
 TEMPLATES = [str(number) for number in grammar.TEMPLATES]
 NATURAL_ITEMS = {"systematicity": 40, "substitutivity": 30, "idioms": 20, "usage": 5}  # per cell
 
+Runs = Sequence[tuple[str, int]]  # each a size or a group, and a seed
+Templates = Sequence[str] | None  # some of them, or all
 logger = logging.getLogger(__name__)
 
 
@@ -58,21 +57,23 @@ def kept(name: str) -> Path | None:
     return folder if folder.is_dir() else None
 
 
-def last_model(size: str, seed: int) -> Path:
-    """Return the folder with the last weights of one of the study's runs."""
-    return kept(f"{size}-seed{seed}") or trained(size, seed) / "model"
+def last_model(size: str, seed: int, name: str = "", **settings: Any) -> Path:
+    """Return the folder with a run's last weights. They may have been kept, under its `name` or its size."""
+    return kept(f"{name or size}-seed{seed}") or trained(size, seed, **settings) / "model"
 
 
-def checkpoints(run: Path) -> list[Path]:
-    """Return the folders of a run's exported checkpoints, in order."""
-    return sorted(run.glob("steps/*"), key=lambda path: int(path.name))
+def checkpoints(run: Path, group: str = "") -> list[System]:
+    """Load a run's exported checkpoints, in order."""
+    return [as_run(path, group) for path in sorted(run.glob("steps/*"), key=lambda path: int(path.name))]
 
 
-def as_run(model: Path, group: str, name: str = "") -> Run:
-    """Load a model's folder, with its `group seed step`."""
+def as_run(model: Path, group: str, name: str = "") -> System:
+    """Load a model's folder, with its `group seed step` as its row."""
     card = read_card(model)
-    system = dataclasses.replace(load_system(f"ct2:{model}"), name=name or f"{group}-seed{card['seed']}")
-    return system, {"group": group, "seed": card["seed"], "step": card["averaged_steps"][-1]}
+    row = {"group": group, "seed": card["seed"], "step": card["averaged_steps"][-1]}
+    return dataclasses.replace(
+        load_system(f"ct2:{model}"), name=name or f"{group}-seed{card['seed']}", row=row
+    )
 
 
 def natural_items(test: str, seed: int = 1) -> Suite:
@@ -83,7 +84,7 @@ def natural_items(test: str, seed: int = 1) -> Suite:
     return suite.where("data == 'natural' and condition != 'synonym'")
 
 
-def of_templates(suite: Suite, templates: Sequence[str] | None) -> Suite:
+def of_templates(suite: Suite, templates: Templates) -> Suite:
     """Keep the items of some templates, or with None all items."""
     return suite.where(f"template in {list(templates)}") if templates else suite
 

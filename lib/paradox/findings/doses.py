@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from paradox import languages
+from paradox import System, languages
 from paradox.findings import computes, corpus, desk, phases, series, study
 from paradox.findings.series import CONTEXTS, RUN
 from paradox.io import datasets
@@ -27,7 +27,6 @@ from paradox.scoring.paper import literal_keyword
 from paradox.scoring.statistics import Estimate, mean
 from paradox.suites import generated
 from paradox.systems.checkpoint import require_fairseq
-from paradox.systems.runs import Run
 from paradox.text.idioms import idioms_in
 from paradox.text.sentences import detokenise
 from paradox.training import corpus as cleaning
@@ -90,7 +89,7 @@ def trained(rotation: int) -> Path:
     return folder
 
 
-def last_models(rotations: Sequence[int]) -> list[Run]:
+def last_models(rotations: Sequence[int]) -> list[System]:
     """Load the last model of each run."""
     names = {rotation: f"doses-{rotation}" for rotation in rotations}
     return [
@@ -99,7 +98,7 @@ def last_models(rotations: Sequence[int]) -> list[Run]:
 
 
 @computes("doses-final", 120, sample=_SAMPLE | {"templates": desk.TEMPLATES})
-def final(rotations: Sequence[int] = ROTATIONS, templates: Sequence[str] | None = None) -> pd.DataFrame:
+def final(rotations: Sequence[int] = ROTATIONS, templates: desk.Templates = None) -> pd.DataFrame:
     """Count the literal translations of each run's last model."""
     return series.final_counts(last_models(rotations), [desk.of_templates(study.suite("idioms"), templates)])
 
@@ -115,7 +114,7 @@ def outcomes(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
     """List each idiom's shares of literal, idiomatic and other translations, for each run's last model."""
     idioms = study.checkpoint_suite()
     return pd.concat(
-        phases.outcomes(each, idioms).assign(seed=own["seed"]) for each, own in last_models(rotations)
+        phases.outcomes(run, idioms).assign(seed=run.row["seed"]) for run in last_models(rotations)
     )
 
 
@@ -135,8 +134,8 @@ def examples(rotations: Sequence[int] = ROTATIONS) -> pd.DataFrame:
     idioms = generated.idioms(languages.load("nl"))
     own = pd.DataFrame({"word": idioms["idiom"], "source": idioms["quotation"] + "."})
     return pd.concat(
-        own.assign(translation=system.translate(list(own["source"])), group=SIZE, seed=columns["seed"])
-        for system, columns in last_models(rotations)
+        own.assign(translation=run.translate(list(own["source"])), group=SIZE, seed=run.row["seed"])
+        for run in last_models(rotations)
     )
 
 

@@ -11,14 +11,12 @@ from typing import Any
 
 import pandas as pd
 
+from paradox import Suite, load_suite, load_system
 from paradox.evaluation import run
 from paradox.findings import computes, labels, read, t5
 from paradox.io import datasets
 from paradox.io.files import write_lines
 from paradox.scoring import rates
-from paradox.suites import load_suite
-from paradox.suites.suite import Suite
-from paradox.systems import load_system
 from paradox.text.sentences import draw
 from paradox.training.recipes import TRAIN_SIZES
 

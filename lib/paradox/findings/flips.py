@@ -11,16 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from paradox import Suite, System, load_suite, load_system
 from paradox.evaluation import run
 from paradox.findings import computes, desk, read
 from paradox.findings.verdict import Part
 from paradox.languages import Language
 from paradox.results.margins import conjuncts
 from paradox.scoring.statistics import SHARE, Estimate, contrast, mean
-from paradox.suites import load_suite
-from paradox.suites.suite import Suite
-from paradox.systems import load_system
-from paradox.systems.system import System
 from paradox.training.recipes import TRAIN_SIZES
 
 ITEMS = {"systematicity": 50, "substitutivity": 2}  # per cell
@@ -35,10 +32,9 @@ ALTERNATIVES = 8
 NEAR_TIE = 1.0  # nats
 USEFUL_AUC = 0.75
 _SAMPLE = {"sizes": TRAIN_SIZES[1:], "templates": desk.TEMPLATES}
-Templates = Sequence[str] | None
 
 
-def suite(templates: Templates = None) -> Suite:
+def suite(templates: desk.Templates = None) -> Suite:
     """Return the generated items of the `CONDITIONS`."""
     parts = [load_suite(size=size, tests=[test]) for test, size in ITEMS.items()]
     items = pd.concat([part.items for part in parts]).query("condition in @CONDITIONS")
@@ -99,7 +95,7 @@ def weighed(item: Any, candidates: Sequence[str], system: System, language: Lang
 
 
 @computes("flips-items", 8, sample=_SAMPLE, tolerance=0.02)
-def margins(sizes: Sequence[str] = TRAIN_SIZES, templates: Templates = None) -> pd.DataFrame:
+def margins(sizes: Sequence[str] = TRAIN_SIZES, templates: desk.Templates = None) -> pd.DataFrame:
     """Measure each item, for the shipped model of each size."""
     tables = [measure(load_system(f"desk-{size}"), suite(templates)).assign(size=size) for size in sizes]
     return pd.concat(tables).round(3)
@@ -107,7 +103,7 @@ def margins(sizes: Sequence[str] = TRAIN_SIZES, templates: Templates = None) -> 
 
 @computes("flips-search", 4, sample=_SAMPLE | {"searches": ["greedy", "beam 5"]})
 def searched(
-    sizes: Sequence[str] = TRAIN_SIZES, searches: Iterable[str] = SEARCHES, templates: Templates = None
+    sizes: Sequence[str] = TRAIN_SIZES, searches: Iterable[str] = SEARCHES, templates: desk.Templates = None
 ) -> pd.DataFrame:
     """Count the consistent pairs under each way to search."""
     tables = []
@@ -119,7 +115,7 @@ def searched(
 
 
 @computes("flips-seeds", 10, sample={"runs": desk.KEPT, "templates": desk.TEMPLATES}, tolerance=0.05)
-def medians(runs: Sequence[tuple[str, int]] = desk.KEPT, templates: Templates = None) -> pd.DataFrame:
+def medians(runs: desk.Runs = desk.KEPT, templates: desk.Templates = None) -> pd.DataFrame:
     """Find each run's median lead and shift in each template, which is its `cluster`."""
     tables = []
     for size, seed in runs:

@@ -9,24 +9,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paradox import languages
+from paradox import Suite, System, encode, fit_tpdn, languages, load_system, tre
 from paradox.evaluation import run
 from paradox.findings import computes, corpus, desk
 from paradox.findings.networks.sentence_data import binary
 from paradox.languages import Language
-from paradox.representations import fit_tpdn, tre
 from paradox.representations.roles import tokens_of
 from paradox.results.vocabulary import keyword_controls
-from paradox.scoring.rules import judge
 from paradox.scoring.statistics import Estimate, mean, slope
 from paradox.suites import grammar, load_suite
-from paradox.suites.suite import item_table, replacement_items, sentences
-from paradox.systems import cache, load_system
+from paradox.suites.suite import item_table, replacement_items
 from paradox.systems.network import Encoder
-from paradox.systems.system import System
-from paradox.systems.vectors import encode
 from paradox.text.idioms import idioms_in
 from paradox.text.sentences import words
+from paradox.training.folder import RunFolder
 from paradox.training.recipes import TRAIN_SIZES
 
 POOLINGS = ("sum", "end mark")
@@ -90,9 +86,9 @@ def inconsistent(system: System, pairs: pd.DataFrame, language: Language) -> np.
     """Translate the pairs, and return 1 for each that is inconsistent by the paper's rule, or else 0."""
     rows = pairs["text"].to_numpy().reshape(-1, 2)
     items = item_table(replacement_items(("synthetic", "", "", n), *row)[0] for n, row in enumerate(rows))
-    english = sentences(items)
-    translations = dict(zip(english, cache.translate(system, english), strict=True))
-    return 1 - judge(items, translations, language, "paper")["verdict"].to_numpy(float)
+    return 1 - run(system, Suite("pairs", "all", SEED, language, items), "paper").items["verdict"].to_numpy(
+        float
+    )
 
 
 def mean_error(pairs: pd.DataFrame, found: np.ndarray) -> Estimate:
@@ -175,7 +171,7 @@ def fits(encoders: Sequence[str] = (), methods: Sequence[str] = METHODS) -> pd.D
     """Measure each encoder's errors. By default these are all sizes, and desk-large's checkpoints."""
     pairs, rows = template_pairs(PAIRS, SEED), []
     if not encoders:
-        steps = [path.name for path in desk.checkpoints(desk.trained("large", 1))]
+        steps = [str(each.row["step"]) for each in desk.checkpoints(desk.trained("large", 1))]
         encoders = ["untrained", *TRAIN_SIZES, *steps]
     for encoder in encoders:
         states = _states(encoder, pairs["text"])
@@ -222,10 +218,10 @@ def idioms() -> pd.DataFrame:
     suite = load_suite("generated", size=IDIOM_ITEMS, seed=SEED, tests=["idioms"])
     suite = suite.where("data == 'synthetic'")
     plain, tables = plain_sentences(list(suite.language.idioms)), []
-    models = desk.checkpoints(desk.trained("large", 1))
-    untrained = idiom_errors(Encoder.load(models[0]).untrained(SEED), plain, suite.items.reset_index())
-    for model in models:
-        system = load_system(f"ct2:{model}")
+    training = RunFolder(desk.trained("large", 1))
+    untrained = idiom_errors(Encoder.load(training.model).untrained(SEED), plain, suite.items.reset_index())
+    for system in desk.checkpoints(training.path):
+        model = training.milestone(system.row["step"])
         items = run(system, suite, "paper").items
         items = items.assign(literal=items["verdict"], error=idiom_errors(Encoder.load(model), plain, items))
         means = items.assign(untrained=untrained).groupby("word")[["literal", "error", "untrained"]].mean()

@@ -13,7 +13,7 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from paradox import systems
+from paradox import System, load_suite, load_system, systems
 from paradox.evaluation import run
 from paradox.findings import computes, corpus, desk, read, signature
 from paradox.io import datasets
@@ -21,10 +21,7 @@ from paradox.io.download import catalogue
 from paradox.names import TESTS
 from paradox.results.quality import TOLERANCE
 from paradox.results.quality import quality as measure_quality
-from paradox.suites import load_suite
-from paradox.systems import load_system
 from paradox.systems.model import read_card
-from paradox.systems.system import System
 from paradox.training.corpus import IDIOM_CAP
 from paradox.training.desk import SHARES
 from paradox.training.folder import RunFolder

@@ -21,7 +21,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from paradox import languages
+from paradox import Suite, System, languages
 from paradox.evaluation import run
 from paradox.findings import computes, desk, read, study
 from paradox.findings.series import CONTEXTS
@@ -29,8 +29,6 @@ from paradox.findings.verdict import Part, peak_step
 from paradox.results.vocabulary import keyword_controls
 from paradox.scoring.idioms import LITERAL_REFERENCE
 from paradox.scoring.statistics import DIFFERENCE, contrast
-from paradox.suites.suite import Suite
-from paradox.systems.system import System
 from paradox.training.folder import RunFolder
 
 SIZE, SEEDS = "medium", (1, 2, 3)
@@ -63,8 +61,8 @@ def over_training(seeds: Sequence[int] = SEEDS) -> pd.DataFrame:
     for seed in seeds:
         folder = desk.trained(SIZE, seed, **SETTINGS)
         losses = RunFolder(folder).curve().set_index("step")["loss"]
-        for model in desk.checkpoints(folder):
-            system, step = desk.as_run(model, SIZE)[0], int(model.name)
+        for system in desk.checkpoints(folder):
+            step = system.row["step"]
             tables.append(outcomes(system, idioms).assign(seed=seed, step=step, loss=losses[step]))
     return desk.signed(pd.concat(tables), size=SIZE, seeds=list(seeds), **SETTINGS)
 

@@ -71,7 +71,7 @@ def flips(model: EncoderDecoder, pair: Sequence[str], prefixes: Sequence[list[st
 
 
 @computes("positions-items", 8, sample={"tests": ["systematicity"], "templates": desk.TEMPLATES})
-def measure(tests: Sequence[str] = TESTS[:2], templates: Sequence[str] | None = None) -> pd.DataFrame:
+def measure(tests: Sequence[str] = TESTS[:2], templates: desk.Templates = None) -> pd.DataFrame:
     """Return one row per item: `condition cluster line`, and 1 for each intervention that flips it."""
     model, dutch, rows = EncoderDecoder.load(systems.MODELS / MODEL), languages.load("nl"), []
     items = pd.concat(desk.of_templates(desk.natural_items(test, SEED), templates).items for test in tests)

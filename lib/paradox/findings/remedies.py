@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from sacrebleu.metrics import BLEU
 
-from paradox import languages
+from paradox import System, languages, load_system
 from paradox.evaluation import run
 from paradox.findings import computes, desk, read
 from paradox.findings.verdict import Part
@@ -26,8 +26,6 @@ from paradox.languages import Language
 from paradox.names import TESTS
 from paradox.scoring import rates
 from paradox.scoring.statistics import Estimate, mean, student
-from paradox.systems import load_system
-from paradox.systems.system import System
 
 PLAIN, MOST_LOCAL = "plain", "four words at a time"
 NATURAL = ["s1_prime", "s3", "sentence"]
@@ -73,7 +71,8 @@ def by_clause(system: System, language: Language) -> System:
             joined.append(join(parts, sentence, language.conjunction) if all(parts) else "")
         return joined
 
-    return System("clause by clause", translate, {"by_clause": language.conjunction}, system.desk_trained)
+    settings = {"by_clause": language.conjunction}
+    return System("clause by clause", translate, settings, system.desk_trained, row=system.row)
 
 
 def consensus(candidates: list[str]) -> str:
@@ -152,7 +151,7 @@ def _system(remedy: str) -> System:
 def counts(
     names: Iterable[str] = REMEDIES,
     tests: Iterable[str] = desk.NATURAL_ITEMS,
-    templates: Sequence[str] | None = None,
+    templates: desk.Templates = None,
 ) -> pd.DataFrame:
     """Count the verdicts on each remedy. Each test has the rules of its own chapter."""
     suites = {test: desk.of_templates(desk.natural_items(test), templates) for test in tests}

@@ -30,8 +30,8 @@ import numpy as np
 import pandas as pd
 from sacrebleu.metrics import BLEU
 
-from paradox.evaluation import run
-from paradox.findings import computes, desk, edits, read, remedies, windows
+from paradox import Suite, System, load_suite
+from paradox.findings import computes, desk, edits, read, remedies, series, windows
 from paradox.findings.series import RUN
 from paradox.findings.verdict import Part
 from paradox.io import datasets
@@ -39,10 +39,7 @@ from paradox.names import TESTS
 from paradox.results.quality import TOLERANCE
 from paradox.scoring import rates
 from paradox.scoring.statistics import DIFFERENCE, Estimate, mean, student
-from paradox.suites import load_suite
-from paradox.suites.suite import Suite
-from paradox.systems import cache, load_system
-from paradox.systems.system import System
+from paradox.systems import cache
 from paradox.text.sentences import words
 
 ITEMS_SEED, SEEDS = 42, (1, 2, 3)
@@ -59,7 +56,6 @@ SETTINGS: dict[str, dict[str, Any]] = {
 RUNS = [*itertools.product((ABSOLUTE, ROTARY, WINDOWED), SEEDS), (LONG, 1), (SECOND_TRY, 1), (LARGE, 1)]
 NO_LOSS = -0.02
 FOLDS = 10  # parts of FLORES, each of which is left out in turn to find the standard error of BLEU
-Runs = Sequence[tuple[str, int]]  # each a group and a seed
 
 # For the test of agreement. These English verbs are the same in both numbers, and the Dutch ones are not.
 SUBJECTS = "doctor teacher farmer soldier student friend boy girl minister driver".split()  # noqa: SIM905
@@ -95,10 +91,8 @@ def agreement_pairs() -> pd.DataFrame:
 def model(group: str, seed: int) -> System:
     """Load the last model of a run, after training it if its weights were not kept."""
     if group == LARGE:
-        return load_system(LARGE)
-    if folder := desk.kept(f"{group}-seed{seed}".replace(" ", "-")):
-        return load_system(f"ct2:{folder}")
-    return load_system(f"ct2:{desk.trained('large', seed, **SETTINGS[group])}/model")
+        return desk.as_run(desk.last_model("large", seed), group)
+    return desk.as_run(desk.last_model("large", seed, group.replace(" ", "-"), **SETTINGS[group]), group)
 
 
 def suite(test: str) -> Suite:
@@ -109,17 +103,14 @@ def suite(test: str) -> Suite:
 
 
 @computes("rotary-counts", 300, sample={"runs": RUNS[-3:], "tests": ["agreement"]})
-def counts(runs: Runs = RUNS, tests: Sequence[str] = (*TESTS, "edits", "agreement")) -> pd.DataFrame:
+def counts(runs: desk.Runs = RUNS, tests: Sequence[str] = (*TESTS, "edits", "agreement")) -> pd.DataFrame:
     """Count the verdicts on each run."""
-    suites, tables = list(map(suite, tests)), []
-    for group, seed in runs:
-        system = model(group, seed)
-        tables += [run(system, each, "audited").counts.assign(group=group, seed=seed) for each in suites]
-    return pd.concat(tables)[[*RUN, "test", "condition", "template", "word", "hits", "n", "excluded"]]
+    table = series.final_counts(itertools.starmap(model, runs), list(map(suite, tests)), "audited")
+    return table[[*RUN, "test", "condition", "template", "word", "hits", "n", "excluded"]]
 
 
 @computes("rotary-quality", 300, sample={"runs": RUNS[-3:]}, tolerance=TOLERANCE)
-def quality(runs: Runs = RUNS) -> pd.DataFrame:
+def quality(runs: desk.Runs = RUNS) -> pd.DataFrame:
     """Measure each run's BLEU on FLORES devtest: on all of it in `fold` 0, and without each fold in turn."""
     english, references = map(np.array, zip(*datasets.test_set("flores"), strict=True))
     fold_of, rows = 1 + np.arange(len(english)) * FOLDS // len(english), []

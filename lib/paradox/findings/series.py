@@ -5,19 +5,17 @@ import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
-from paradox import evaluation, findings
-from paradox.errors import InputError
+from paradox import InputError, Suite, System, evaluation, findings
 from paradox.findings import desk, read
 from paradox.languages import Language
 from paradox.names import pairs_label
 from paradox.results import published
 from paradox.results.vocabulary import keyword_controls
 from paradox.scoring import rates, statistics
-from paradox.suites.suite import Suite
-from paradox.systems.runs import Run
 from paradox.training.recipes import STEADY, TRAIN_SIZES
 
 RUN = ["group", "seed"]
@@ -129,79 +127,68 @@ def authors() -> Series:
     return Series(final, curves, pd.DataFrame(), "the paper's", pairs)
 
 
-def step_of(run: Run) -> float:
-    """Return the `step` in a run's row, or 0 if it is empty."""
-    return float(run[1].get("step") or 0)
+def step_of(system: System) -> int:
+    """Return the `step` in a system's row, or 0 if it is empty."""
+    return int(system.row.get("step") or 0)
 
 
-def of_sizes(runs: Sequence[Run]) -> list[Run]:
+def of_sizes(runs: Sequence[System]) -> list[System]:
     """Leave out each group that is another one trained on, as in `full-steady`: it is no further size."""
-    copies = {run[1].get("group", "") + STEADY for run in runs}
-    return [run for run in runs if run[1].get("group") not in copies]
+    copies = {run.row.get("group", "") + STEADY for run in runs}
+    return [run for run in runs if run.row.get("group") not in copies]
 
 
-def last_models(runs: Sequence[Run]) -> list[Run]:
+def last_models(runs: Sequence[System]) -> list[System]:
     """Keep the highest step of each group and seed. A row without a step is its own run."""
-    found: dict[object, Run] = {}
+    found: dict[object, System] = {}
     for run in runs:
-        key = (run[1].get("group"), run[1].get("seed")) if step_of(run) else run[0].name
-        found[key] = max(found.get(key, run), run, key=lambda each: (step_of(each), each[0].name))
+        key = (run.row.get("group"), run.row.get("seed")) if step_of(run) else run.name
+        found[key] = max(found.get(key, run), run, key=lambda each: (step_of(each), each.name))
     return list(found.values())
 
 
 def measure(
-    last: Sequence[Run],
-    final: Sequence[Suite],
-    checkpoints: Sequence[Run] = (),
-    idioms: Suite | None = None,
+    last: Sequence[System], suite: Suite, checkpoints: Sequence[System] = (), idioms: Suite | None = None
 ) -> Series:
-    """Test the `last` model of each run on the `final` suites, and the `checkpoints` on `idioms`.
+    """Test the `last` model of each run on the `suite`, and the `checkpoints` on `idioms`.
 
     A series stands beside the paper's, so it is judged by the paper's rules.
     """
+    pairs: dict[str, int] = {}
+    for run in last:
+        group, count = _columns(run)["group"], int(run.row.get("pairs") or 0)
+        if count and pairs.setdefault(group, count) != count:
+            raise InputError(f"The runs of the group {group} have different pairs. A group is one size.")
+    final = final_counts(last, [suite])
+    curves = curve_counts(checkpoints, idioms) if checkpoints and idioms else final.head(0)
+    return Series(final, curves, controls(last, suite.language), pairs=pairs)
 
-    finals = final_counts(last, final)
-    curves = curve_counts(checkpoints, idioms) if checkpoints and idioms else finals.head(0)
-    given = [(str(_columns(each)["group"]), each[1].get("pairs", "")) for each in last]
-    return Series(finals, curves, controls(last, final[0].language), pairs=_pairs_of_groups(given))
 
-
-def final_counts(runs: Iterable[Run], suites: Sequence[Suite]) -> pd.DataFrame:
+def final_counts(runs: Iterable[System], suites: Sequence[Suite], rules: str = "paper") -> pd.DataFrame:
     """Return each run's counts on each suite, with one row per cell."""
-    tables = [
-        evaluation.run(each[0], suite, "paper").counts.assign(**_columns(each))
-        for each in runs
-        for suite in suites
-    ]
-    return pd.concat(tables, ignore_index=True)
+    runs = [dataclasses.replace(each, row=_columns(each)) for each in runs]
+    return pd.concat(
+        [evaluation.run(each, suite, rules).counts for each in runs for suite in suites], ignore_index=True
+    )
 
 
-def curve_counts(checkpoints: Iterable[Run], idioms: Suite) -> pd.DataFrame:
+def curve_counts(checkpoints: Iterable[System], idioms: Suite) -> pd.DataFrame:
     """Return each checkpoint's counts, with an idiom's templates pooled."""
     cells = final_counts(checkpoints, [idioms]).assign(template="")
     return cells.groupby([*rates.CELL, *RUN, "step"], sort=False, as_index=False).sum()
 
 
-def controls(runs: Iterable[Run], language: Language) -> pd.DataFrame:
+def controls(runs: Iterable[System], language: Language) -> pd.DataFrame:
     """Return, for each run and idiom, whether the model knows the keyword: 1 or 0 in `known`."""
-    tables = [keyword_controls(each[0], language, "paper").assign(**_columns(each)) for each in runs]
+    tables = [
+        keyword_controls(each, language, "paper").assign(system=each.name, **_columns(each)) for each in runs
+    ]
     return pd.concat(tables, ignore_index=True).drop(columns=["source", "translation"]).astype({"known": int})
 
 
-def _columns(of: Run) -> dict[str, object]:
-    system, given = of
-    group = given.get("group") or system.name.removeprefix("desk-")
-    step = int(step_of(of))
-    return {"system": system.name, "group": group, "seed": given.get("seed", ""), "step": step}
-
-
-def _pairs_of_groups(given: Sequence[tuple[str, str]]) -> dict[str, int]:
-    """Return each group's training pairs, from the (group, `pairs`) of each row of a runs table."""
-    pairs: dict[str, int] = {}
-    for group, cell in given:
-        if int(cell or 0) and pairs.setdefault(group, int(cell)) != int(cell):
-            raise InputError(f"The runs of the group {group} have different pairs. A group is one size.")
-    return pairs
+def _columns(system: System) -> dict[str, Any]:
+    group = system.row.get("group") or system.name.removeprefix("desk-")
+    return {"group": group, "seed": system.row.get("seed", ""), "step": step_of(system)}
 
 
 def _as_number(text: str) -> int | None:

@@ -11,18 +11,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from paradox import languages
+from paradox import Suite, System, languages, load_suite
 from paradox.evaluation import run
 from paradox.findings import audit, computes, corpus, desk, models, read, series, verdict
 from paradox.findings.series import RUN
 from paradox.findings.verdict import Part
 from paradox.names import TESTS
 from paradox.results.quality import TOLERANCE
-from paradox.suites import load_suite
-from paradox.suites.suite import Suite
-from paradox.systems import load_system
 from paradox.systems.model import read_card
-from paradox.systems.runs import Run
 from paradox.training.folder import RunFolder
 from paradox.training.recipes import TRAIN_SIZES
 
@@ -32,12 +28,12 @@ ITEMS = {"systematicity": 200, "substitutivity": 20, "idioms": 20}  # per cell
 CHECKPOINT_ITEMS, WATCHED = 5, "medium"
 # For the confirmation. Natural sentences have no templates, so a word's one cell must be larger.
 FRESH_ITEMS, FRESH_NATURAL_ITEMS, FRESH_SEED = {"systematicity": 15, "substitutivity": 1, "idioms": 2}, 15, 31
-ALL_TRAININGS = 600  # minutes
-_SAMPLE = {"runs": desk.KEPT, "tests": TESTS, "templates": desk.TEMPLATES}
-Runs = Sequence[tuple[str, int]]  # each a size and a seed
+MINUTES = 600  # for all the trainings
+_KEPT: dict[str, Sequence[object]] = {"runs": desk.KEPT}
+_SAMPLE = _KEPT | {"tests": TESTS, "templates": desk.TEMPLATES}
 
 
-def last_models(runs: Runs) -> list[Run]:
+def last_models(runs: desk.Runs) -> list[System]:
     """Load the last model of each run."""
     return [desk.as_run(desk.last_model(size, seed), size) for size, seed in runs]
 
@@ -52,64 +48,47 @@ def checkpoint_suite() -> Suite:
     return load_suite("paper", size=CHECKPOINT_ITEMS, tests=["idioms"])
 
 
-@computes("study-final", ALL_TRAININGS, sample=_SAMPLE)
+@computes("study-final", MINUTES, sample=_SAMPLE)
 def final(
-    runs: Runs = RUNS, tests: Sequence[str] = TESTS, templates: Sequence[str] | None = None
+    runs: desk.Runs = RUNS, tests: Sequence[str] = TESTS, templates: desk.Templates = None
 ) -> pd.DataFrame:
     """Count the verdicts on each run's last model."""
-    return series.final_counts(
-        last_models(runs), [desk.of_templates(suite(test), templates) for test in tests]
-    )
+    suites = [desk.of_templates(suite(test), templates) for test in tests]
+    return series.final_counts(last_models(runs), suites)
 
 
-@computes("study-curves", ALL_TRAININGS)
-def curves(runs: Runs = RUNS) -> pd.DataFrame:
+@computes("study-curves", MINUTES)
+def curves(runs: desk.Runs = RUNS) -> pd.DataFrame:
     """Count the literal translations of each checkpoint."""
-    models = [
-        desk.as_run(each, size) for size, seed in runs for each in desk.checkpoints(desk.trained(size, seed))
-    ]
+    models = [each for size, seed in runs for each in desk.checkpoints(desk.trained(size, seed), size)]
     return series.curve_counts(models, checkpoint_suite()).drop(columns="system")
 
 
-@computes("study-controls", ALL_TRAININGS, sample={"runs": desk.KEPT})
-def controls(runs: Runs = RUNS) -> pd.DataFrame:
+@computes("study-controls", MINUTES, sample=_KEPT)
+def controls(runs: desk.Runs = RUNS) -> pd.DataFrame:
     """Say which idioms' keywords each run knows."""
     return series.controls(last_models(runs), languages.load("nl"))
 
 
-@computes("study-runs", ALL_TRAININGS, sample={"runs": desk.KEPT})
-def cards(runs: Runs = RUNS) -> pd.DataFrame:
+@computes("study-runs", MINUTES, sample=_KEPT)
+def cards(runs: desk.Runs = RUNS) -> pd.DataFrame:
     """Describe each run: how long it trained, on what, and which weights it gave."""
-    rows = []
-    for size, seed in runs:
-        system, columns = desk.as_run(model := desk.last_model(size, seed), size)
-        about = read_card(model) | system.settings
-        rows.append(
-            columns
-            | {
-                key: about[key]
-                for key in ("pairs", "updates", "max_updates", "data_sha256", "weights_sha256")
-            }
-        )
+    rows, keys = [], ("pairs", "updates", "max_updates", "data_sha256", "weights_sha256")
+    for (size, seed), system in zip(runs, last_models(runs), strict=True):
+        about = read_card(desk.last_model(size, seed)) | system.settings
+        rows.append(system.row | {key: about[key] for key in keys})
     return pd.DataFrame(rows)
 
 
-@computes(
-    "study-quality",
-    ALL_TRAININGS,
-    sample={"runs": desk.KEPT, "test_sets": list(models.PUBLIC)},
-    tolerance=TOLERANCE,
-)
-def quality(runs: Runs = RUNS, test_sets: Sequence[str] = models.TEST_SETS) -> pd.DataFrame:
+@computes("study-quality", MINUTES, sample=_KEPT | {"test_sets": list(models.PUBLIC)}, tolerance=TOLERANCE)
+def quality(runs: desk.Runs = RUNS, test_sets: Sequence[str] = models.TEST_SETS) -> pd.DataFrame:
     """Measure each run's BLEU and chrF."""
-    loaded = last_models(runs)
-    return pd.concat(
-        models.scores(each, test_sets).assign(group=own["group"], seed=own["seed"]) for each, own in loaded
-    )
+    tables = [models.scores(each, test_sets).assign(**each.row) for each in last_models(runs)]
+    return pd.concat(tables).drop(columns="step")
 
 
-@computes("study-losses", ALL_TRAININGS)
-def losses(runs: Runs = RUNS) -> pd.DataFrame:
+@computes("study-losses", MINUTES)
+def losses(runs: desk.Runs = RUNS) -> pd.DataFrame:
     """List each run's validation losses."""
     tables = [
         RunFolder(desk.trained(size, seed)).curve().assign(group=size, seed=seed) for size, seed in runs
@@ -127,15 +106,14 @@ def exposure(sizes: Sequence[str] = TRAIN_SIZES) -> pd.DataFrame:
 @computes("study-examples", 30)
 def examples() -> pd.DataFrame:
     """Show what one run's checkpoints make of a sentence of our own for each idiom."""
-    own, tables = load_suite("generated", size=1, tests=["idioms"]).where("template in ['1', '']"), []
-    for model in desk.checkpoints(desk.trained(WATCHED, 1)):
-        tables.append(run(load_system(f"ct2:{model}"), own, "paper").items.assign(step=int(model.name)))
-    return pd.concat(tables)[["step", "word", "data", "source", "translation", "verdict"]]
+    own = load_suite("generated", size=1, tests=["idioms"]).where("template in ['1', '']")
+    items = pd.concat(run(each, own, "paper").items for each in desk.checkpoints(desk.trained(WATCHED, 1)))
+    return items[["step", "word", "data", "source", "translation", "verdict"]]
 
 
 @computes("study-confirmation", 20, sample=_SAMPLE)
 def fresh_counts(
-    runs: Runs = desk.KEPT, tests: Sequence[str] = TESTS, templates: Sequence[str] | None = None
+    runs: desk.Runs = desk.KEPT, tests: Sequence[str] = TESTS, templates: desk.Templates = None
 ) -> pd.DataFrame:
     """Count the verdicts on items that no other finding had used."""
     suites = [desk.of_templates(_fresh_suite(test), templates) for test in tests]

@@ -10,15 +10,13 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from paradox.evaluation import judge
+from paradox import Suite, judge, load_suite
 from paradox.findings import computes, desk, read, signature, whose
 from paradox.names import TESTS
 from paradox.results import noise
 from paradox.results.quality import flores_sample, sample_quality
-from paradox.suites import load_suite
-from paradox.suites.suite import Suite
 from paradox.systems import cache, huggingface, load_system
-from paradox.systems.system import Options, System
+from paradox.systems.system import Options, System, replay
 
 T5, FLAN = "t5-small", "flan-t5-small"
 GERMAN = {T5: "google-t5/t5-small", FLAN: "google/flan-t5-small"}
@@ -80,9 +78,8 @@ def by_size(
 
 def replayed(name: str) -> System:
     """Return a system that gives the translations in `t5-german`."""
-    translations = read("t5-german").set_index("source")[name].to_dict()
     kind = "recorded" if whose("t5-german") == "recorded" else "hf"
-    return System(name, lambda lines: [translations[line] for line in lines], {"kind": kind})
+    return replay(name, read("t5-german").set_index("source")[name].to_dict(), kind)
 
 
 def judged(language: str, rules: str) -> pd.DataFrame:

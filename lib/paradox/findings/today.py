@@ -17,16 +17,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from paradox import systems
+from paradox import Evaluation, load_suite, load_system, systems
 from paradox.evaluation import run
 from paradox.findings import computes, labels, read
 from paradox.findings.verdict import NOTICEABLE, Part
 from paradox.io import datasets
-from paradox.results.result import Evaluation
 from paradox.scoring import statistics
 from paradox.scoring.statistics import SHARE, Estimate, correlation, mean
-from paradox.suites import load_suite
-from paradox.systems import load_system
 from paradox.text.sentences import draw, words
 from paradox.training.recipes import TRAIN_SIZES
 

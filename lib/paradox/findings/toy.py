@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 import paradox
+from paradox import load_system
 from paradox.findings import computes, desk
 from paradox.io.files import write_lines
-from paradox.systems import load_system
 from paradox.training.folder import RunFolder
 from paradox.training.toy import toy_corpus, with_idioms
 
@@ -84,8 +84,9 @@ def idioms(occurrences: int = 20, seed: int = 1) -> pd.DataFrame:
         options: dict[str, Any] = FOR_IDIOMS | {"recipe": "toy", "seeds": seed, "progress": False}
         paradox.train(folder / "runs", files=files, valid_files=valid_files, **options)
         for model in desk.checkpoints(next(folder.glob("runs/*-seed*[0-9]"))):
-            output = load_system(f"ct2:{model}", device="cpu").translate(list(test["english"]))
-            tables.append(test.assign(step=int(model.name), translation=output))
+            tables.append(
+                test.assign(step=model.row["step"], translation=model.translate(list(test["english"])))
+            )
     return pd.concat(tables, ignore_index=True)
 
 

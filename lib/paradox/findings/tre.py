@@ -10,13 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from paradox import encode, tre
 from paradox.cores import torch_device
 from paradox.findings import computes, desk, read
 from paradox.findings.verdict import Part
 from paradox.io.download import fetch_file
-from paradox.representations import tre
 from paradox.scoring.statistics import correlation
-from paradox.systems.vectors import encode
 
 GOOD_RUN = 0.5  # the test reward from which the paper counts a run of the game
 DISTANCES = ("cosine", "l1", "l2")

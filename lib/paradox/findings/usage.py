@@ -15,6 +15,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from paradox import load_system
 from paradox.evaluation import run
 from paradox.findings import computes, corpus, read, t5
 from paradox.findings.verdict import Part
@@ -23,8 +24,7 @@ from paradox.scoring import rates
 from paradox.scoring.rules import RULES
 from paradox.scoring.statistics import correlation, mean
 from paradox.suites import load_suite, magpie
-from paradox.systems import load_system
-from paradox.systems.system import System
+from paradox.systems.system import System, replay
 from paradox.text.idioms import idioms_in
 from paradox.training.recipes import TRAIN_SIZES
 
@@ -40,8 +40,7 @@ TESTED = [
 
 def _system(model: str, language: str) -> System:
     if model == OPUS_MT:
-        translations = magpie.opus_mt(language)
-        return System(OPUS_MT, lambda lines: [translations[line] for line in lines], {})
+        return replay(OPUS_MT, magpie.opus_mt(language))
     return t5.load(model, language) if model in t5.SIZES else load_system(model)
 
 
@@ -50,14 +49,9 @@ def measure(tested: Sequence[tuple[str, str]] = TESTED) -> pd.DataFrame:
     """Count the kept keywords of each model in each language, under both sets of rules."""
     tables = []
     for (model, language), rules in itertools.product(tested, RULES):
-        suite = load_suite(
-            "magpie", language, next(size for start, size in ITEMS.items() if model.startswith(start))
-        )
-        tables.append(
-            run(_system(model, language), suite, rules).counts.assign(
-                model=model, language=language, rules=rules
-            )
-        )
+        size = next(size for start, size in ITEMS.items() if model.startswith(start))
+        result = run(_system(model, language), load_suite("magpie", language, size), rules)
+        tables.append(result.counts.assign(model=model, language=language, rules=rules))
     return pd.concat(tables)[["model", "language", "rules", "condition", "word", *rates.COUNTS]]
 
 

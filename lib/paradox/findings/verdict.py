@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from paradox.errors import InputError
+from paradox import InputError
 from paradox.findings.series import CONTEXTS, RUN, Series
 from paradox.scoring import rates
 from paradox.scoring.statistics import DIFFERENCE, SHARE, Estimate, contrast

@@ -18,10 +18,10 @@ from typing import Any
 
 import pandas as pd
 
+from paradox import load_system
 from paradox.evaluation import run
 from paradox.findings import computes, desk, edits, models
 from paradox.names import TESTS
-from paradox.systems import load_system
 
 UPDATES, WINDOWS = 3000, (2, 4, 8, 16)
 ITEMS_SEED = 40

@@ -117,8 +117,10 @@ def compare(*results: Evaluation | pd.DataFrame) -> pd.DataFrame:
     return comparison.compare(items, pd.concat(summaries))
 
 
-def evaluation_of(judged: pd.DataFrame, suite: Suite, rules: str, about: dict[str, Any]) -> Evaluation:
-    """Sum up one system's judged items. `about` describes it in run.json."""
+def evaluation_of(
+    judged: pd.DataFrame, suite: Suite, rules: str, about: dict[str, Any], **row: Any
+) -> Evaluation:
+    """Sum up one system's judged items. `about` describes it in run.json, and every table gains its `row`."""
     counts = rates.tally(judged)
     summary = _summary(judged, counts, noise.warning(about.get("noise_floor", {})))
     if suite.unfit:
@@ -131,14 +133,15 @@ def evaluation_of(judged: pd.DataFrame, suite: Suite, rules: str, about: dict[st
         summary = pd.concat([summary, pd.DataFrame(unfit).assign(n=0, excluded=0)], ignore_index=True)
         summary = summary.sort_values("test", kind="stable", ignore_index=True)
     warned = summary.loc[summary["warning"] != "", [*comparison.RATE, "warning"]]
-    about = about | {"warnings": warned.to_dict("records")}
-    versions = {"format": FORMAT, "version": metadata.version("paradox-mt")}
-    signature = versions | suite.signature()
+    about = about | {"warnings": warned.to_dict("records")} | row
+    signature = {"format": FORMAT, "version": metadata.version("paradox-mt")} | suite.signature()
     signature |= {"rules": rules, "rules_version": scoring.VERSION, "systems": [about]}
     signature["word_lists"] = {key: getattr(suite.language, key) for key in WORD_LISTS}
     if suite.language.note:
         signature["language_note"] = suite.language.note
-    return Evaluation(summary, judged, counts, signature, suite.language)
+    return Evaluation(
+        summary.assign(**row), judged.assign(**row), counts.assign(**row), signature, suite.language
+    )
 
 
 def _summary(judged: pd.DataFrame, counts: pd.DataFrame, warning: str = "") -> pd.DataFrame:

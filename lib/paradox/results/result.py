@@ -1,6 +1,5 @@
 """What a test of one or more systems found, and the folder that holds it."""
 
-import dataclasses
 import functools
 import itertools
 from collections.abc import Sequence
@@ -136,13 +135,6 @@ def combine(evaluations: Sequence[Evaluation]) -> Evaluation:
     listed = [system for each in evaluations for system in each.signature["systems"]]
     signature = evaluations[0].signature | {"systems": listed}
     return Evaluation(summary, items, counts, signature, evaluations[0].language)
-
-
-def annotate(evaluation: Evaluation, **columns: str) -> Evaluation:
-    """Return one system's evaluation with its row of a runs table added to every table."""
-    listed = [evaluation.signature["systems"][0] | columns]
-    tables = {table: getattr(evaluation, table).assign(**columns) for table in ("summary", "items", "counts")}
-    return dataclasses.replace(evaluation, signature=evaluation.signature | {"systems": listed}, **tables)
 
 
 def pool(counts: pd.DataFrame, summary: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

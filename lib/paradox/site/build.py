@@ -16,9 +16,8 @@ import yaml
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import nocolor
 
-from paradox import languages
+from paradox import InputError, System, ToolError, languages
 from paradox.cores import cores
-from paradox.errors import InputError, ToolError
 from paradox.findings import series, t5
 from paradox.io import datasets, outputs
 from paradox.io.encodings import as_utf8
@@ -26,7 +25,6 @@ from paradox.io.files import hash_files, make_folder, read_bytes, write_text
 from paradox.site import INSTALLED, PROJECT, executing, interactive, launching, pages, printing
 from paradox.systems import shipped
 from paradox.systems.runs import choose
-from paradox.systems.system import System
 from paradox.training.recipes import TRAIN_SIZES
 
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
@@ -126,15 +124,15 @@ def _check_inputs(
     target = languages.load(language)
     by_size = [f"desk-{size}" for size in reversed(TRAIN_SIZES) if f"desk-{size}" in shipped()]
     chosen = choose(systems or by_size, runs, target.code)
-    explored = [system for system, _ in series.last_models(chosen)]
+    explored = series.last_models(chosen)
     if runs and (checkpoints := runs.with_name("checkpoints.tsv")).is_file():
         chosen += choose([], checkpoints, target.code)
     if profile != "quick":
         datasets.release()
     if profile == "full" and t5.runnable():
         t5.load_german(t5.T5)
-    known = all(system.is_model for system, _ in chosen)
-    inputs = repr([target, [(system.name, system.settings, columns) for system, columns in chosen]])
+    known = all(system.is_model for system in chosen)
+    inputs = repr([target, [(system.name, system.settings, system.row) for system in chosen]])
     return inputs if known else None, explored
 
 

@@ -19,7 +19,7 @@ from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 from papermill.translators import PythonTranslator, translate_parameters
 
-from paradox.errors import InputError, ToolError
+from paradox import InputError, ToolError
 from paradox.io.encodings import as_utf8
 from paradox.io.files import make_folder, write_text
 from paradox.systems import shown

@@ -20,9 +20,9 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tqdm import tqdm
 
+from paradox import InputError
 from paradox.book.measurement import MODEL
 from paradox.book.prose import REFERENCE, count
-from paradox.errors import InputError
 from paradox.io import outputs
 from paradox.io.files import write_table, write_text
 from paradox.site import PROJECT, executing, interactive

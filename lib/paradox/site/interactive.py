@@ -15,7 +15,7 @@ from typing import Any
 
 import pandas as pd
 
-from paradox import evaluation, findings, languages, suites, systems
+from paradox import System, evaluation, findings, languages, suites, systems
 from paradox.findings import study, t5
 from paradox.io import pages
 from paradox.io.files import write_text
@@ -24,7 +24,6 @@ from paradox.scoring.rules import judge, translations_of, verdicts
 from paradox.suites.suite import Item, Suite
 from paradox.systems.model import RUN_ON
 from paradox.systems.network import ROTARY_BASE, Encoder, read_weights
-from paradox.systems.system import System
 from paradox.text.sentences import words
 
 _COLUMNS = [

@@ -11,7 +11,7 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from paradox.errors import InputError
+from paradox import InputError
 from paradox.site.handout import unlinked
 
 BRANCH = "built-for-colab"

@@ -15,10 +15,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from nbformat.v4 import new_markdown_cell
 
+from paradox import InputError
 from paradox.book.plots import DATA_TYPE, NARROW_TYPE
 from paradox.book.prose import REFERENCE, TERM, literal
 from paradox.book.tables import TABLE_TYPE
-from paradox.errors import InputError
 from paradox.io.files import write_text
 from paradox.io.pages import render
 

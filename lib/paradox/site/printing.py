@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import Browser, Error, sync_playwright
 from pypdf import PdfReader
 
-from paradox.errors import InputError
+from paradox import InputError
 
 PDF = "paradox.pdf"
 _ONLY_ON_SCREEN = f".headerlink, a.download, .hide > summary, .toctree-wrapper, p:has(a[href$='{PDF}'])"

@@ -23,20 +23,18 @@ _WITH_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'’_ \xa0\u202f])\d{3}(\1\d{3})*
 # In 1,500k the comma may mark either thousands or decimals.
 _NUMBER = re.compile(r"(?![1-9]\d{0,2}[.,]\d{3} ?[km])(\d{1,15}(?:[.,]\d+)?(?:e\+?\d\d?)?) ?([km]?)")
 _TIMES = {"": 1, "k": 10**3, "m": 10**6}
-Run = tuple[System, dict[str, str]]  # with the columns that carry into its results
 
 
 def choose(
-    names: Sequence[str], table: Path | None, language: str, *, called: Sequence[str] = (), **options: Any
-) -> list[Run]:
+    names: Sequence[str], table: Path | None, language: str, called: Sequence[str] = (), **options: Any
+) -> list[System]:
     """Load the table's systems if there is a table, or else those named. All load before any translates.
 
     They are `called` so in the results. The `options` go to `systems.load_system`, unless a row has its own.
     """
     options["language"] = language
     if table is None:
-        loaded = [systems.load_system(name, **options) for name in names]
-        return [(each, {}) for each in named(loaded, called)]
+        return named([systems.load_system(name, **options) for name in names], called)
     prose = ["prompt", "system_prompt"]
     sheet = parse_sheet(
         read_bytes(table), table, ["system"], ragged=True, optional=_OPTIONAL, encoding="", prose=prose
@@ -48,20 +46,19 @@ def choose(
     for name in sheet.columns.intersection(["group", "seed"]):  # a label in other capitals is the same label
         labels = sheet[name].str.strip().str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
         sheet[name] = labels.groupby(labels.str.casefold()).transform("first")
-    chosen, carried = [], []
-    for line, row in sheet[[name for name in ("system", *_OPTIONAL) if name in sheet]].iterrows():
+    chosen = []
+    for line, row in sheet.filter(["system", *_OPTIONAL]).iterrows():
         try:
-            columns = {name: row[name].strip() for name in COLUMNS[1:] if name in row}
-            counts = {name: str(_whole(name, row[name])) for name in ("step", "pairs") if columns.get(name)}
-            carried.append(columns | counts)
             chosen.append(_load(row, table.parent, options))
         except InputError as error:
             raise InputError(f"{table}, line {line}: {error}") from None
-    return list(zip(named(chosen, called), carried, strict=True))
+    return named(chosen, called)
 
 
 def _load(row: pd.Series, folder: Path, options: dict[str, Any]) -> System:
     """Load the system of one row, with its name and settings."""
+    columns = {name: row[name].strip() for name in COLUMNS[1:] if name in row}
+    columns |= {name: str(_whole(name, row[name])) for name in ("step", "pairs") if columns.get(name)}
     own = {name: _setting(name, row[name], folder) for name in SETTINGS if row.get(name, "").strip()}
     if own.get("temperature"):
         options = options | {"beam": 1}  # plain sampling, unless the row asks for a beam too
@@ -69,7 +66,7 @@ def _load(row: pd.Series, folder: Path, options: dict[str, Any]) -> System:
             options["seed"] = int(row["seed"])
     system = systems.load_system(systems.located(given := row["system"].strip(), folder), **(options | own))
     systems.check_applied(system, [name for name in own if name in ("prompt", "beam")])
-    return dataclasses.replace(system, name=row.get("name", "").strip() or systems.shown(given))
+    return dataclasses.replace(system, name=row.get("name", "").strip() or systems.shown(given), row=columns)
 
 
 def _setting(name: str, cell: str, folder: Path) -> Any:

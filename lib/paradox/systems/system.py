@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -104,6 +104,7 @@ class System:
     log_probabilities: Callable[[Sequence[tuple[str, str]]], list[float]] | None = None
     can_repeat: bool = True  # False for stored output, whose noise floor cannot be measured
     from_reply: Callable[[str, str], str] = lambda reply, source: reply  # the translation in a chat's reply
+    row: dict[str, Any] = field(default_factory=dict)  # its `group seed step pairs` in a runs table
 
     @property
     def is_model(self) -> bool:
@@ -169,3 +170,10 @@ class Notices:
         if message not in self.given:
             self.given.add(message)
             logging.getLogger(logger or self.logger).warning("%s: %s%s", self.name, message, example)
+
+
+def replay(name: str, translations: Mapping[str, str], kind: str = "recorded") -> System:
+    """Return a system that gives stored `translations`."""
+    return System(
+        name, lambda lines: [translations[line] for line in lines], {"kind": kind}, can_repeat=False
+    )

@@ -9,7 +9,7 @@ import torch
 from scipy.stats import entropy
 from torch import nn
 
-from paradox.representations import tre
+from paradox import tre
 
 ROUNDS, UPDATES, BATCH, EPISODES, SET_ASIDE, VALIDATION = 20, 100, 128, 10_000, 30, 500
 SHAPES = {  # each gives the distance of the points (x, y) from the shape's line

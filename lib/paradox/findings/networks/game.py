@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from torch.nn.functional import one_hot
 
-from paradox.representations import tre
+from paradox import tre
 
 UPDATES, BATCH, WIDTH, SYMBOLS, LENGTH, TRAINING, BONUS = 200, 256, 256, 16, 4, 32, 0.01
 PARTS, COLOURS = ("stroke", "fill", "shadow"), ("red", "green", "blue", "black")
