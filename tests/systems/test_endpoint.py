@@ -187,7 +187,7 @@ def test_as_many_requests_are_in_flight_as_there_are_workers(serve, paradox, tmp
     options = ["--suite", tmp_path / "pairs.csv", "--noise", 0, "--out", tmp_path]
     assert paradox("run", "--system", "openai:m", "--workers", 16, *options)[0] == 0
     assert (len(most), max(most)) == (80, 16)
-    with pytest.raises(InputError, match="limit is 512"):
+    with pytest.raises(InputError, match="from 1 to 512"):
         systems.load_system("openai:m", workers=100_000)
 
 
