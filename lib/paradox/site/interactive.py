@@ -15,13 +15,15 @@ from typing import Any
 
 import pandas as pd
 
-from paradox import System, evaluation, findings, languages, suites, systems
+from paradox import System, findings, languages, suites, systems
 from paradox.findings import study, t5
 from paradox.io import pages
 from paradox.io.files import write_text
 from paradox.names import TESTS, label
-from paradox.scoring.rules import judge, translations_of, verdicts
-from paradox.suites.suite import Item, Suite
+from paradox.results.judging import clean
+from paradox.scoring.rules import judge, verdicts
+from paradox.suites.suite import Item, Suite, sentences
+from paradox.systems.cache import translate
 from paradox.systems.model import RUN_ON
 from paradox.systems.network import ROTARY_BASE, Encoder, read_weights
 from paradox.text.sentences import words
@@ -78,13 +80,15 @@ def _thinned(suite: Suite) -> Suite:
 
 
 def _model(name: str, system: System, tested: Sequence[Suite]) -> dict[str, Any]:
-    items = pd.concat([evaluation.run(system, suite, "audited").items for suite in tested], ignore_index=True)
-    language = tested[0].language
-    compared = verdicts(items, translations_of(items), language, "audited")["compared"]
-    rows = zip(items.itertuples(), compared, strict=True)
-    shown = items[_COLUMNS].assign(
-        offending=[_offending(item, parts, language.all_glosses()) for item, parts in rows]
+    """Translate and judge the items. The page shows no rates, so the rest of `evaluate` is left out."""
+    items, language = pd.concat([suite.items for suite in tested], ignore_index=True), tested[0].language
+    english, glosses = sentences(items), language.all_glosses()
+    translations = clean(dict(zip(english, translate(system, english), strict=True))).translations
+    items = judge(items, translations, language, "audited")
+    rows = zip(
+        items.itertuples(), verdicts(items, translations, language, "audited")["compared"], strict=True
     )
+    shown = items[_COLUMNS].assign(offending=[_offending(item, parts, glosses) for item, parts in rows])
     return {"name": name, "language": language.code, "items": _items(shown)}
 
 

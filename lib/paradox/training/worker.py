@@ -7,6 +7,7 @@ says stop, from the newest checkpoint if there is one, and exports.
 
 import contextlib
 import functools
+import gc
 import io
 import os
 import shlex
@@ -181,6 +182,7 @@ def _end_with_parent() -> None:
 def main(folder: str, data: str, rank: str, processes: str, device: str) -> None:
     """Train unless the run has finished, and export its model and milestones."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.freeze()  # or each full collection, and the exit, would walk through all of PyTorch's objects
     torch.set_flush_denormal(True)
     run, card = RunFolder(Path(folder)), read_card(Path(folder))
     recipe = Recipe.of(card)
