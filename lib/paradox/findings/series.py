@@ -22,7 +22,7 @@ RUN = ["group", "seed"]
 CONTEXTS = ("synthetic", "semi_natural", "natural")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Series:
     """The counts of several runs. Each table also has the columns `system group seed step`."""
 

@@ -5,6 +5,7 @@ Two choices came after the study's results: to leave out a size that fails the c
 claims about size on the smallest against the largest. `study.confirmation` tests them on other items.
 """
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -49,6 +50,7 @@ def verdict(parts: Sequence[Part]) -> str:
     return "holds" if found == {"holds"} else "undecided"
 
 
+@functools.lru_cache(8)  # each part of each claim asks
 def failing(series: Series) -> list[str]:
     """Return the groups with a model that fails the controls, or that hardly translates."""
     if series.controls.empty:
@@ -188,9 +190,8 @@ def _rise_and_fall(series: Series, group: str) -> tuple[pd.Series, pd.Series]:
     found = []
     for seed in curves:
         steps = curves[seed].dropna().index
-        peak = values[seed][peak_step(curves, seed)]
+        first, peak, last = (values[seed][step] for step in (steps[0], peak_step(curves, seed), steps[-1]))
         for idiom, top in peak.items():
-            first, last = (values[seed][step].get(idiom, np.nan) for step in (steps[0], steps[-1]))
-            found.append((group, seed, idiom, top - first, top - last))
+            found.append((group, seed, idiom, top - first.get(idiom, np.nan), top - last.get(idiom, np.nan)))
     table = pd.DataFrame(found, columns=[*RUN, "cluster", "rise", "fall"]).set_index([*RUN, "cluster"])
     return table["rise"].astype(float).rename("value"), table["fall"].astype(float).rename("value")

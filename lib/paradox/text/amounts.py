@@ -34,6 +34,8 @@ IMPERIAL_UNITS = (
 _COUNTS = (1, 2, 5, 1.5)  # which between them take each plural form of most languages
 _PARTS_OF_MYRIADS = {"百": 100, "千": 1000, "백": 100}  # as in 5百万, which CLDR would write 500万
 _ALSO_IN_ENGLISH = {"mn": 10**6, "mln": 10**6, "bln": 10**9}  # which CLDR does not list
+# A translator may keep these English words, or multiply them out: 25 cents is also 0.25.
+_MULTIPLIERS = {" hundred": "100", " dozen": "12", "[ -]cents?": "0.01", r" pence|p(?!\.m)": "0.01"}
 _INFLECTS_FROM = 5  # letters. A shorter word must stand alone, or Spanish "mil" would be found in "millas"
 
 # Digits of any script, with the marks between them. Only Babel says what such a run is worth.
@@ -268,6 +270,9 @@ def _amount(text: str, digits: regex.Match[str], value: Decimal, words: Conventi
     values = {sign * value * scale}
     if is_one_letter and not currencies:  # 5m may be metres
         values.add(sign * value)
+    for word, multiplier in _MULTIPLIERS.items():
+        if words.locales[0].language == "en" and regex.match(rf"(?:{word})\b", after):
+            values.add(sign * value * Decimal(multiplier))
     if (half_day := _HALF_DAY.match(after)) and not regex.search(r"\d[.:]$", before):
         values = set() if value > 12 else {value, value % 12 + (12 if half_day[1] in "pP" else 0)}
     if regex.match("'?s\\b", after) and value % 10 == 0:  # a decade, such as the 80s or the 1980s
