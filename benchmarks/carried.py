@@ -21,8 +21,6 @@ import pandas as pd
 
 from benchmarks.measuring import save
 from paradox.io import datasets
-from paradox.io.download import fetch_file
-from paradox.io.files import split_lines
 from paradox.languages import Language
 from paradox.scoring import rules
 from paradox.suites import edits
@@ -156,7 +154,7 @@ def corpora() -> Iterator[Corpus]:
 def wmt24(code: str, system: str) -> list[tuple[str, ...]]:
     """Return (domain, source, output) for each line of WMT24's general test set."""
     names = [f"wmt24-{code}-{part}" for part in ("documents", "sources", f"output-{system}")]
-    rows = zip(*(split_lines(fetch_file(name), name) for name in names), strict=True)
+    rows = zip(*map(datasets.text_lines, names), strict=True)
     lines = [(document.split("\t")[0], source, output) for document, source, output in rows]
     return [line for line in lines if line[0] in DOMAINS]
 

@@ -27,8 +27,6 @@ from benchmarks.measuring import save
 from paradox import Suite, findings, judge, load_suite, load_system, summarise
 from paradox.findings import t5
 from paradox.io import datasets
-from paradox.io.download import fetch_file
-from paradox.io.files import split_lines
 from paradox.languages import Language
 from paradox.names import TESTS
 from paradox.results.damage import EMPTY
@@ -182,7 +180,7 @@ def real_outputs() -> Iterator[tuple[str, str, list[tuple[str, ...]]]]:
         for system in datasets.published_systems(code):
             yield f"wmt24-{code}-output-{system}", code, carried.wmt24(code, system)
     for name in (f"winomt-{system}" for system in datasets.published_systems("nl")):
-        yield name, "nl", [("winomt", *line.split(" ||| ")) for line in split_lines(fetch_file(name), name)]
+        yield name, "nl", [("winomt", *line.split(" ||| ")) for line in datasets.text_lines(name)]
 
 
 def on_real_output() -> pd.DataFrame:

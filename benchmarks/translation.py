@@ -34,12 +34,12 @@ from sacrebleu import corpus_bleu
 from benchmarks.measuring import save
 from paradox import System, judge, suites, summarise, systems
 from paradox.io import datasets
-from paradox.io.files import read_json, write_lines
+from paradox.io.files import write_lines
 from paradox.io.translations import join_subwords, read_translations
 from paradox.results import noise
 from paradox.suites.suite import sentences
 from paradox.systems import cache
-from paradox.systems.model import CARD_FORMAT, max_output_length
+from paradox.systems.model import max_output_length, read_card
 from paradox.systems.network import read_weights
 from paradox.training import loss, muon  # noqa: F401  (they register with fairseq)
 from paradox.training.recipes import Recipe
@@ -47,6 +47,7 @@ from paradox.training.recipes import Recipe
 MODEL = "desk-full"
 ITEMS_PER_CELL = {"generated": 10, "paper": 3}
 PEER = "-s en -t nl --dataset-impl raw --beam 5 --batch-size 256 --num-workers 0 --cpu"
+FAIRSEQ_GENERATE = "import paradox.fairseq_shim; from fairseq_cli.generate import cli_main; cli_main()"
 T5, T5_BATCH, T5_SENTENCES = "google-t5/t5-small", 32, 200  # of each suite
 Timed = Callable[[list[str]], tuple[list[str], float]]
 
@@ -80,8 +81,7 @@ def write_checkpoint(model: Path, folder: Path) -> Path:
     symbols = json.loads((model / "shared_vocabulary.json").read_text(encoding="utf-8"))[4:]
     for code in ("en", "nl"):
         write_lines(folder / f"dict.{code}.txt", (f"{symbol} 1" for symbol in symbols))
-    card = read_json(model / "training.json", CARD_FORMAT)
-    recipe = Recipe.of(card)
+    recipe = Recipe.of(read_card(model))
     arguments = [str(folder), *recipe.fairseq_arguments(), "-s", "en", "-t", "nl", "--cpu"]
     parsed = options.parse_args_and_arch(options.get_training_parser(), arguments)
     config = convert_namespace_to_omegaconf(parsed)
@@ -105,7 +105,7 @@ def peer(folder: Path) -> Timed:
 
     def translate(english: list[str]) -> tuple[list[str], float]:
         write_lines(folder / "test.en-nl.en", map(" ".join, splitter.encode(english, out_type=str)))
-        command = [sys.executable, "-m", "fairseq_cli.generate", folder, "--path", checkpoint, *PEER.split()]
+        command = [sys.executable, "-c", FAIRSEQ_GENERATE, folder, "--path", checkpoint, *PEER.split()]
         ours_to_trust = os.environ | {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"}
         done = subprocess.run(list(map(str, command)), env=ours_to_trust, capture_output=True, check=True)
         (folder / "log").write_bytes(done.stdout)

@@ -115,12 +115,13 @@ def published_systems(language: str) -> list[str]:
 def published_lines(system: str, language: str) -> list[tuple[str, str]]:
     """Return each English line with the system's translation. Some lines come twice."""
     if language == "nl":
-        pairs = [line.partition(" ||| ")[::2] for line in _lines(f"winomt-{system}")]
+        pairs = [line.partition(" ||| ")[::2] for line in text_lines(f"winomt-{system}")]
     else:
         files = f"wmt24-{language}-sources", f"wmt24-{language}-output-{system}"
-        pairs = list(zip(*map(_lines, files), strict=True))
+        pairs = list(zip(*map(text_lines, files), strict=True))
     return [(standardise(english), translation) for english, translation in pairs]
 
 
-def _lines(name: str) -> list[str]:
+def text_lines(name: str) -> list[str]:
+    """Return the lines of a source that is one text file."""
     return split_lines(fetch_file(name), name)

@@ -31,13 +31,10 @@ _FIXED = {
     "untrained": ("#949494", "X"),
     "t5-small": ("#d55e00", "^"),
     "flan-t5-small": ("#6a3d9a", "P"),
-    "toy": ("#4d4d4d", "X"),
     "synthetic": ("#cc78bc", "o"),
     "semi_natural": ("#56b4e9", "o"),
     "natural": ("#ca9161", "o"),
     "unsupportive": ("#4d4d4d", "o"),
-    "seen": ("#0173b2", "o"),
-    "withheld": ("#d55e00", "D"),
 }
 
 # Text stays text, in fonts that journals accept, and the same figure gives the same file.
