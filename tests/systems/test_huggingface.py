@@ -270,7 +270,7 @@ def test_the_public_models_give_their_recorded_translations(name):
     english = t5.suite("idioms").lines()[::40]
     assert t5.load_german(name).translate(english) == t5.replayed(name).translate(english)
     with pytest.raises(InputError, match="does not translate into Dutch"):
-        systems.load_system(t5.GERMAN[name])
+        systems.load_system(f"hf:{t5.GERMAN[name]}")
 
 
 def madlad(folder):
