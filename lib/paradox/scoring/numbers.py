@@ -55,6 +55,8 @@ def compared(source: str, translation: str, source_language: str, language: str)
 
 def _is_explained(written: Amount, missing: list[Amount], knows_scales: bool) -> bool:
     """Whether an amount of the translation may stand for `missing` ones, in a way that we cannot read."""
+    if any(each.multiplied_out in written.values for each in missing):
+        return True
     if not knows_scales:
         return any(_digits(written) == _digits(each) for each in missing)
     for amount in missing:

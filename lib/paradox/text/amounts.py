@@ -206,6 +206,7 @@ class Amount:
     factor: int = 1  # of its sign and scale word
     currencies: frozenset[str] = frozenset()  # the codes that its symbol or name may stand for
     is_imperial: bool = False  # so that a translator may convert it
+    multiplied_out: Decimal | None = None  # what it comes to, if one of the `_MULTIPLIERS` follows it
 
     @property
     def end(self) -> int:
@@ -270,9 +271,6 @@ def _amount(text: str, digits: regex.Match[str], value: Decimal, words: Conventi
     values = {sign * value * scale}
     if is_one_letter and not currencies:  # 5m may be metres
         values.add(sign * value)
-    for word, multiplier in _MULTIPLIERS.items():
-        if words.locales[0].language == "en" and regex.match(rf"(?:{word})\b", after):
-            values.add(sign * value * Decimal(multiplier))
     if (half_day := _HALF_DAY.match(after)) and not regex.search(r"\d[.:]$", before):
         values = set() if value > 12 else {value, value % 12 + (12 if half_day[1] in "pP" else 0)}
     if regex.match("'?s\\b", after) and value % 10 == 0:  # a decade, such as the 80s or the 1980s
@@ -280,7 +278,11 @@ def _amount(text: str, digits: regex.Match[str], value: Decimal, words: Conventi
     if len(digits[0]) == 2 and (year := regex.search(r"\b(\d\d)\d\d[-–/]$", before)):  # as in 1971-87
         values.add(int(year[1]) * 100 + value)
     is_imperial = bool(words.imperial_unit.match(after_scale))
-    return Amount(digits.start(), digits[0], frozenset(values), sign * scale, currencies, is_imperial)
+    multipliers = (each for word, each in _MULTIPLIERS.items() if regex.match(rf"(?:{word})\b", after))
+    product = next((sign * value * Decimal(each) for each in multipliers), None)
+    return Amount(
+        digits.start(), digits[0], frozenset(values), sign * scale, currencies, is_imperial, product
+    )
 
 
 def _with_shared_scales(found: list[Amount], text: str, words: Conventions) -> list[Amount]:
