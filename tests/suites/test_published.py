@@ -19,7 +19,7 @@ def downloads(monkeypatch):
             english.append(f"I smiled. The {person} laughed back. I was {mood} then.")
             spanish.append(f"Yo sonreí. El {persona} {laughed}. Yo estaba {humor} entonces.")
     files = {"wmt24-es-sources": english, "wmt24-es-output-GPT-4": spanish}
-    monkeypatch.setattr(datasets, "_lines", files.__getitem__)
+    monkeypatch.setattr(datasets, "text_lines", files.__getitem__)
 
 
 def test_a_published_system_is_judged_on_each_two_endings_of_an_opening():
