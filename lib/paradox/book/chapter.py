@@ -56,9 +56,8 @@ class Chapter:
 
     def summary(self, test: str) -> pd.DataFrame:
         """Return that test's rates as in summary.tsv or, if the suite is the user's own pairs, theirs."""
-        return self._measure(
-            OWN if self.has_own_pairs else test, self.given["suite"], self.given["size"]
-        ).summary
+        measured = OWN if self.has_own_pairs else test
+        return self._measure(measured, self.given["suite"], self.given["size"]).summary
 
     def show_own_pairs(self) -> None:
         """Show the rates of the user's own pairs, if that is the suite."""
@@ -111,8 +110,8 @@ class Chapter:
     def study(self, tests: Sequence[str] = TESTS) -> series.Series:
         """Read the recorded desk study or, given a runs table, measure that.
 
-        Each run's last model takes the tests, and its checkpoints take the idioms. Those are the table's own
-        rows, or else those of a checkpoints.tsv beside it.
+        Each run's last model is given the tests, and its checkpoints are given the idioms. The checkpoints
+        are the table's own rows, or else those of a checkpoints.tsv beside it.
         """
         if not self.given["runs"]:
             return series.of_finding()

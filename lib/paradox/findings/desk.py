@@ -58,7 +58,7 @@ def kept(name: str) -> Path | None:
 
 
 def last_model(size: str, seed: int, name: str = "", **settings: Any) -> Path:
-    """Return the folder with a run's last weights. They may have been kept, under its `name` or its size."""
+    """Return the folder with a run's last weights. It trains the run if they were not kept."""
     return kept(f"{name or size}-seed{seed}") or trained(size, seed, **settings) / "model"
 
 

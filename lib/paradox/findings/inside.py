@@ -86,9 +86,8 @@ def inconsistent(system: System, pairs: pd.DataFrame, language: Language) -> np.
     """Translate the pairs, and return 1 for each that is inconsistent by the paper's rule, or else 0."""
     rows = pairs["text"].to_numpy().reshape(-1, 2)
     items = item_table(replacement_items(("synthetic", "", "", n), *row)[0] for n, row in enumerate(rows))
-    return 1 - run(system, Suite("pairs", "all", SEED, language, items), "paper").items["verdict"].to_numpy(
-        float
-    )
+    result = run(system, Suite("pairs", "all", SEED, language, items), "paper")
+    return 1 - result.items["verdict"].to_numpy(float)
 
 
 def mean_error(pairs: pd.DataFrame, found: np.ndarray) -> Estimate:

@@ -74,8 +74,10 @@ def controls(runs: desk.Runs = RUNS) -> pd.DataFrame:
 def cards(runs: desk.Runs = RUNS) -> pd.DataFrame:
     """Describe each run: how long it trained, on what, and which weights it gave."""
     rows, keys = [], ("pairs", "updates", "max_updates", "data_sha256", "weights_sha256")
-    for (size, seed), system in zip(runs, last_models(runs), strict=True):
-        about = read_card(desk.last_model(size, seed)) | system.settings
+    for size, seed in runs:
+        folder = desk.last_model(size, seed)
+        system = desk.as_run(folder, size)
+        about = read_card(folder) | system.settings
         rows.append(system.row | {key: about[key] for key in keys})
     return pd.DataFrame(rows)
 

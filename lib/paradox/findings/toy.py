@@ -84,9 +84,8 @@ def idioms(occurrences: int = 20, seed: int = 1) -> pd.DataFrame:
         options: dict[str, Any] = FOR_IDIOMS | {"recipe": "toy", "seeds": seed, "progress": False}
         paradox.train(folder / "runs", files=files, valid_files=valid_files, **options)
         for model in desk.checkpoints(next(folder.glob("runs/*-seed*[0-9]"))):
-            tables.append(
-                test.assign(step=model.row["step"], translation=model.translate(list(test["english"])))
-            )
+            output = model.translate(list(test["english"]))
+            tables.append(test.assign(step=model.row["step"], translation=output))
     return pd.concat(tables, ignore_index=True)
 
 

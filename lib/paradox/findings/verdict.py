@@ -50,7 +50,7 @@ def verdict(parts: Sequence[Part]) -> str:
     return "holds" if found == {"holds"} else "undecided"
 
 
-@functools.lru_cache(8)  # each part of each claim asks
+@functools.lru_cache(8)  # it is called for every part of every claim
 def failing(series: Series) -> list[str]:
     """Return the groups with a model that fails the controls, or that hardly translates."""
     if series.controls.empty:

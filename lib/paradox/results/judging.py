@@ -120,7 +120,10 @@ def compare(*results: Evaluation | pd.DataFrame) -> pd.DataFrame:
 def evaluation_of(
     judged: pd.DataFrame, suite: Suite, rules: str, about: dict[str, Any], **row: Any
 ) -> Evaluation:
-    """Sum up one system's judged items. `about` describes it in run.json, and every table gains its `row`."""
+    """Sum up one system's judged items. `about` describes the system in run.json.
+
+    `row` holds the system's columns in a runs table, which are added to every table of the result.
+    """
     counts = rates.tally(judged)
     summary = _summary(judged, counts, noise.warning(about.get("noise_floor", {})))
     if suite.unfit:

@@ -85,9 +85,8 @@ def _model(name: str, system: System, tested: Sequence[Suite]) -> dict[str, Any]
     english, glosses = sentences(items), language.all_glosses()
     translations = clean(dict(zip(english, translate(system, english), strict=True))).translations
     items = judge(items, translations, language, "audited")
-    rows = zip(
-        items.itertuples(), verdicts(items, translations, language, "audited")["compared"], strict=True
-    )
+    compared = verdicts(items, translations, language, "audited")["compared"]
+    rows = zip(items.itertuples(), compared, strict=True)
     shown = items[_COLUMNS].assign(offending=[_offending(item, parts, glosses) for item, parts in rows])
     return {"name": name, "language": language.code, "items": _items(shown)}
 

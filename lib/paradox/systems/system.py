@@ -104,7 +104,7 @@ class System:
     log_probabilities: Callable[[Sequence[tuple[str, str]]], list[float]] | None = None
     can_repeat: bool = True  # False for stored output, whose noise floor cannot be measured
     from_reply: Callable[[str, str], str] = lambda reply, source: reply  # the translation in a chat's reply
-    row: dict[str, Any] = field(default_factory=dict)  # its `group seed step pairs` in a runs table
+    row: dict[str, Any] = field(default_factory=dict)  # its columns in a runs table, such as group and seed
 
     @property
     def is_model(self) -> bool:

@@ -35,7 +35,11 @@ _COUNTS = (1, 2, 5, 1.5)  # which between them take each plural form of most lan
 _PARTS_OF_MYRIADS = {"百": 100, "千": 1000, "백": 100}  # as in 5百万, which CLDR would write 500万
 _ALSO_IN_ENGLISH = {"mn": 10**6, "mln": 10**6, "bln": 10**9}  # which CLDR does not list
 # A translator may keep these English words, or multiply them out: 25 cents is also 0.25.
-_MULTIPLIERS = {" hundred": "100", " dozen": "12", "[ -]cents?": "0.01", r" pence|p(?!\.m)": "0.01"}
+_MULTIPLIERS = {
+    regex.compile(r" hundred\b"): Decimal(100),
+    regex.compile(r" dozen\b"): Decimal(12),
+    regex.compile(r"(?:[ -]cents?| pence|p(?!\.m))\b"): Decimal("0.01"),
+}
 _INFLECTS_FROM = 5  # letters. A shorter word must stand alone, or Spanish "mil" would be found in "millas"
 
 # Digits of any script, with the marks between them. Only Babel says what such a run is worth.
@@ -206,7 +210,7 @@ class Amount:
     factor: int = 1  # of its sign and scale word
     currencies: frozenset[str] = frozenset()  # the codes that its symbol or name may stand for
     is_imperial: bool = False  # so that a translator may convert it
-    multiplied_out: Decimal | None = None  # what it comes to, if one of the `_MULTIPLIERS` follows it
+    multiplied_out: Decimal | None = None  # 0.25 for "25 cents", and 1500 for "15 hundred"
 
     @property
     def end(self) -> int:
@@ -278,8 +282,9 @@ def _amount(text: str, digits: regex.Match[str], value: Decimal, words: Conventi
     if len(digits[0]) == 2 and (year := regex.search(r"\b(\d\d)\d\d[-–/]$", before)):  # as in 1971-87
         values.add(int(year[1]) * 100 + value)
     is_imperial = bool(words.imperial_unit.match(after_scale))
-    multipliers = (each for word, each in _MULTIPLIERS.items() if regex.match(rf"(?:{word})\b", after))
-    product = next((sign * value * Decimal(each) for each in multipliers), None)
+    product = next(
+        (sign * value * factor for word, factor in _MULTIPLIERS.items() if word.match(after)), None
+    )
     return Amount(
         digits.start(), digits[0], frozenset(values), sign * scale, currencies, is_imperial, product
     )
