@@ -76,6 +76,7 @@ def test_no_cell_overwrites_a_parameter(path):
         {"seed": True},
         {"size": 0},
         {"size": 2.5},
+        {"size": 2**31},
         {"systems": "[a, b]"},
         {"systems": []},
         {"suite": 7},

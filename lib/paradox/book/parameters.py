@@ -55,7 +55,7 @@ EXPECTED = {
     "suite": Values(_SUITES, is_text),
     "text": _path("a text file"),
     "language": Values(_LANGUAGES, is_text),
-    "size": SIZES,
+    "size": Values(SIZES.expected, lambda size: SIZES.allows(size) and (size == "all" or size < 2**31)),
     "recipe": Values("desk, paper, or empty", lambda value: value in ("", None, "desk", "paper")),
     "out": Values("the path of a folder", is_text),
     "slurm": Values("True or False", lambda value: isinstance(value, bool)),
