@@ -21,7 +21,7 @@ _LISTED = (
 )
 TESTS = {test.name: test for test in _LISTED}
 RULES = ("paper", "audited")
-VERSION = 5  # raise it with any change that alters a verdict. Each result and record names it
+VERSION = 6  # raise it with any change that alters a verdict. Each result and record names it
 TRANSLATIONS = {"source": "translation", "variant": "variant_translation", "third": "third_translation"}
 
 

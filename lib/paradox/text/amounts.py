@@ -4,6 +4,7 @@ How a language writes them comes from Unicode's CLDR, through Babel.
 """
 
 import functools
+import itertools
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -31,15 +32,20 @@ IMPERIAL_UNITS = (
     "length-mile length-yard length-foot length-inch mass-stone mass-pound mass-ounce area-acre volume-pint "
     "area-square-mile area-square-foot volume-gallon speed-mile-per-hour temperature-fahrenheit angle-degree"
 )
+# A translator may give another unit of the same kind: 90 minutes are 1.5 hours. These are the units' sizes.
+UNITS = {
+    "duration-second": "1", "duration-minute": "60", "duration-hour": "3600", "duration-day": "86400",
+    "duration-week": "604800", "duration-month": "1", "duration-year": "12",
+    "length-millimeter": "0.001", "length-centimeter": "0.01", "length-meter": "1",
+    "length-kilometer": "1000", "mass-gram": "1", "mass-kilogram": "1000",
+    "volume-milliliter": "0.001", "volume-liter": "1",
+}  # fmt: skip
+_ENGLISH_UNITS = {"hundred": "100", "dozen": "12", **dict.fromkeys(("cent", "cents", "pence", "p"), "0.01")}
+_NO_UNITS = ("", "in", "st")  # after a number, these are seldom inches and stones
 _COUNTS = (1, 2, 5, 1.5)  # which between them take each plural form of most languages
 _PARTS_OF_MYRIADS = {"百": 100, "千": 1000, "백": 100}  # as in 5百万, which CLDR would write 500万
 _ALSO_IN_ENGLISH = {"mn": 10**6, "mln": 10**6, "bln": 10**9}  # which CLDR does not list
-# A translator may keep these English words, or multiply them out: 25 cents is also 0.25.
-_MULTIPLIERS = {
-    regex.compile(r" hundred\b"): Decimal(100),
-    regex.compile(r" dozen\b"): Decimal(12),
-    regex.compile(r"(?:[ -]cents?| pence|p(?!\.m))\b"): Decimal("0.01"),
-}
+
 _INFLECTS_FROM = 5  # letters. A shorter word must stand alone, or Spanish "mil" would be found in "millas"
 
 # Digits of any script, with the marks between them. Only Babel says what such a run is worth.
@@ -64,7 +70,9 @@ class Conventions:
     scales: dict[str, int]  # the words that follow a number, such as "million"
     leading_scales: dict[str, int]  # those that precede it, as in Swahili
     currencies: dict[str, frozenset[str]]  # from a symbol, code or name to the codes that it may mean
-    imperial_unit: regex.Pattern[str]  # for a unit such as miles, at the start of the text after a number
+    units: dict[
+        str, Decimal | None
+    ]  # the size of each. An imperial one has none, as its conversions are rounded
     knows_scales: bool
 
     @functools.cache  # noqa: B019  (there is one for each language, and it lasts)
@@ -96,6 +104,15 @@ class Conventions:
     def currencies_in(self, text: str) -> set[str]:
         """Return the codes of all currencies that a text may mention."""
         return {code for found in self._currency.finditer(text) for code in self.currencies[found[1].lower()]}
+
+    def unit_size(self, after: str) -> Decimal | None:
+        """Return the size of the unit that stands just `after` a number. Without a unit, that is 1."""
+        found = self._unit.match(after)
+        return self.units[found[1].lower()] if found else Decimal(1)
+
+    @functools.cached_property
+    def _unit(self) -> regex.Pattern[str]:
+        return regex.compile(rf"(?i)[ -]?{_any_of(self.units)}")
 
     @functools.cached_property
     def _scale(self) -> regex.Pattern[str]:
@@ -139,20 +156,28 @@ def conventions(language: str) -> Conventions:
     for locale in locales:
         by_marks.setdefault(format_decimal(1234567.5, locale=locale), locale)
     scales, leading_scales = _scales(locales)
-    imperial = {
-        _without_number(format_unit(count, unit, length, locale=locales[0]))
-        for unit in IMPERIAL_UNITS.split()
-        for count in _COUNTS
-        for length in ("long", "short")
-    }
+
     return Conventions(
         tuple(by_marks.values()),
         scales,
         leading_scales,
         _currencies(locales),
-        regex.compile("(?i)[ -]?" + _any_of(imperial - {"", "in", "st"})),
+        _units(locales[0]),
         knows_scales=any(len(word) > 1 or not word.isascii() for word in scales | leading_scales),
     )
+
+
+def _units(locale: Locale) -> dict[str, Decimal | None]:
+    """Return the size for each word and abbreviation of a unit."""
+    is_english = locale.language == "en"
+    spellings = ["en_US", "en_GB"] if is_english else [str(locale)]
+    sizes = {
+        _without_number(format_unit(count, unit, length, locale=spelling)): UNITS.get(unit)
+        for spelling, unit, count in itertools.product(spellings, [*UNITS, *IMPERIAL_UNITS.split()], _COUNTS)
+        for length in ("long", "short")
+    }
+    sizes |= _ENGLISH_UNITS if is_english else {}
+    return {word: Decimal(size) if size else None for word, size in sizes.items() if word not in _NO_UNITS}
 
 
 def _without_number(text: str) -> str:
@@ -209,8 +234,9 @@ class Amount:
     values: frozenset[Decimal]  # all that it may mean, with its sign and scale: 3 pm is 3 or 15
     factor: int = 1  # of its sign and scale word
     currencies: frozenset[str] = frozenset()  # the codes that its symbol or name may stand for
-    is_imperial: bool = False  # so that a translator may convert it
-    multiplied_out: Decimal | None = None  # 0.25 for "25 cents", and 1500 for "15 hundred"
+    unit: Decimal | None = Decimal(
+        1
+    )  # the size of its unit, such as 60 for minutes, or None if that is imperial
 
     @property
     def end(self) -> int:
@@ -220,6 +246,12 @@ class Amount:
     def groups(self) -> list[int]:
         """Its digits, group by group: 10.30 and 10:30 share them."""
         return [int(group) for group in regex.findall(r"\d+", self.text)]
+
+    def converts_to(self, other: "Amount") -> bool:
+        """Whether the `other` is just as much in another unit."""
+        if self.unit is None or other.unit is None or self.unit == other.unit:
+            return False
+        return any(own * self.unit == theirs * other.unit for own in self.values for theirs in other.values)
 
     def equals(self, other: "Amount") -> bool:
         """Whether both may have one value, and no currency tells them apart."""
@@ -281,12 +313,8 @@ def _amount(text: str, digits: regex.Match[str], value: Decimal, words: Conventi
         values |= {value % 100, 1900 + value % 100}
     if len(digits[0]) == 2 and (year := regex.search(r"\b(\d\d)\d\d[-–/]$", before)):  # as in 1971-87
         values.add(int(year[1]) * 100 + value)
-    is_imperial = bool(words.imperial_unit.match(after_scale))
-    product = next(
-        (sign * value * factor for word, factor in _MULTIPLIERS.items() if word.match(after)), None
-    )
     return Amount(
-        digits.start(), digits[0], frozenset(values), sign * scale, currencies, is_imperial, product
+        digits.start(), digits[0], frozenset(values), sign * scale, currencies, words.unit_size(after_scale)
     )
 
 
