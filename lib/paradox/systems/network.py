@@ -24,6 +24,7 @@ _IN_EACH_LAYER = "/ffn/linear_0/weight"
 _FLOAT16 = 4  # CTranslate2's code for it
 _Network = TypeVar("_Network", bound="Encoder")
 
+Cache = dict[str, list[np.ndarray]]  # for each attention, its keys and values (sentences, subwords, width)
 END = "</s>"  # which also starts the decoder
 
 
@@ -91,7 +92,7 @@ class Encoder:
         x, layers = self._embedded(token_ids, positions), []
         mask = _beyond(self.window, len(positions))
         for name in self._layers("encoder"):
-            x = x + self._self_attention(f"{name}/self_attention", x, positions, mask)
+            x = x + self._self_attention(f"{name}/self_attention", x, positions, mask, {})
             x = x + self._feed_forward(f"{name}/ffn", x)
             layers.append(_standardised(x))
         if self.window and not self.rotary:  # the export put a layer in front, which changes nothing
@@ -109,12 +110,15 @@ class Encoder:
         return embeddings[token_ids] * embeddings.shape[1] ** 0.5 + encodings
 
     def _self_attention(
-        self, name: str, x: np.ndarray, positions: Sequence[int], mask: np.ndarray
+        self, name: str, x: np.ndarray, positions: Sequence[int], mask: np.ndarray, cache: Cache
     ) -> np.ndarray:
-        """Apply self-attention to `x` (sentences, subwords, width)."""
+        """Let `x` (sentences, subwords, width) attend to itself, and to earlier subwords in the `cache`."""
         query, key, value = np.split(self._linear(f"{name}/linear_0", self._norm(name, x)), 3, axis=2)
         if self.rotary:
             query, key = rotate(query, positions), rotate(key, positions)
+        if name in cache:
+            key, value = np.hstack([cache[name][0], key]), np.hstack([cache[name][1], value])
+        cache[name] = [key, value]
         return self._linear(f"{name}/linear_1", attention(query, key, value, mask))
 
     def _feed_forward(self, name: str, x: np.ndarray) -> np.ndarray:
@@ -203,29 +207,36 @@ class EncoderDecoder(Encoder):
         memory = self._run(np.array([self._token_ids(source)]), source_positions or range(len(source)))[:, -1]
         token_ids, subwords = self._token_ids([END, *prefix]), list(self.numbers)
         positions = [0, *(each + 1 for each in prefix_positions or range(len(prefix)))]
+        cache = {
+            name: np.split(self._linear(f"{name}/linear_1", memory), 2, axis=2)
+            for name in (f"{layer}/attention" for layer in self._layers("decoder"))
+        }
         while len(token_ids) <= max_output_length(len(source) - 1):
-            scores = self._next_scores(memory, np.array([token_ids]), positions)  # (vocabulary,)
+            scores = self._next_scores(token_ids, positions, cache)  # (vocabulary,)
             scores[self.numbers["<unk>"]] = -np.inf  # as in every other translation of a desk model
             best = int(scores.argmax())
             if subwords[best] == END:
                 break
             token_ids.append(best)
-            positions.append(positions[-1] + 1)
+            positions = [positions[-1] + 1]
         return [subwords[each] for each in token_ids[1 + len(prefix) :]]
 
     def text(self, pieces: Sequence[str]) -> str:
         """Join subwords into text."""
         return str(self.splitter.decode(list(pieces)))
 
-    def _next_scores(self, memory: np.ndarray, token_ids: np.ndarray, positions: Sequence[int]) -> np.ndarray:
-        """Score each subword as the next after `token_ids` (1, written). `memory` is (1, subwords, width)."""
-        x = self._embedded(token_ids, positions)  # (1, written, width)
-        hides_later_subwords = np.triu(np.full((len(positions),) * 2, -np.inf, np.float32), 1)
-        mask = hides_later_subwords + _beyond(2 * self.window, len(positions))
+    def _next_scores(self, token_ids: list[int], positions: Sequence[int], cache: Cache) -> np.ndarray:
+        """Score each subword as the next after `token_ids`.
+
+        The `positions` are those of the last ones, which are new. The `cache` has the others, and the source.
+        """
+        x = self._embedded(np.array([token_ids[-len(positions) :]]), positions)  # (1, new, width)
+        hides_later_subwords = np.triu(np.full((len(token_ids),) * 2, -np.inf, np.float32), 1)
+        mask = (hides_later_subwords + _beyond(2 * self.window, len(token_ids)))[-len(positions) :]
         for name in self._layers("decoder"):
-            x = x + self._self_attention(f"{name}/self_attention", x, positions, mask)
+            x = x + self._self_attention(f"{name}/self_attention", x, positions, mask, cache)
             query = self._linear(f"{name}/attention/linear_0", self._norm(f"{name}/attention", x))
-            key, value = np.split(self._linear(f"{name}/attention/linear_1", memory), 2, axis=2)
+            key, value = cache[f"{name}/attention"]
             x = x + self._linear(f"{name}/attention/linear_2", attention(query, key, value))
             x = x + self._feed_forward(f"{name}/ffn", x)
         return self.weights["decoder/embeddings/weight"] @ self._norm("decoder", x)[0, -1]  # (vocabulary,)
