@@ -9,6 +9,12 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def threads() -> int:
+    """Count the threads to compute on: one for each core, unless OMP_NUM_THREADS asks for fewer."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return min(max(int(limit), 1), cores()) if limit.isdecimal() else cores()
+
+
 def torch_device(wanted: str, gpu: int = 0) -> str:
     """Return `cpu` or `cuda`. For `auto`, the GPU of that number counts only if PyTorch can compute on it.
 

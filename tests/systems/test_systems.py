@@ -6,6 +6,8 @@ import pytest
 
 from paradox import InputError, ToolError, suites, systems
 from paradox.suites.suite import sentences
+from paradox.systems import ct2
+from paradox.systems.system import Options
 
 
 @pytest.fixture(scope="module")
@@ -127,3 +129,10 @@ def test_a_wrong_system_is_named(arguments, message):
 def test_each_copy_of_a_sentence_is_a_sample_of_its_own():
     hot = systems.load_system("desk-small", beam=1, temperature=2)
     assert len(set(hot.translate(["The old man walks along the river."] * 8))) > 4
+
+
+@pytest.mark.parametrize(("limit", "workers"), [("", 3), ("2", 2), ("64", 3), ("0", 1), ("4,2", 3)])
+def test_omp_num_threads_limits_the_threads_that_translate(monkeypatch, limit, workers):
+    monkeypatch.setattr("paradox.cores.cores", lambda: 3)
+    monkeypatch.setenv("OMP_NUM_THREADS", limit)
+    assert ct2.translator(systems.MODELS / "desk-small", "cpu", Options()).num_translators == workers

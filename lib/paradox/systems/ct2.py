@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from paradox.cores import cores, has_avx512
+from paradox.cores import has_avx512, threads
 from paradox.errors import InputError
 from paradox.io.files import read_bytes, read_lines
 from paradox.systems import subwords
@@ -149,7 +149,7 @@ def translator(folder: Path, device: str, options: Options) -> Any:
             logger.warning("Translating on the CPU, since CTranslate2 cannot use the GPU: %s", error)
     device = "cpu" if device == "auto" else device
     # Several workers would each draw the same random numbers, and so give the same samples.
-    workers = cores() if device == "cpu" and not options.temperature else 1
+    workers = threads() if device == "cpu" and not options.temperature else 1
     precision = engine_settings(options)["precision"]
     return ctranslate2.Translator(
         str(folder), device, compute_type=precision, inter_threads=workers, intra_threads=1
