@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import paradox
 from paradox import InputError
+from paradox.results.dots import of_summary
 
 ANIMALS = {"animal": ["dog", "cat", "horse"]}
 
@@ -196,3 +197,12 @@ def test_a_vector_is_the_pooled_last_layer_whatever_else_is_encoded(kind, reques
 def test_encode_refuses(arguments, message):
     with pytest.raises(InputError, match=message):
         paradox.encode(*arguments)
+
+
+@pytest.mark.parametrize(("systems", "letters"), [(5, 19), (3, 32), (4, 49)])
+def test_long_names_of_systems_stay_inside_the_figure(systems, letters):
+    rate = {"test": "own", "condition": "swap", "data": "own", "value": 0.5, "low": 0.4, "high": 0.6}
+    summary = pd.DataFrame([rate | {"system": str(number).ljust(letters, "W")} for number in range(systems)])
+    figure = of_summary(summary)
+    figure.draw_without_rendering()
+    assert figure.legends[0].get_window_extent().width <= figure.bbox.width

@@ -2,18 +2,16 @@
 
 import base64
 import functools
-import io
 import itertools
 import pickle
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from filelock import FileLock
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
@@ -26,6 +24,8 @@ from paradox.results.dots import add_legend, line_keys, marker_keys, panels, sty
 
 DATA_TYPE, NARROW_TYPE = "text/tab-separated-values", "application/vnd.paradox.narrow-png"
 PHONE_WIDTH = 3.9  # inches
+DARK_FROM = 0.5  # the value from which a square's shade needs white text
+IN_A_SQUARE: dict[str, Any] = {"ha": "center", "va": "center", "size": 7, "in_layout": False}
 LONGEST_BESIDE = 16  # characters of a name in a legend of two columns
 
 
@@ -92,6 +92,7 @@ def scaling(table: pd.DataFrame, panel: str) -> Figure:
         )
     for ax in axes.values():
         ax.set(xscale="log", ylim=(0, 1), xlabel="training pairs", ylabel="rate")
+        ax.minorticks_off()
         ax.set_xticks(table["pairs"].unique(), map(pairs_label, table["pairs"].unique()), rotation=90)
         ax.label_outer()
     grey = {name: (".4", marker) for name, marker in markers.items()}
@@ -148,12 +149,17 @@ def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
     for name, ax in axes.items():
         part = table[table[panel] == name]
         wide = part.pivot(index=y, columns=x, values="value").reindex(rows, columns=part[x].unique())
-        sns.heatmap(wide, vmin=0, vmax=1, cmap="Blues", annot=True, fmt=".2f", cbar=False, ax=ax)
-        plt.setp(ax.texts, size=7)
-        ax.set(xlabel="", ylabel="")
+        ax.pcolormesh(wide, vmin=0, vmax=1, cmap="Blues")
+        for (row, column), value in np.ndenumerate(wide):
+            if not np.isnan(value):
+                colour = "white" if value > DARK_FROM else ".15"
+                ax.text(column + 0.5, row + 0.5, f"{value:.2f}", color=colour, **IN_A_SQUARE)
+        ax.set_xticks(np.arange(wide.shape[1]) + 0.5, wide.columns)
+        ax.set_yticks(np.arange(len(rows)) + 0.5, rows)
+        ax.set(ylim=(len(rows), 0), frame_on=False)
         ax.set_title(ax.get_title(), pad=18)  # above the columns' names
         ax.grid(False)  # or its lines cross the empty squares
-        ax.tick_params(labeltop=True, labelbottom=False, labelsize=8, length=0, rotation=0)
+        ax.tick_params(labeltop=True, labelbottom=False, labelsize=8, length=0)
     return with_data(figure, table)
 
 
@@ -205,7 +211,7 @@ def _logarithmic(ax: Axes) -> None:
     if right < 100 * left:  # which may hold just one power of ten
         ax.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.xaxis.set_minor_formatter("")
+    ax.minorticks_off()
 
 
 def narrow(figure: Figure) -> bytes:
@@ -225,5 +231,4 @@ def narrow(figure: Figure) -> bytes:
         height += 0.15 * len(names) / columns
     figure.set_size_inches(PHONE_WIDTH, height)
     figure.set_dpi(160)
-    FigureCanvasAgg(figure).print_png(png := io.BytesIO())  # savefig would draw it twice
-    return png.getvalue()
+    return dot_plots.as_png(figure)

@@ -112,12 +112,13 @@ def blank(width: float, height: float) -> Figure:
     """Return an empty figure of that many inches, which a notebook can show. It opens no window."""
     figure = Figure((width, height), layout="constrained")
     FigureCanvasAgg(figure)
-    vars(figure)["_repr_png_"] = functools.partial(_png, figure)
+    vars(figure)["_repr_png_"] = functools.partial(as_png, figure)
     return figure
 
 
-def _png(figure: Figure) -> bytes:
-    figure.savefig(png := io.BytesIO(), format="png", bbox_inches="tight")
+def as_png(figure: Figure) -> bytes:
+    """Draw a figure as a PNG."""
+    FigureCanvasAgg(figure).print_png(png := io.BytesIO())  # savefig would draw it twice
     return png.getvalue()
 
 
@@ -166,4 +167,10 @@ def add_legend(figure: Figure, handles: dict[str, Line2D]) -> None:
     columns = 2 if longest > 32 else 3
     if len(names) <= 5 and longest < 20:
         columns = len(names)
-    figure.legend(list(handles.values()), names, loc="outside lower center", ncols=columns, frameon=False)
+    for fewer in range(columns, 0, -1):  # until it fits
+        figure.legends.clear()
+        legend = figure.legend(
+            handles.values(), names, loc="outside lower center", ncols=fewer, frameon=False
+        )
+        if legend.get_window_extent().width <= figure.bbox.width:
+            break
