@@ -15,7 +15,7 @@ from typing import Any
 import pandas as pd
 
 from paradox.errors import InputError, did_you_mean
-from paradox.io.files import read_json, read_table
+from paradox.io.files import read_bytes, read_json, read_table
 from paradox.io.tables import format_table, parse_table, with_numbers
 
 FORMAT = 1  # of a record
@@ -96,7 +96,14 @@ def whose(*names: str) -> str:
 
 def read(name: str) -> pd.DataFrame:
     """Return a finding's table: its record or, after `recompute`, what its function gives now."""
-    return with_numbers(_computed(name)[0].copy() if name in _wanted else read_table(RECORDS / f"{name}.tsv"))
+    if name in _wanted:
+        return with_numbers(_computed(name)[0].copy())
+    return _parsed(read_bytes(RECORDS / f"{name}.tsv"), name).copy()
+
+
+@functools.cache  # a chapter reads the same large record many times
+def _parsed(record: bytes, name: str) -> pd.DataFrame:
+    return with_numbers(parse_table(record, name))
 
 
 def signature(name: str) -> dict[str, Any]:

@@ -153,14 +153,13 @@ def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.ra
         states = forest.states(parameters)  # (nodes, ..., width)
         errors, gradients = DISTANCES[name](states[roots].reshape(targets.shape), targets, rounding)
         of_states, of_composition = np.zeros_like(states), list(map(np.zeros_like, parameters[1:]))
-        np.add.at(of_states, roots, gradients.reshape(vectors.shape))
+        _add_to_rows(of_states, roots, gradients)
         for level in reversed(levels):  # backpropagation, from the roots down
-            above = of_states[level[:, 0]]  # the gradient at this level's nodes
-            flat = above.reshape(-1, width)
-            of_composition[2] += flat.sum(0)
+            above = of_states[level[:, 0]].reshape(-1, width)  # the gradient at this level's nodes
+            of_composition[2] += above.sum(0)
             for side in (1, 2):
-                of_composition[side - 1] += states[level[:, side]].reshape(-1, width).T @ flat
-                np.add.at(of_states, level[:, side], above @ parameters[side].T)
+                of_composition[side - 1] += states[level[:, side]].reshape(-1, width).T @ above
+                _add_to_rows(of_states, level[:, side], above @ parameters[side].T)
         return errors.sum(), [of_states[: len(parameters[0])], *of_composition]
 
     [added] = fit_addition(forest, vectors, distance, random)
@@ -186,6 +185,12 @@ def fit_linear(forest: Forest, vectors: np.ndarray, distance: str, random: np.ra
             found.append(parameters := _minimise(stage, parameters, rounds, 1e-10))
     primitives, left, right, bias = min(found, key=lambda parameters: objective(parameters)[0])
     return [size * primitives, left, right, size * bias]
+
+
+def _add_to_rows(array: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
+    """Add to some `rows` of an array, which may repeat. `np.add.at` is fast only in one dimension."""
+    places = np.arange(array.size).reshape(array.shape)[rows]
+    np.add.at(array.reshape(-1), places.ravel(), values.ravel())
 
 
 def _minimise(objective: Objective, start: Parameters, rounds: int, tolerance: float) -> Parameters:

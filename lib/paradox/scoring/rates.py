@@ -135,18 +135,18 @@ def by_cluster(counts: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
 
 def _rate(cells: pd.DataFrame, test: Test) -> dict[str, Any]:
     """Average one rate's cells, and return its numbers and its warning."""
-    totals = cells[COUNTS].sum()
-    shares = totals / (totals["n"] + totals["excluded"])
+    totals = {name: cells[name].to_numpy().sum() for name in COUNTS}
+    shares = {name: totals[name] / max(totals["n"] + totals["excluded"], 1) for name in _WARNINGS}
     warnings = [
         f"{shares[key]:.0%} of items {_WARNINGS[key]}" for key in _WARNINGS if shares[key] > WARN_ABOVE
     ]
-    cells = cells.groupby(list(test.cell), sort=False, as_index=False)[["hits", "n"]].sum()
+    cells = cells.groupby(list(test.cell), sort=False)[["hits", "n"]].sum()
     cells = cells[cells["n"] > 0]
     value = low = high = np.nan
     if len(cells):
         rates = (cells["hits"] / cells["n"]).to_numpy()
         value = rates.mean()
-        low, high = interval(rates, cells[test.cluster].to_numpy(), int(totals["n"]))
+        low, high = interval(rates, cells.index.get_level_values(test.cluster).to_numpy(), int(totals["n"]))
         if np.isnan(low):
             warnings.append("no interval from a single cluster")
     numbers = {"value": value, "low": low, "high": high, "n": totals["n"], "excluded": totals["excluded"]}

@@ -45,8 +45,10 @@ def sample(template: int, random: Random) -> Tree:
 
 def nouns(tree: Tree) -> list[Position]:
     """Find the nouns for people. The first is in the subject, and the last in the verb phrase."""
-    parents = (leaf[:-1] for leaf in tree.treepositions("leaves"))
-    return [position for position in parents if tree[position].label() in ("People_sg", "People_pl", "Elite")]
+    if tree.label() in ("People_sg", "People_pl", "Elite"):
+        return [()]
+    subtrees = [(place, child) for place, child in enumerate(tree) if not isinstance(child, str)]
+    return [(place, *below) for place, child in subtrees for below in nouns(child)]
 
 
 def replace_noun(tree: Tree, position: Position, random: Random) -> Tree:
