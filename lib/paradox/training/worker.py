@@ -8,6 +8,7 @@ says stop, from the newest checkpoint if there is one, and exports.
 import contextlib
 import functools
 import gc
+import inspect
 import io
 import os
 import shlex
@@ -149,6 +150,8 @@ def train(
         torch.set_float32_matmul_precision("high")
     else:
         FairseqDropout.forward = _dropout
+        # fairseq sets a seed before each update, and PyTorch would pass it on to every kind of accelerator.
+        torch.manual_seed = torch.default_generator.manual_seed
         if recipe.bfloat16 and bfloat16.available():
             bfloat16.use_bfloat16()
     arguments = fairseq_arguments(run, data, recipe, seed, gpu, rank, processes)
@@ -172,6 +175,14 @@ def _dropout(layer: FairseqDropout, states: torch.Tensor, inplace: bool = False)
     return states * torch.from_numpy(kept * np.float32(1 / (1 - layer.p)))
 
 
+def _skip_unused_imports() -> None:
+    """Save the two seconds that it takes to import transformers and PyTorch's compiler."""
+    sys.modules["transformers"] = None  # type: ignore[assignment]  # CTranslate2's converter looks for it
+    # These methods import the compiler, only to switch it off.
+    for name in ("add_param_group", "zero_grad", "state_dict", "load_state_dict"):
+        setattr(torch.optim.Optimizer, name, inspect.unwrap(getattr(torch.optim.Optimizer, name)))
+
+
 def _end_with_parent() -> None:
     """The parent holds the folder's lock and our standard input. Without it, this process must not write."""
     while os.read(0, 1):
@@ -183,6 +194,7 @@ def main(folder: str, data: str, rank: str, processes: str, device: str) -> None
     """Train unless the run has finished, and export its model and milestones."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()  # or each full collection, and the exit, would walk through all of PyTorch's objects
+    _skip_unused_imports()
     torch.set_flush_denormal(True)
     run, card = RunFolder(Path(folder)), read_card(Path(folder))
     recipe = Recipe.of(card)
