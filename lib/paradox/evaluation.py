@@ -10,12 +10,14 @@ import pandas as pd
 from paradox.errors import RULE_SETS, TEXT, WHOLE, InputError
 from paradox.io.files import read_lines
 from paradox.io.translations import read_translations
+from paradox.languages import Language
 from paradox.names import EDITS, TESTS
 from paradox.results.judging import clean, evaluation_of, with_verdicts
 from paradox.results.margins import with_margins
 from paradox.results.noise import SENTENCES, noise_floor
 from paradox.results.quality import flores_sample, sample_quality, with_edits
 from paradox.results.result import Evaluation, combine
+from paradox.scoring import rules as scoring
 from paradox.suites import load_suite
 from paradox.suites.suite import Suite, read, sentences
 from paradox.systems import SystemLike, load_system
@@ -137,6 +139,13 @@ def run(
 
     # 6. Average the verdicts into rates.
     return evaluation_of(judged, suite, rules, about, **system.row)
+
+
+def verdicts_only(system: System, items: pd.DataFrame, language: Language, rules: str) -> pd.DataFrame:
+    """Take steps 2 to 4 of `run` on some items, without the warnings that a rate would need."""
+    english = sentences(items)
+    cleaned = clean(dict(zip(english, translate(system, english), strict=True)))
+    return scoring.judge(items, cleaned.translations, language, rules)
 
 
 def testable(system: System, suite: Suite) -> pd.DataFrame:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paradox import Suite, System, encode, fit_tpdn, languages, load_system, tre
-from paradox.evaluation import run
+from paradox import System, encode, fit_tpdn, languages, load_system, tre
+from paradox.evaluation import run, verdicts_only
 from paradox.findings import computes, corpus, desk
 from paradox.findings.networks.sentence_data import binary
 from paradox.languages import Language
@@ -86,8 +86,7 @@ def inconsistent(system: System, pairs: pd.DataFrame, language: Language) -> np.
     """Translate the pairs, and return 1 for each that is inconsistent by the paper's rule, or else 0."""
     rows = pairs["text"].to_numpy().reshape(-1, 2)
     items = item_table(replacement_items(("synthetic", "", "", n), *row)[0] for n, row in enumerate(rows))
-    result = run(system, Suite("pairs", "all", SEED, language, items), "paper")
-    return 1 - result.items["verdict"].to_numpy(float)
+    return 1 - verdicts_only(system, items, language, "paper")["verdict"].to_numpy(float)
 
 
 def mean_error(pairs: pd.DataFrame, found: np.ndarray) -> Estimate:
@@ -170,7 +169,7 @@ def fits(encoders: Sequence[str] = (), methods: Sequence[str] = METHODS) -> pd.D
     """Measure each encoder's errors. By default these are all sizes, and desk-large's checkpoints."""
     pairs, rows = template_pairs(PAIRS, SEED), []
     if not encoders:
-        steps = [str(each.row["step"]) for each in desk.checkpoints(desk.trained("large", 1))]
+        steps = map(str, RunFolder(desk.trained("large", 1)).milestones())
         encoders = ["untrained", *TRAIN_SIZES, *steps]
     for encoder in encoders:
         states = _states(encoder, pairs["text"])

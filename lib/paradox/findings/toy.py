@@ -76,16 +76,17 @@ def idioms(occurrences: int = 20, seed: int = 1) -> pd.DataFrame:
     """Train on the toy language with its rare idioms, and list what each checkpoint makes of new uses."""
     corpus = toy_corpus()
     train, unseen = with_idioms(corpus.train, occurrences)
-    valid, _ = with_idioms(corpus.valid, 0)
+    valid = with_idioms(corpus.valid, 0)[0].head(20)  # few, since the linear schedule ignores their loss
     test, tables = unseen.groupby("idiom").head(IDIOM_ITEMS)[["idiom", "english"]], []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         files, valid_files = _written(train, folder / "train"), _written(valid, folder / "valid")
         options: dict[str, Any] = FOR_IDIOMS | {"recipe": "toy", "seeds": seed, "progress": False}
         paradox.train(folder / "runs", files=files, valid_files=valid_files, **options)
-        for model in desk.checkpoints(next(folder.glob("runs/*-seed*[0-9]"))):
-            output = model.translate(list(test["english"]))
-            tables.append(test.assign(step=model.row["step"], translation=output))
+        run = RunFolder(next(folder.glob("runs/*-seed*[0-9]")))
+        for step in run.milestones():
+            output = load_system(f"ct2:{run.milestone(step)}", device="cpu").translate(list(test["english"]))
+            tables.append(test.assign(step=step, translation=output))
     return pd.concat(tables, ignore_index=True)
 
 
