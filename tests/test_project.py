@@ -13,7 +13,7 @@ import pytest
 
 import paradox
 from paradox.site import PROJECT
-from paradox.site.pages import names_used
+from paradox.site.pages import name_table, names_used
 
 MODULES = {
     ".".join(path.relative_to(PROJECT / "lib").with_suffix("").parts).removesuffix(".__init__"): path
@@ -79,6 +79,11 @@ def test_a_chapter_imports_only_the_public_api_the_book_and_the_findings(path):
     assert set(re.findall(r"(?<![\w./`])paradox\.(\w+)", code)) <= {*paradox.__all__, "book", "findings"}
     things = {name: pydoc.locate(name) for name in names_used(path)}
     assert [name for name, thing in things.items() if callable(thing) and not inspect.getdoc(thing)] == []
+
+
+def test_the_table_of_names_shows_no_address_in_memory():
+    table = name_table(sorted(PROJECT.glob("notebooks/*.ipynb")))
+    assert "A function for each of `autoencode, reverse" in table and " at 0x" not in table
 
 
 def test_the_reading_order_names_files_that_exist():

@@ -1,6 +1,7 @@
 """The `paradox` command: its subcommands, and its exit status."""
 
 import argparse
+import atexit
 import gc
 import io
 import logging
@@ -30,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         names = [name[0] if (name := re.match(r"--[\w-]+|-\w", word)) else "…" for word in unknown]
         top.error(f"unrecognized arguments: {' '.join(names)}")
     gc.set_threshold(1_000_000)  # a suite is millions of small objects, with no cycles to collect
+    atexit.register(gc.freeze)  # nor need the exit look for any
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the terminal lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     notices = logging.StreamHandler()

@@ -1,6 +1,8 @@
 import contextlib
 import re
 import shutil
+import threading
+import time
 
 import nbformat
 import psutil
@@ -84,6 +86,30 @@ def test_chapters_run_side_by_side_and_one_that_fails_ends_the_others(tmp_path, 
         build(tmp_path / "out", project=tmp_path)
     with contextlib.suppress(psutil.NoSuchProcess):
         psutil.Process(int((tmp_path / "a").read_text())).wait(30)
+
+
+def test_a_failed_build_leaves_no_thread_translating(tmp_path, monkeypatch):
+    """Python aborts if it ends while a thread is inside CTranslate2."""
+    failed, finished = threading.Event(), []
+
+    def explorer(*_):
+        failed.wait(60)
+        time.sleep(1)
+        finished.append(True)
+
+    def render(*_):
+        failed.set()
+        raise ToolError("a warning")
+
+    monkeypatch.setattr("paradox.site.build.cores", lambda: 2)
+    monkeypatch.setattr("paradox.site.interactive.explorer", explorer)
+    monkeypatch.setattr("paradox.site.pages.render", render)
+    write_project(tmp_path, "")
+    shutil.copy(tmp_path / "notebooks/one.ipynb", tmp_path / "notebooks/two.ipynb")
+    (tmp_path / "book/explorer.md").touch()
+    with pytest.raises(ToolError, match="a warning"):
+        build(tmp_path / "out", project=tmp_path)
+    assert finished
 
 
 def test_another_site_is_not_replaced(tmp_path):

@@ -1,6 +1,7 @@
 """The commands for readers and classes."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from paradox.commands import shared
@@ -22,6 +23,8 @@ def book_options(parser: shared.Parser) -> None:
 def book(options: argparse.Namespace) -> None:
     """Run the chapters and build the book."""
     require_extra("The book", "book", *BOOK_PACKAGES)
+    # Jupyter's jsonschema would spend over a second on this parser of web addresses, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from paradox.site.build import build
 
     given = (options.out, options.profile, options.system or [], options.runs)

@@ -1,39 +1,29 @@
 """Build the book: check its inputs, have the chapters executed, and render them with Jupyter Book."""
 
-import io
 import json
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 import nbformat
-import yaml
-from jupyter_book.sphinx import build_sphinx
-from sphinx.util.console import nocolor
 
-from paradox import InputError, System, ToolError, languages
+from paradox import InputError, System, languages
 from paradox.cores import cores
 from paradox.findings import series, t5
 from paradox.io import datasets, outputs
 from paradox.io.encodings import as_utf8
 from paradox.io.files import hash_files, make_folder, read_bytes, write_text
-from paradox.site import INSTALLED, PROJECT, executing, interactive, launching, pages, printing
+from paradox.site import INSTALLED, PROJECT, executing, launching, printing
 from paradox.systems import shipped
 from paradox.systems.runs import choose
 from paradox.training.recipes import TRAIN_SIZES
 
 MOST_AT_ONCE = 4  # chapters, each of which can take a gigabyte
-
-_SETTINGS = {"external_toc_path": "_toc.yml", "nitpicky": True, "latex_individualpages": False}
-# These only give errors: font preloads under file://, and Thebe, whose script comes twice.
-_UNWANTED = re.compile(
-    r'<link rel="preload" as="font"[^>]*>|<script[^>]*?(>const THEBE_|sphinx-thebe).*?</script>'
-)
 
 
 def build(
@@ -73,18 +63,21 @@ def build(
     package = _package_hash()
     # Other systems may fill the memory or a GPU, or be a command that must not run twice at once.
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
-    with executing.started(notebooks, at_once, chapters.resolve(), given, package, inputs) as kernels:
-        if at_once == 1:  # or else the explorer is made meanwhile
-            list(kernels)
-        exploring = (
-            interactive.explorer(explored, language) if (project / "book/explorer.md").exists() else ""
-        )
-        list(kernels)
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
-    with tempfile.TemporaryDirectory() as scratch:
-        source = Path(scratch)
-        pages.write(source, project, executed_files, exploring, pdf)
-        render(source, launching.buttons(repository))
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as background:
+        with executing.started(notebooks, at_once, chapters.resolve(), given, package, inputs) as kernels:
+            from paradox.site import interactive, pages  # which takes seconds, so the chapters start first
+
+            pages.write_around_chapters(source := Path(scratch), project, pdf)
+            has_explorer = (project / "book/explorer.md").exists()
+            explorer: Callable[[], str] = partial(interactive.explorer, explored, language)
+            if has_explorer and at_once > 1:  # Desk models take seconds, which even Ctrl-C waits for.
+                next(kernels)  # A core is free now, and Sphinx will need only one.
+                explorer = background.submit(explorer).result
+            list(kernels)
+        pages.write_chapters(source, executed_files)
+        pages.render(source, launching.buttons(repository))
+
         if pdf:
             printing.write_pdf(source / "_build/html", pages.printed(source))
         for notebook in executed_files:  # a reader downloads the notebook as it ran
@@ -92,6 +85,8 @@ def build(
             write_text(copy, launching.standalone(notebook, repository))
             script = f"saveNotebook({json.dumps(copy.read_text(encoding='utf-8'))});"  # for book.js
             write_text(copy.with_suffix(".ipynb.js"), script)
+        if has_explorer:
+            pages.insert_explorer(source, explorer())
         with outputs.writing(html, pages_before) as staging:
             shutil.copytree(source / "_build/html", staging, dirs_exist_ok=True)
     return (html / "index.html").resolve()
@@ -142,28 +137,3 @@ def _package_hash() -> str:
     files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
     versions = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
     return hash_files(sorted(path for path in files if INSTALLED not in path.parents)) + repr(versions)
-
-
-def render(source: Path, further_settings: dict[str, Any]) -> None:
-    """Write `source`/_build/html, with `further_settings` for _config.yml. A warning counts as a failure."""
-    html, config = source / "_build/html", source / "_config.yml"
-    write_text(config, yaml.safe_dump(yaml.safe_load(config.read_bytes()) | further_settings))
-    nocolor()
-    with redirect_stdout(io.StringIO()), redirect_stderr(log := io.StringIO()):
-        failure = build_sphinx(
-            source,
-            html,
-            noconfig=True,
-            path_config=config,
-            confoverrides=dict(_SETTINGS),
-            warningiserror=True,
-            keep_going=True,
-            quiet=True,
-        )
-    if isinstance(failure, KeyboardInterrupt):  # which it hands back
-        raise failure
-    if failure:
-        report = log.getvalue().strip().replace(f"{source}/", "")
-        raise ToolError(f"Jupyter Book failed, and warnings count as failures:\n{report}")
-    for page in html.rglob("*.html"):
-        write_text(page, _UNWANTED.sub("", page.read_text(encoding="utf-8")))

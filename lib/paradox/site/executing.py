@@ -20,6 +20,7 @@ from nbclient.exceptions import DeadKernelError
 from papermill.translators import PythonTranslator, translate_parameters
 
 from paradox import InputError, ToolError
+from paradox.cores import cores
 from paradox.io.encodings import as_utf8
 from paradox.io.files import make_folder, write_text
 from paradox.systems import shown
@@ -69,9 +70,11 @@ def started(notebooks: Sequence[Path], at_once: int, chapters: Path, *settings: 
             kernels.append(kernel)
             for notebook in waiting:
                 execute(kernel, notebook, chapters / notebook.name, *settings)
+            if kernel.has_kernel:  # It has forgotten all, and would take seconds to end by itself.
+                run_sync(kernel.shutdown_kernel)(now=True)
 
     if at_once > 1:
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
+        os.environ.setdefault("OMP_NUM_THREADS", str(cores() // at_once))
     with ThreadPool(at_once) as pool:  # whose threads Ctrl-C does not wait for
         try:
             yield pool.imap_unordered(take_turns, range(at_once))

@@ -26,6 +26,7 @@ from paradox.book.prose import REFERENCE, count
 from paradox.io import outputs
 from paradox.io.files import write_table, write_text
 from paradox.site import PROJECT, executing, interactive
+from paradox.site.launching import unlinked
 
 ANSWER = re.compile(r"\banswer_(\d+)_\d+\b")  # with the chapter's number, and then the exercise's
 PLAYGROUND = "playground.html"
@@ -111,12 +112,6 @@ def _plain(text: str, figures: list[str]) -> str:
     # JupyterLab would take the sentences in an address for a part of the file's name.
     text = re.sub(r'\.\./playground\.(md|html)[^")]*', PLAYGROUND, text)
     return unlinked(text, r"\.\./")
-
-
-def unlinked(text: str, start: str) -> str:
-    """Leave only the words of each link whose address begins with the pattern `start`."""
-    text = re.sub(rf'<a href="{start}[^"]*">(.*?)</a>', r"\1", text)
-    return re.sub(rf"\[([^\]]*)\]\({start}[^)]*\)", r"\1", text)
 
 
 def write_grades(folder: Path, out: Path, seconds: int) -> Path:

@@ -16,14 +16,13 @@ from typing import Any
 import pandas as pd
 
 from paradox import System, findings, languages, suites, systems
+from paradox.evaluation import verdicts_only
 from paradox.findings import study, t5
 from paradox.io import pages
 from paradox.io.files import write_text
 from paradox.names import TESTS, label
-from paradox.results.judging import clean
-from paradox.scoring.rules import judge, verdicts
-from paradox.suites.suite import Item, Suite, sentences
-from paradox.systems.cache import translate
+from paradox.scoring.rules import judge, translations_of, verdicts
+from paradox.suites.suite import Item, Suite
 from paradox.systems.model import RUN_ON
 from paradox.systems.network import ROTARY_BASE, Encoder, read_weights
 from paradox.text.sentences import words
@@ -45,10 +44,8 @@ PLAYING = ("desk-large", "desk-steady")  # each translates the reader's sentence
 def explorer(systems: Sequence[System], language: str) -> str:
     """Return HTML for a page of the book. The `systems` translate now, and the rest is recorded."""
     logging.getLogger(RUN_ON).disabled = True  # a reader sees that
-    suite = _thinned(suites.load_suite("generated", language, size=2))
-    models = [_model(f"{each.name} (computed now)", each, [suite]) for each in systems]
     german = [_thinned(t5.suite(test)) for test in TESTS]
-    models += [_model(f"{name} (recorded)", t5.replayed(name), german) for name in t5.GERMAN]
+    recorded = [_model(f"{name} (recorded)", t5.replayed(name), german) for name in t5.GERMAN]
     dutch = languages.load("nl")
     course = findings.read("study-examples").query("data == 'synthetic'")
     course = course.reindex(columns=[*Item._fields, "step", "translation"], fill_value="").assign(
@@ -58,6 +55,8 @@ def explorer(systems: Sequence[System], language: str) -> str:
         judge(rows, dict(zip(rows["source"], rows["translation"], strict=True)), dutch, "audited")
         for _, rows in course.groupby("step")
     ]
+    suite = _thinned(suites.load_suite("generated", language, size=2))
+    live = [_model(f"{each.name} (computed now)", each, [suite]) for each in systems]
     tests = {"systematicity": ["s1_prime", "s3", "np", "vp"], "substitutivity": ["sentence", "synonym"]}
     return pages.render(
         "explorer",
@@ -65,7 +64,7 @@ def explorer(systems: Sequence[System], language: str) -> str:
         | {"literal": "idioms"},
         watched=f"desk-{study.WATCHED}",
         data={
-            "models": models,
+            "models": live + recorded,
             "course": _items(pd.concat(by_step)[["step", *_COLUMNS[1:]]]),
             "glosses": {each.code: each.all_glosses() for each in (suite.language, german[0].language)},
         },
@@ -80,12 +79,10 @@ def _thinned(suite: Suite) -> Suite:
 
 
 def _model(name: str, system: System, tested: Sequence[Suite]) -> dict[str, Any]:
-    """Translate and judge the items. The page shows no rates, so the rest of `evaluate` is left out."""
+    """Return what the page shows of one system."""
     items, language = pd.concat([suite.items for suite in tested], ignore_index=True), tested[0].language
-    english, glosses = sentences(items), language.all_glosses()
-    translations = clean(dict(zip(english, translate(system, english), strict=True))).translations
-    items = judge(items, translations, language, "audited")
-    compared = verdicts(items, translations, language, "audited")["compared"]
+    items, glosses = verdicts_only(system, items, language, "audited"), language.all_glosses()
+    compared = verdicts(items, translations_of(items), language, "audited")["compared"]
     rows = zip(items.itertuples(), compared, strict=True)
     shown = items[_COLUMNS].assign(offending=[_offending(item, parts, glosses) for item, parts in rows])
     return {"name": name, "language": language.code, "items": _items(shown)}

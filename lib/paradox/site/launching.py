@@ -12,7 +12,6 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from paradox import InputError
-from paradox.site.handout import unlinked
 
 BRANCH = "built-for-colab"
 _LOCAL = r"(?:\.\./|\d\d_)"  # how the address of a page or a chapter begins
@@ -63,3 +62,9 @@ def standalone(path: Path, repository: str) -> str:
     first.id = "installation"  # in place of a random one, so that a build repeats
     notebook.cells.insert(0, first)
     return str(nbformat.writes(notebook))
+
+
+def unlinked(text: str, start: str) -> str:
+    """Leave only the words of each link whose address begins with the pattern `start`."""
+    text = re.sub(rf'<a href="{start}[^"]*">(.*?)</a>', r"\1", text)
+    return re.sub(rf"\[([^\]]*)\]\({start}[^)]*\)", r"\1", text)
