@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         names = [name[0] if (name := re.match(r"--[\w-]+|-\w", word)) else "…" for word in unknown]
         top.error(f"unrecognized arguments: {' '.join(names)}")
     gc.set_threshold(1_000_000)  # a suite is millions of small objects, with no cycles to collect
-    atexit.register(gc.freeze)  # nor need the exit look for any
+    atexit.register(gc.freeze)  # so that Python does not look for cycles when it exits, either
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the terminal lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     notices = logging.StreamHandler()

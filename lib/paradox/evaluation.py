@@ -142,7 +142,7 @@ def run(
 
 
 def verdicts_only(system: System, items: pd.DataFrame, language: Language, rules: str) -> pd.DataFrame:
-    """Take steps 2 to 4 of `run` on some items, without the warnings that a rate would need."""
+    """Translate the items and give each its verdict. Unlike `run`, this computes no rates or warnings."""
     english = sentences(items)
     cleaned = clean(dict(zip(english, translate(system, english), strict=True)))
     return scoring.judge(items, cleaned.translations, language, rules)

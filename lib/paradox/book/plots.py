@@ -24,8 +24,8 @@ from paradox.results.dots import add_legend, line_keys, marker_keys, panels, sty
 
 DATA_TYPE, NARROW_TYPE = "text/tab-separated-values", "application/vnd.paradox.narrow-png"
 PHONE_WIDTH = 3.9  # inches
-DARK_FROM = 0.5  # the value from which a square's shade needs white text
-IN_A_SQUARE: dict[str, Any] = {"ha": "center", "va": "center", "size": 7, "in_layout": False}
+DARK_ABOVE = 0.5  # a heatmap's cell with a higher value needs white text
+CELL_TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": 7, "in_layout": False}
 LONGEST_BESIDE = 16  # characters of a name in a legend of two columns
 
 
@@ -149,11 +149,11 @@ def grids(table: pd.DataFrame, x: str, y: str, panel: str) -> Figure:
     for name, ax in axes.items():
         part = table[table[panel] == name]
         wide = part.pivot(index=y, columns=x, values="value").reindex(rows, columns=part[x].unique())
-        ax.pcolormesh(wide, vmin=0, vmax=1, cmap="Blues")
+        ax.pcolormesh(wide, vmin=0, vmax=1, cmap="Blues")  # seaborn's heatmap is slower
         for (row, column), value in np.ndenumerate(wide):
             if not np.isnan(value):
-                colour = "white" if value > DARK_FROM else ".15"
-                ax.text(column + 0.5, row + 0.5, f"{value:.2f}", color=colour, **IN_A_SQUARE)
+                colour = "white" if value > DARK_ABOVE else ".15"
+                ax.text(column + 0.5, row + 0.5, f"{value:.2f}", color=colour, **CELL_TEXT)
         ax.set_xticks(np.arange(wide.shape[1]) + 0.5, wide.columns)
         ax.set_yticks(np.arange(len(rows)) + 0.5, rows)
         ax.set(ylim=(len(rows), 0), frame_on=False)

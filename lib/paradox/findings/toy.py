@@ -76,7 +76,7 @@ def idioms(occurrences: int = 20, seed: int = 1) -> pd.DataFrame:
     """Train on the toy language with its rare idioms, and list what each checkpoint makes of new uses."""
     corpus = toy_corpus()
     train, unseen = with_idioms(corpus.train, occurrences)
-    valid = with_idioms(corpus.valid, 0)[0].head(20)  # few, since the linear schedule ignores their loss
+    valid = with_idioms(corpus.valid, 0)[0].head(20)  # This schedule never uses the validation loss.
     test, tables = unseen.groupby("idiom").head(IDIOM_ITEMS)[["idiom", "english"]], []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

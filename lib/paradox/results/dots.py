@@ -167,10 +167,10 @@ def add_legend(figure: Figure, handles: dict[str, Line2D]) -> None:
     columns = 2 if longest > 32 else 3
     if len(names) <= 5 and longest < 20:
         columns = len(names)
-    for fewer in range(columns, 0, -1):  # until it fits
+    for ncols in range(columns, 0, -1):  # Take fewer columns until the legend fits the figure.
         figure.legends.clear()
         legend = figure.legend(
-            handles.values(), names, loc="outside lower center", ncols=fewer, frameon=False
+            handles.values(), names, loc="outside lower center", ncols=ncols, frameon=False
         )
         if legend.get_window_extent().width <= figure.bbox.width:
             break

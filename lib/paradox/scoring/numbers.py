@@ -63,9 +63,9 @@ def _is_explained(written: Amount, missing: list[Amount], knows_scales: bool) ->
         if written.groups == amount.groups:  # as where Dutch keeps the English 1,500, which there means 1.5
             is_altered = written.factor != amount.factor or bool(written.values & amount.values)
             # A word for a unit may look like a scale word, as Czech "mil" does.
-            return amount.unit is None or (len(amount.groups) > 1 and not is_altered)
+            return amount.is_imperial or (len(amount.groups) > 1 and not is_altered)
     is_regrouped = set(written.groups) <= {group for each in missing for group in each.groups}  # 10:30, 10.30
-    return is_regrouped or any(each.unit is None for each in missing)
+    return is_regrouped or any(each.is_imperial for each in missing)
 
 
 def _digits(amount: Amount) -> str:

@@ -65,14 +65,16 @@ def build(
     at_once = 1 if systems or runs or profile != "quick" else min(cores(), len(notebooks), MOST_AT_ONCE)
     # Jupyter Book walks every file below its source folder, so it gets one without .venv and runs.
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as background:
+        source = Path(scratch)
         with executing.started(notebooks, at_once, chapters.resolve(), given, package, inputs) as kernels:
-            from paradox.site import interactive, pages  # which takes seconds, so the chapters start first
+            from paradox.site import interactive, pages  # slow to import, so the chapters start first
 
-            pages.write_around_chapters(source := Path(scratch), project, pdf)
+            pages.write_other_pages(source, project, pdf)
             has_explorer = (project / "book/explorer.md").exists()
             explorer: Callable[[], str] = partial(interactive.explorer, explored, language)
-            if has_explorer and at_once > 1:  # Desk models take seconds, which even Ctrl-C waits for.
-                next(kernels)  # A core is free now, and Sphinx will need only one.
+            # Even Ctrl-C waits for the background thread, so only the quick desk models translate there.
+            if has_explorer and at_once > 1:
+                next(kernels)  # Wait until one kernel has finished, and its core is free.
                 explorer = background.submit(explorer).result
             list(kernels)
         pages.write_chapters(source, executed_files)

@@ -70,7 +70,7 @@ def started(notebooks: Sequence[Path], at_once: int, chapters: Path, *settings: 
             kernels.append(kernel)
             for notebook in waiting:
                 execute(kernel, notebook, chapters / notebook.name, *settings)
-            if kernel.has_kernel:  # It has forgotten all, and would take seconds to end by itself.
+            if kernel.has_kernel:  # It holds nothing to save, and a normal shutdown takes seconds.
                 run_sync(kernel.shutdown_kernel)(now=True)
 
     if at_once > 1:

@@ -1,4 +1,4 @@
-"""From the executed chapters and the generated pages to HTML, with Jupyter Book."""
+"""Write the chapters and the other pages into one folder, and render it as HTML with Jupyter Book."""
 
 import ast
 import inspect
@@ -26,7 +26,7 @@ from paradox.io.files import make_folder, write_text
 from paradox.site import interactive, presenting
 from paradox.site.presenting import presented
 
-_EXPLORER = "<!-- explorer -->"
+_EXPLORER = "<!-- explorer -->"  # a placeholder, which `insert_explorer` replaces
 _SETTINGS = {"external_toc_path": "_toc.yml", "nitpicky": True, "latex_individualpages": False}
 # These only give errors: font preloads under file://, and Thebe, whose script comes twice.
 _UNWANTED = re.compile(
@@ -36,8 +36,8 @@ _WITH_PDF = '<a href="../paradox.pdf">Download the chapters as one PDF</a>, with
 _WITHOUT_PDF = "The command `make pdf` writes the chapters as one PDF, with every fold open.\n"
 
 
-def write_around_chapters(source: Path, project: Path, pdf: bool) -> None:
-    """Fill `source` with the project's pages, and with the generated ones that need no executed chapter."""
+def write_other_pages(source: Path, project: Path, pdf: bool) -> None:
+    """Fill `source` with all the pages that do not depend on an executed chapter."""
     book = source / "book"
     shutil.copytree(project / "book", book, ignore=shutil.ignore_patterns("chapters"))
     for name in ("_config.yml", "_toc.yml"):
@@ -166,6 +166,6 @@ def render(source: Path, further_settings: dict[str, Any]) -> None:
 
 
 def insert_explorer(source: Path, explorer: str) -> None:
-    """Put the explorer's HTML into its rendered page. Rendering does not wait for its translations."""
+    """Put the explorer's HTML into its rendered page, so that rendering need not wait for translations."""
     page = source / "_build/html/book/explorer.html"
     write_text(page, page.read_text(encoding="utf-8").replace(_EXPLORER, explorer))

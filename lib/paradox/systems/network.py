@@ -24,7 +24,8 @@ _IN_EACH_LAYER = "/ffn/linear_0/weight"
 _FLOAT16 = 4  # CTranslate2's code for it
 _Network = TypeVar("_Network", bound="Encoder")
 
-Cache = dict[str, list[np.ndarray]]  # for each attention, its keys and values (sentences, subwords, width)
+# From the name of an attention layer to the keys and values that it has computed so far.
+KeyValueCache = dict[str, list[np.ndarray]]  # each array is (sentences, subwords, width)
 END = "</s>"  # which also starts the decoder
 
 
@@ -110,7 +111,7 @@ class Encoder:
         return embeddings[token_ids] * embeddings.shape[1] ** 0.5 + encodings
 
     def _self_attention(
-        self, name: str, x: np.ndarray, positions: Sequence[int], mask: np.ndarray, cache: Cache
+        self, name: str, x: np.ndarray, positions: Sequence[int], mask: np.ndarray, cache: KeyValueCache
     ) -> np.ndarray:
         """Let `x` (sentences, subwords, width) attend to itself, and to earlier subwords in the `cache`."""
         query, key, value = np.split(self._linear(f"{name}/linear_0", self._norm(name, x)), 3, axis=2)
@@ -206,35 +207,39 @@ class EncoderDecoder(Encoder):
         """
         memory = self._run(np.array([self._token_ids(source)]), source_positions or range(len(source)))[:, -1]
         token_ids, subwords = self._token_ids([END, *prefix]), list(self.numbers)
-        positions = [0, *(each + 1 for each in prefix_positions or range(len(prefix)))]
-        cache = {
+        new_positions = [0, *(each + 1 for each in prefix_positions or range(len(prefix)))]
+        cache = {  # The source's keys and values are the same at every step.
             name: np.split(self._linear(f"{name}/linear_1", memory), 2, axis=2)
             for name in (f"{layer}/attention" for layer in self._layers("decoder"))
         }
         while len(token_ids) <= max_output_length(len(source) - 1):
-            scores = self._next_scores(token_ids, positions, cache)  # (vocabulary,)
+            scores = self._next_scores(token_ids, new_positions, cache)  # (vocabulary,)
             scores[self.numbers["<unk>"]] = -np.inf  # as in every other translation of a desk model
             best = int(scores.argmax())
             if subwords[best] == END:
                 break
             token_ids.append(best)
-            positions = [positions[-1] + 1]
+            new_positions = [new_positions[-1] + 1]
         return [subwords[each] for each in token_ids[1 + len(prefix) :]]
 
     def text(self, pieces: Sequence[str]) -> str:
         """Join subwords into text."""
         return str(self.splitter.decode(list(pieces)))
 
-    def _next_scores(self, token_ids: list[int], positions: Sequence[int], cache: Cache) -> np.ndarray:
+    def _next_scores(
+        self, token_ids: list[int], new_positions: Sequence[int], cache: KeyValueCache
+    ) -> np.ndarray:
         """Score each subword as the next after `token_ids`.
 
-        The `positions` are those of the last ones, which are new. The `cache` has the others, and the source.
+        Only the last tokens, which stand at `new_positions`, go through the decoder. The `cache` holds the
+        keys and values of the earlier tokens and of the source, and gains those of the new tokens.
         """
-        x = self._embedded(np.array([token_ids[-len(positions) :]]), positions)  # (1, new, width)
+        new = len(new_positions)
+        x = self._embedded(np.array([token_ids[-new:]]), new_positions)  # (1, new, width)
         hides_later_subwords = np.triu(np.full((len(token_ids),) * 2, -np.inf, np.float32), 1)
-        mask = (hides_later_subwords + _beyond(2 * self.window, len(token_ids)))[-len(positions) :]
+        mask = (hides_later_subwords + _beyond(2 * self.window, len(token_ids)))[-new:]  # (new, tokens)
         for name in self._layers("decoder"):
-            x = x + self._self_attention(f"{name}/self_attention", x, positions, mask, cache)
+            x = x + self._self_attention(f"{name}/self_attention", x, new_positions, mask, cache)
             query = self._linear(f"{name}/attention/linear_0", self._norm(f"{name}/attention", x))
             key, value = cache[f"{name}/attention"]
             x = x + self._linear(f"{name}/attention/linear_2", attention(query, key, value))

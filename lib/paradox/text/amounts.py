@@ -32,20 +32,30 @@ IMPERIAL_UNITS = (
     "length-mile length-yard length-foot length-inch mass-stone mass-pound mass-ounce area-acre volume-pint "
     "area-square-mile area-square-foot volume-gallon speed-mile-per-hour temperature-fahrenheit angle-degree"
 )
-# A translator may give another unit of the same kind: 90 minutes are 1.5 hours. These are the units' sizes.
-UNITS = {
-    "duration-second": "1", "duration-minute": "60", "duration-hour": "3600", "duration-day": "86400",
-    "duration-week": "604800", "duration-month": "1", "duration-year": "12",
-    "length-millimeter": "0.001", "length-centimeter": "0.01", "length-meter": "1",
-    "length-kilometer": "1000", "mass-gram": "1", "mass-kilogram": "1000",
-    "volume-milliliter": "0.001", "volume-liter": "1",
-}  # fmt: skip
+# A translator may change the unit: 90 minutes are 1.5 hours. These are the units' sizes, in seconds, months,
+# metres, grams or litres. Only sizes are compared, so nothing checks that both units measure the same thing.
+UNIT_SIZES = {
+    "duration-second": "1",
+    "duration-minute": "60",
+    "duration-hour": "3600",
+    "duration-day": "86400",
+    "duration-week": "604800",
+    "duration-month": "1",
+    "duration-year": "12",
+    "length-millimeter": "0.001",
+    "length-centimeter": "0.01",
+    "length-meter": "1",
+    "length-kilometer": "1000",
+    "mass-gram": "1",
+    "mass-kilogram": "1000",
+    "volume-milliliter": "0.001",
+    "volume-liter": "1",
+}
 _ENGLISH_UNITS = {"hundred": "100", "dozen": "12", **dict.fromkeys(("cent", "cents", "pence", "p"), "0.01")}
-_NO_UNITS = ("", "in", "st")  # after a number, these are seldom inches and stones
+_NOT_UNITS = ("", "in", "st")  # after a number, "in" and "st" seldom mean inches and stones
 _COUNTS = (1, 2, 5, 1.5)  # which between them take each plural form of most languages
 _PARTS_OF_MYRIADS = {"百": 100, "千": 1000, "백": 100}  # as in 5百万, which CLDR would write 500万
 _ALSO_IN_ENGLISH = {"mn": 10**6, "mln": 10**6, "bln": 10**9}  # which CLDR does not list
-
 _INFLECTS_FROM = 5  # letters. A shorter word must stand alone, or Spanish "mil" would be found in "millas"
 
 # Digits of any script, with the marks between them. Only Babel says what such a run is worth.
@@ -70,9 +80,7 @@ class Conventions:
     scales: dict[str, int]  # the words that follow a number, such as "million"
     leading_scales: dict[str, int]  # those that precede it, as in Swahili
     currencies: dict[str, frozenset[str]]  # from a symbol, code or name to the codes that it may mean
-    units: dict[
-        str, Decimal | None
-    ]  # the size of each. An imperial one has none, as its conversions are rounded
+    units: dict[str, Decimal | None]  # from a unit's word to its size, or to None for an imperial unit
     knows_scales: bool
 
     @functools.cache  # noqa: B019  (there is one for each language, and it lasts)
@@ -156,7 +164,6 @@ def conventions(language: str) -> Conventions:
     for locale in locales:
         by_marks.setdefault(format_decimal(1234567.5, locale=locale), locale)
     scales, leading_scales = _scales(locales)
-
     return Conventions(
         tuple(by_marks.values()),
         scales,
@@ -168,16 +175,17 @@ def conventions(language: str) -> Conventions:
 
 
 def _units(locale: Locale) -> dict[str, Decimal | None]:
-    """Return the size for each word and abbreviation of a unit."""
+    """Map each word for a unit to its size. An imperial unit has none, since translators round it."""
     is_english = locale.language == "en"
     spellings = ["en_US", "en_GB"] if is_english else [str(locale)]
+    units = [*UNIT_SIZES, *IMPERIAL_UNITS.split()]
     sizes = {
-        _without_number(format_unit(count, unit, length, locale=spelling)): UNITS.get(unit)
-        for spelling, unit, count in itertools.product(spellings, [*UNITS, *IMPERIAL_UNITS.split()], _COUNTS)
+        _without_number(format_unit(count, unit, length, locale=spelling)): UNIT_SIZES.get(unit)
+        for spelling, unit, count in itertools.product(spellings, units, _COUNTS)
         for length in ("long", "short")
     }
     sizes |= _ENGLISH_UNITS if is_english else {}
-    return {word: Decimal(size) if size else None for word, size in sizes.items() if word not in _NO_UNITS}
+    return {word: Decimal(size) if size else None for word, size in sizes.items() if word not in _NOT_UNITS}
 
 
 def _without_number(text: str) -> str:
@@ -234,9 +242,11 @@ class Amount:
     values: frozenset[Decimal]  # all that it may mean, with its sign and scale: 3 pm is 3 or 15
     factor: int = 1  # of its sign and scale word
     currencies: frozenset[str] = frozenset()  # the codes that its symbol or name may stand for
-    unit: Decimal | None = Decimal(
-        1
-    )  # the size of its unit, such as 60 for minutes, or None if that is imperial
+    unit_size: Decimal | None = Decimal(1)  # such as 60 for minutes, or None for an imperial unit
+
+    @property
+    def is_imperial(self) -> bool:
+        return self.unit_size is None
 
     @property
     def end(self) -> int:
@@ -248,10 +258,11 @@ class Amount:
         return [int(group) for group in regex.findall(r"\d+", self.text)]
 
     def converts_to(self, other: "Amount") -> bool:
-        """Whether the `other` is just as much in another unit."""
-        if self.unit is None or other.unit is None or self.unit == other.unit:
+        """Whether `other` is the same quantity in a different unit, as 1.5 hours is for 90 minutes."""
+        size, other_size = self.unit_size, other.unit_size
+        if size is None or other_size is None or size == other_size:
             return False
-        return any(own * self.unit == theirs * other.unit for own in self.values for theirs in other.values)
+        return any(own * size == theirs * other_size for own in self.values for theirs in other.values)
 
     def equals(self, other: "Amount") -> bool:
         """Whether both may have one value, and no currency tells them apart."""
@@ -313,9 +324,8 @@ def _amount(text: str, digits: regex.Match[str], value: Decimal, words: Conventi
         values |= {value % 100, 1900 + value % 100}
     if len(digits[0]) == 2 and (year := regex.search(r"\b(\d\d)\d\d[-–/]$", before)):  # as in 1971-87
         values.add(int(year[1]) * 100 + value)
-    return Amount(
-        digits.start(), digits[0], frozenset(values), sign * scale, currencies, words.unit_size(after_scale)
-    )
+    unit_size = words.unit_size(after_scale)
+    return Amount(digits.start(), digits[0], frozenset(values), sign * scale, currencies, unit_size)
 
 
 def _with_shared_scales(found: list[Amount], text: str, words: Conventions) -> list[Amount]:

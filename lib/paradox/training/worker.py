@@ -178,7 +178,7 @@ def _dropout(layer: FairseqDropout, states: torch.Tensor, inplace: bool = False)
 def _skip_unused_imports() -> None:
     """Save the two seconds that it takes to import transformers and PyTorch's compiler."""
     sys.modules["transformers"] = None  # type: ignore[assignment]  # CTranslate2's converter looks for it
-    # These methods import the compiler, only to switch it off.
+    # A decorator on each of these methods imports the compiler, only to switch it off. So remove it.
     for name in ("add_param_group", "zero_grad", "state_dict", "load_state_dict"):
         setattr(torch.optim.Optimizer, name, inspect.unwrap(getattr(torch.optim.Optimizer, name)))
 
