@@ -62,9 +62,14 @@ def last_model(size: str, seed: int, name: str = "", **settings: Any) -> Path:
     return kept(f"{name or size}-seed{seed}") or trained(size, seed, **settings) / "model"
 
 
+def exported_steps(run: Path) -> list[int]:
+    """Return the steps of a run's exported checkpoints, in order."""
+    return sorted(int(path.name) for path in run.glob("steps/*"))
+
+
 def checkpoints(run: Path, group: str = "") -> list[System]:
     """Load a run's exported checkpoints, in order."""
-    return [as_run(path, group) for path in sorted(run.glob("steps/*"), key=lambda path: int(path.name))]
+    return [as_run(run / f"steps/{step}", group) for step in exported_steps(run)]
 
 
 def as_run(model: Path, group: str, name: str = "") -> System:

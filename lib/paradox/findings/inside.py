@@ -169,7 +169,7 @@ def fits(encoders: Sequence[str] = (), methods: Sequence[str] = METHODS) -> pd.D
     """Measure each encoder's errors. By default these are all sizes, and desk-large's checkpoints."""
     pairs, rows = template_pairs(PAIRS, SEED), []
     if not encoders:
-        steps = map(str, RunFolder(desk.trained("large", 1)).milestones())
+        steps = map(str, desk.exported_steps(desk.trained("large", 1)))
         encoders = ["untrained", *TRAIN_SIZES, *steps]
     for encoder in encoders:
         states = _states(encoder, pairs["text"])
